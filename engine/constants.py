@@ -1,0 +1,20 @@
+"""Limits and score conventions that every backend shares."""
+
+MAX_DEPTH = 32
+"""The deepest search, in plies."""
+
+MATE = 30_000
+"""Being mated `ply` plies from the root scores `ply - MATE`."""
+
+MAX_STATIC = 29_000
+"""Static scores are clamped to this, so any score beyond it is a mate."""
+
+INFINITY = 32_000
+
+FULL_BLEND = 256
+"""The weight of an evaluation's opening tables when they alone count."""
+
+MAX_PHASE = 128
+
+MOP_UP_EDGE, MOP_UP_NEAR = 20, 14
+"""Against a bare king: centipawns for each step it is from the centre, and each step ours is nearer."""

@@ -1,0 +1,66 @@
+"""The static evaluation. `make_move` keeps material and squares up to date, so most leaves cost one blend."""
+
+from engine.constants import FULL_BLEND, MAX_STATIC, MOP_UP_EDGE, MOP_UP_NEAR
+from engine.core.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3, piece_attacks
+from engine.core.intrinsics import Bitboard, flip, lowest, popcount, unsigned, without_lowest
+from engine.core.jit import compiled, inlined
+from engine.core.state import Position, Record
+
+PACKING = 32
+"""A packed score is `(opening << PACKING) + ending`, so one addition updates both."""
+
+
+@inlined
+def _pawn_mobility(pawns: Bitboard, enemies: Bitboard, empty: Bitboard) -> int:
+    pushes = pawns << 8 & empty
+    captures = popcount((pawns & ~FILE_A) << 7 & enemies) + popcount((pawns & ~FILE_H) << 9 & enemies)
+    return popcount(pushes) + popcount((pushes & RANK_3) << 8 & empty) + captures
+
+
+@compiled
+def _mobility(weights: Record, position: Position) -> int:
+    """Our weighted moves less theirs, packed. Pins, checks, castling and en passant are ignored."""
+    us, them, pawns = position.us, position.them, position.pieces[PAWN]
+    occupied = us | them
+    lead = _pawn_mobility(pawns & us, them, ~occupied) - _pawn_mobility(flip(pawns & them), flip(us), flip(~occupied))
+    total: int = weights.mobility[PAWN] * lead
+    for piece in range(KNIGHT, KING + 1):
+        for own, sign in ((us, 1), (them, -1)):
+            movers = position.pieces[piece] & own
+            while movers and weights.mobility[piece]:
+                moves = popcount(piece_attacks(piece, lowest(movers), occupied) & ~own)
+                total += sign * weights.mobility[piece] * moves
+                movers = without_lowest(movers)
+    return total
+
+
+@compiled
+def _mop_up(position: Position, strong: Bitboard) -> int:
+    """The bonus for the side that hunts a bare king: push it outward, and walk up to it."""
+    if not strong & ~(position.pieces[PAWN] | position.pieces[KING]):
+        return 0
+    hunter, prey = lowest(position.pieces[KING] & strong), lowest(position.pieces[KING] & ~strong)
+    file, rank = prey & 7, prey >> 3
+    outward = max(3 - file, file - 4) + max(3 - rank, rank - 4)
+    apart = abs(file - (hunter & 7)) + abs(rank - (hunter >> 3))
+    return MOP_UP_EDGE * outward + MOP_UP_NEAR * (14 - apart)
+
+
+@inlined
+def evaluate(weights: Record, position: Position) -> int:
+    """Centipawns for the side to move."""
+    packed = position.score
+    if weights.has_mobility:
+        packed += _mobility(weights, position)
+    opening = (packed + (1 << PACKING - 1)) >> PACKING
+    ending = packed - (opening << PACKING)
+    share = weights.blend[unsigned(position.phase)]
+    total = opening * share + ending * (FULL_BLEND - share)
+    # Rounding toward zero gives both sides the same size of score.
+    score: int = (total + (FULL_BLEND - 1 if total < 0 else 0)) // FULL_BLEND
+    if weights.mop_up:
+        if not without_lowest(position.them):
+            score += _mop_up(position, position.us)
+        elif not without_lowest(position.us):
+            score -= _mop_up(position, position.them)
+    return max(-MAX_STATIC, min(MAX_STATIC, score))

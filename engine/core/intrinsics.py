@@ -1,0 +1,70 @@
+"""The few operations that Numba does not offer, written as LLVM instructions."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+Bitboard: TypeAlias = int
+"""A set of squares, always a uint64. Everything else is an int64: arithmetic that mixes them gives floats."""
+
+
+def _intrinsic(signature: Any, emit: Callable[..., Any]) -> Any:
+    """A one-argument function whose code is `emit(builder, value)`."""
+
+    def define(_typing: Any, _value: Any) -> Any:
+        return signature, lambda _context, builder, _signature, arguments: emit(builder, arguments[0])
+
+    return intrinsic(define)
+
+
+_COUNT, _MAP = types.int64(types.uint64), types.uint64(types.uint64)
+
+popcount: Callable[[Bitboard], int] = _intrinsic(_COUNT, lambda b, x: b.ctpop(x))
+lowest: Callable[[Bitboard], int] = _intrinsic(_COUNT, lambda b, x: b.cttz(x, cgutils.true_bit))
+"""The lowest square of a set that is not empty."""
+without_lowest: Callable[[Bitboard], Bitboard] = _intrinsic(_MAP, lambda b, x: b.and_(x, b.sub(x, x.type(1))))
+flip: Callable[[Bitboard], Bitboard] = _intrinsic(_MAP, lambda b, x: b.bswap(x))
+"""The same squares seen from the other side: rank 1 swaps with rank 8."""
+bit: Callable[[int], Bitboard] = _intrinsic(types.uint64(types.int64), lambda b, x: b.shl(x.type(1), x))
+signed: Callable[[int], int] = _intrinsic(types.int64(types.int64), lambda _, x: x)
+"""A plain int64, from a bitboard or from a literal (which would compile its callee a second time)."""
+unsigned: Callable[[int], int] = _intrinsic(_MAP, lambda _, x: x)
+"""An index that skips Python's test for negative indices."""
+
+
+def record_reader(dtype: Any) -> Callable[[int, int], Any]:
+    """A function from an array's address and an index to that record. The caller keeps the index in range."""
+    record = from_dtype(dtype)
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        address, index = arguments
+        offset = builder.mul(index, index.type(dtype.itemsize))
+        return builder.inttoptr(builder.add(address, offset), context.get_value_type(record))
+
+    def define(_typing: Any, _address: Any, _index: Any) -> Any:
+        return record(types.uint64, types.int64), emit
+
+    reader: Callable[[int, int], Any] = intrinsic(define)
+    return reader
+
+
+def _check_signals(_typing: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        kind = ir.FunctionType(ir.IntType(32), [])
+        gil = python.gil_ensure()
+        status = builder.call(cgutils.get_or_insert_function(builder.module, kind, "PyErr_CheckSignals"), [])
+        python.gil_release(gil)
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return types.none(), emit
+
+
+check_signals: Callable[[], None] = intrinsic(_check_signals)
+"""Run Python's signal handlers, so that Ctrl-C raises `KeyboardInterrupt` out of compiled code."""

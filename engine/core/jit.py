@@ -1,0 +1,84 @@
+"""How the engine is compiled and cached."""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from filelock import FileLock
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# The search allocates nothing, so Numba's reference counting (NRT) is off.
+_FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_njit: Any = numba.njit
+_config: Any = numba.config
+
+
+def compiled(function: F) -> F:
+    """Compile a function that only other compiled functions call."""
+    return cast(F, _njit(no_cpython_wrapper=True, **_FLAGS)(function))
+
+
+def inlined(function: F) -> F:
+    """Like `compiled`, for a small helper that should cost no call."""
+    return cast(F, _njit(no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function))
+
+
+def entry_point(*argument_types: Any) -> Callable[[F], F]:
+    """Compile, or load from the cache, a function that Python calls. It runs without the GIL."""
+
+    def build(function: F) -> F:
+        saved, _config.CACHE_DIR = _config.CACHE_DIR, str(_CACHE)
+        try:
+            dispatcher = _njit(cache=True, nogil=True, **_FLAGS)(function)
+            # The lock makes processes that start together compile once between them.
+            with FileLock(_CACHE / "compile.lock"), event.install_listener("numba:compile", _ANNOUNCER):
+                return cast(F, dispatcher.compile(argument_types))
+        finally:
+            _config.CACHE_DIR = saved
+
+    return build
+
+
+def _cache_folder() -> Path:
+    """A writable folder named for the sources, since Numba misses edits to a callee in another file."""
+    here = Path(__file__).parent
+    digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__} {_config.BOUNDSCHECK}".encode())
+    for source in [*sorted(here.glob("*.py")), here.parent / "constants.py"]:
+        digest.update(source.read_bytes())
+    root = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR or platformdirs.user_cache_dir("plyground")
+    folder = Path(root) / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        # Workers inherit the variable, so they share this private folder and do not compile again.
+        os.environ["PLYGROUND_CACHE"] = tempfile.mkdtemp(prefix="plyground-")
+        print(f"Cannot write to {root}: set PLYGROUND_CACHE to keep the compiled engine.", file=sys.stderr)
+        return _cache_folder()
+    return folder
+
+
+class _Announcer(event.Listener):
+    """Says why the program is silent, on a cache miss only."""
+
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            self.announced = True
+            print("Compiling the engine: about 20 s, this time only.", file=sys.stderr, flush=True)
+
+    def on_end(self, _: object) -> None:
+        """Nothing to add."""
+
+
+_CACHE = _cache_folder()
+_ANNOUNCER = _Announcer()

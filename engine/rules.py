@@ -1,0 +1,81 @@
+"""What both backends ask python-chess before a search: is the position sound, and which moves draw?"""
+
+import chess
+
+from engine.errors import PositionError
+
+_FAULTS = {
+    chess.Status.EMPTY_BOARD: "the board is empty",
+    chess.Status.MISSING_KING: "a king is missing",
+    chess.Status.TOO_MANY_KINGS: "there are too many kings",
+    chess.Status.PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
+    chess.Status.OPPOSITE_CHECK: "the side that is not to move is in check",
+    chess.Status.INVALID_EP_SQUARE: "no pawn can have just passed the en passant square",
+    chess.Status.INVALID_CASTLING_RIGHTS: "a castling right has no king or rook on its home square",
+    chess.Status.TOO_MUCH_MATERIAL: "one side has more material than a game can give it",
+    chess.Status.IMPOSSIBLE_CHECK: "no move can have given this check",
+}
+_HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.TOO_MUCH_MATERIAL | chess.Status.IMPOSSIBLE_CHECK
+
+
+def position_fault(board: chess.Board, *, strict: bool = True) -> str | None:
+    """Why `board` cannot arise in standard chess, or `None`.
+
+    Without `strict`, oddities that leave the rules well defined pass, as perft suites need.
+    """
+    if board.chess960 or board.uci_variant != "chess":
+        return "only standard chess is supported"
+    status = board.status() if strict else board.status() & ~_HARMLESS
+    for flag, fault in _FAULTS.items():
+        if status & flag:
+            return fault
+    if any(chess.popcount(side) > 16 for side in board.occupied_co):
+        return "one side has more than 16 pieces"
+    return None
+
+
+def require_sound(board: chess.Board) -> None:
+    """Raise `PositionError` unless the engine can work on `board`."""
+    if fault := position_fault(board, strict=False):
+        raise PositionError(f"impossible position: {fault} ({board.fen()})")
+
+
+def no_move_error(board: chess.Board) -> PositionError:
+    """The error for a search of a finished game."""
+    return PositionError(f"no move to search: {'checkmate' if board.is_check() else 'stalemate'} ({board.fen()})")
+
+
+def drawing_moves(board: chess.Board) -> list[chess.Move]:
+    """The moves into a position already seen, or that complete fifty moves without mating."""
+    suspects = list(board.legal_moves) if board.halfmove_clock >= 99 else _returning_moves(board)
+    drawing = []
+    for move in suspects:
+        board.push(move)
+        if (board.halfmove_clock >= 100 and not board.is_checkmate()) or board.is_repetition(2):
+            drawing.append(move)
+        board.pop()
+    return drawing
+
+
+def _returning_moves(board: chess.Board) -> list[chess.Move]:
+    """A cheap superset of the repeating moves.
+
+    Since the last capture or pawn move, each move has only toggled two squares' occupancy. An earlier
+    position is one move away only if the toggles since then cancel, but for two squares of ours.
+    """
+    stack = board.move_stack
+    own = board.occupied_co[board.turn]
+    ours = theirs = 0
+    suspects = []
+    for back in range(1, min(board.halfmove_clock, len(stack)) + 1):
+        past = stack[-back]
+        toggled = (1 << past.from_square) ^ (1 << past.to_square)
+        if back % 2 == 0:
+            ours ^= toggled
+            continue
+        theirs ^= toggled
+        if not theirs and ours.bit_count() == 2 and (ours & own).bit_count() == 1:
+            move = chess.Move(chess.msb(ours & own), chess.msb(ours & ~own))
+            if move not in suspects and board.is_legal(move):
+                suspects.append(move)
+    return suspects

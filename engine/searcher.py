@@ -1,0 +1,134 @@
+"""The engine as Python sees it."""
+
+import random
+import threading
+from time import perf_counter_ns, thread_time_ns
+from typing import TYPE_CHECKING, Protocol
+
+import chess
+
+from engine import values
+from engine.constants import MAX_DEPTH
+from engine.options import Options
+from engine.reference import ReferenceSearch, base_order
+from engine.result import SearchResult
+from engine.rules import no_move_error, require_sound
+
+if TYPE_CHECKING:
+    from engine.compiled import CompiledSearch
+
+
+class Searcher:
+    """A search algorithm with its options, spelled as in a config.
+
+    >>> Searcher(depth=2, evaluation="material").search(chess.Board()).nodes
+    59
+
+    Bad options raise `OptionError`. `seed` matters to `algorithm="random"` alone. One thread may search
+    while others call `stop` and `progress`; a compiled search does not hold the GIL.
+    """
+
+    def __init__(self, *, seed: int = 0, **options: object) -> None:
+        self.options = Options.parse(options)
+        self._seed = seed
+        self._mover = _RandomMover(seed)
+        self._backend: _Backend = self._mover
+        if self.options.backend == "reference":
+            self._backend = ReferenceSearch(self.options)
+        elif self.options.algorithm != "random":
+            self._backend = _compiled(self.options)
+
+    def search(self, board: chess.Board) -> SearchResult:
+        """Choose a move. The board's move stack is the game so far, and the board is left as it was.
+
+        Raises `PositionError` if the position is impossible or has no legal move.
+        """
+        try:
+            return self._backend.search(board)
+        finally:
+            self._backend.clear_stop()
+
+    def new_game(self, seed: int | None = None) -> None:
+        """Forget what `keep: game` and `recall` kept, and any pending `stop`. Reseeds the random mover."""
+        self._mover.seed = self._seed if seed is None else seed
+        self._backend.new_game()
+        self._backend.clear_stop()
+
+    def stop(self) -> None:
+        """End the running search, or the next one if none is running.
+
+        It returns its last finished iteration. If there is none, it has depth 0, no score and a legal move.
+        """
+        self._backend.stop()
+
+    def progress(self, board: chess.Board) -> SearchResult | None:
+        """While another thread searches `board`: its last finished iteration and counts so far, untimed."""
+        return self._backend.progress(board.turn)
+
+
+def perft(board: chess.Board, depth: int) -> int:
+    """The number of legal move sequences of exactly `depth` plies."""
+    try:
+        depth = values.integer(depth, 0, MAX_DEPTH)
+    except ValueError as error:
+        raise ValueError(f"depth: {error}") from None
+    return _move_generator().perft(board, depth)
+
+
+def legal_moves(board: chess.Board) -> list[chess.Move]:
+    """The compiled generator's moves, in base order."""
+    return _move_generator().legal_moves(board)
+
+
+class _Backend(Protocol):
+    def search(self, board: chess.Board) -> SearchResult: ...
+    def new_game(self) -> None: ...
+    def stop(self) -> None: ...
+    def clear_stop(self) -> None: ...
+    def progress(self, turn: chess.Color) -> SearchResult | None: ...
+
+
+class _RandomMover:
+    """Plays any legal move. It ends at once, so there is nothing to stop or to report on."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self._random = random.Random(seed)
+
+    def search(self, board: chess.Board) -> SearchResult:
+        require_sound(board)
+        cpu_start, start = thread_time_ns(), perf_counter_ns()
+        moves = base_order(board)
+        if not moves:
+            raise no_move_error(board)
+        move = moves[int(self._random.random() * len(moves))]
+        time_ns = perf_counter_ns() - start
+        return SearchResult(move, None, 0, len(moves), time_ns=time_ns, cpu_ns=thread_time_ns() - cpu_start)
+
+    def new_game(self) -> None:
+        self._random.seed(self.seed)
+
+    def stop(self) -> None:
+        return None
+
+    def clear_stop(self) -> None:
+        return None
+
+    def progress(self, turn: chess.Color) -> None:
+        return None
+
+
+def _compiled(options: Options) -> "CompiledSearch":
+    from engine.compiled import CompiledSearch  # Late, so that only a compiled search waits for Numba.
+
+    return CompiledSearch(options)
+
+
+_PER_THREAD = threading.local()
+
+
+def _move_generator() -> "CompiledSearch":
+    if not hasattr(_PER_THREAD, "generator"):
+        _PER_THREAD.generator = _compiled(Options.parse({"evaluation": "material"}))
+    generator: CompiledSearch = _PER_THREAD.generator
+    return generator

@@ -1,0 +1,28 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """A folder of public chess files: perft/, suites/, books/ and pgn/. See docs/development.md."""
+    folder = os.environ.get("PLYGROUND_TEST_DATA")
+    if not folder:
+        pytest.skip("PLYGROUND_TEST_DATA does not name the folder of public chess data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def stockfish():
+    found = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
+    if not found:
+        pytest.skip("stockfish is not installed")
+    return found

@@ -1,0 +1,120 @@
+"""Seeded properties that hold the backends and the options together."""
+
+import chess
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import Searcher
+from engine.rules import drawing_moves
+from engine.static import static_score
+from tests.boards import ENDINGS, MATES, boards
+
+CUSTOM = {"pieces": {"knight": 325}, "squares": {"pawn": list(range(64))}, "mobility": 2}
+EVALUATIONS = st.sampled_from(["material", "standard", "rais", "karuniawan", "novantara", CUSTOM])
+ORDERING = {
+    "killer": st.sampled_from(["off", "weighted", "recent", "shared"]),
+    "captures": st.booleans(),
+    "root_sort": st.booleans(),
+    "history": st.booleans(),
+    "cutoff": st.sampled_from(["normal", "strict"]),
+}
+EXACT = st.fixed_dictionaries(
+    {
+        **ORDERING,
+        "algorithm": st.sampled_from(["alphabeta", "pvs", "mtdf", "sss"]),
+        "table": st.booleans(),
+        "table_mb": st.just(1),
+        "deepening": st.booleans(),
+    }
+)
+SHARED_BY_BACKENDS = st.fixed_dictionaries({**ORDERING, "keep": st.sampled_from(["move", "game"])})
+DEEP = st.tuples(boards([*ENDINGS, *MATES], plies=8), st.integers(4, 5))
+SHALLOW = st.tuples(boards(), st.integers(1, 4))
+
+
+def untimed(result):
+    return result._replace(time_ns=0, cpu_ns=0)
+
+
+@settings(max_examples=120)
+@given(
+    st.tuples(boards(), st.integers(1, 3)) | st.tuples(boards(MATES, plies=4), st.just(4)),
+    SHARED_BY_BACKENDS | st.just({"algorithm": "minimax", "depth": 2}),
+    EVALUATIONS,
+)
+def test_the_backends_agree_node_for_node(case, options, evaluation):
+    board, depth = case
+    options = {"depth": depth, "evaluation": evaluation, **options}
+    compiled, reference = Searcher(**options), Searcher(backend="reference", **options)
+    for _ in range(2 if options.get("keep") == "game" else 1):
+        found = compiled.search(board)
+        assert untimed(found) == untimed(reference.search(board))
+        board.push(found.move)
+        if not any(board.legal_moves):
+            break
+
+
+@settings(max_examples=500)
+@given(SHALLOW | DEEP, EXACT, EVALUATIONS)
+def test_every_exact_combination_gives_the_minimax_score_and_a_move_that_has_it(case, options, evaluation):
+    board, depth = case
+    truth = Searcher(algorithm="minimax", depth=depth, evaluation=evaluation).search(board)
+    found = Searcher(depth=depth, evaluation=evaluation, **options).search(board)
+    assert found.score == truth.score
+    if found.move != truth.move and depth > 1 and found.move not in drawing_moves(board):
+        board.push(found.move)
+        if any(board.legal_moves):
+            after = chess.Board(board.epd())
+            reply = Searcher(depth=depth - 1, evaluation=evaluation).search(after).score
+            assert -reply == truth.score + (0 if abs(reply) < 29_000 else 1 if reply < 0 else -1)
+
+
+@given(SHALLOW, ORDERING["killer"], EVALUATIONS)
+def test_alpha_beta_with_any_killers_plays_the_minimax_move(case, killer, evaluation):
+    board, depth = case
+    truth = Searcher(algorithm="minimax", depth=depth, evaluation=evaluation).search(board)
+    found = Searcher(depth=depth, killer=killer, evaluation=evaluation).search(board)
+    assert (found.move, found.score) == (truth.move, truth.score)
+    assert found.nodes <= truth.nodes
+
+
+@given(SHALLOW, EXACT, st.booleans(), EVALUATIONS)
+def test_a_mirrored_position_gives_the_same_counts(case, options, quiescence, evaluation):
+    board, depth = chess.Board(case[0].fen()), min(case[1], 3 if quiescence else 4)
+    searcher = Searcher(depth=depth, evaluation=evaluation, quiescence=quiescence, **options)
+    found, mirrored = searcher.search(board), searcher.search(board.mirror())
+    assert found[1:-2] == mirrored[1:-2]
+    assert found.move.to_square == chess.square_mirror(mirrored.move.to_square)
+
+
+@settings(max_examples=40)
+@given(boards([*ENDINGS, *MATES]), st.integers(1, 2), EXACT)
+def test_quiescence_equals_a_full_tree_of_captures_and_promotions(board, depth, options):
+    searcher = Searcher(depth=depth, quiescence=True, **options)
+
+    def value(depth, ply):
+        if board.is_checkmate():
+            return ply - 30_000
+        scores = [] if depth > 0 else [static_score(board, searcher.options.evaluation)]
+        for move in board.legal_moves:
+            if depth > 0 or (board.is_capture(move) or move.promotion):
+                board.push(move)
+                scores.append(-value(depth - 1, ply + 1))
+                board.pop()
+        return max(scores, default=0)
+
+    board = chess.Board(board.epd())
+    if chess.popcount(board.pawns & (chess.BB_RANK_2 | chess.BB_RANK_7)) <= 3:
+        assert searcher.search(board).score == value(depth, 0)
+
+
+@settings(max_examples=300)
+@given(boards(["4k3/8/8/p7/P7/8/8/4K2R w K - 0 1", "k7/8/8/1p1p1p1p/1P1P1P1P/8/8/K7 w - - 80 1"], plies=40))
+def test_drawing_moves_equal_trying_every_move(board):
+    expected = set()
+    for move in board.legal_moves:
+        board.push(move)
+        if board.is_repetition(2) or (board.halfmove_clock >= 100 and not board.is_checkmate()):
+            expected.add(move)
+        board.pop()
+    assert set(drawing_moves(board)) == expected
