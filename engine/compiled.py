@@ -34,7 +34,7 @@ class CompiledSearch:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._states: Any = np.zeros(1, STATE)
-        self._bytes = memoryview(self._states.view(np.uint8))
+        self._bytes = self._states.view(np.uint8).data
         self._cancelled = self._states["cancelled"]
         self._states["options"] = _switches(options)
         self._states["weights"] = _weights(options.evaluation)

@@ -1,0 +1,38 @@
+"""Run experiments, load their data, and do their statistics.
+
+Names load on first use, so that `--help` does not wait for pandas or Numba.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from harness import plots
+    from harness.api import run
+    from harness.errors import InputError, RunError
+    from harness.players.protocol import Limit, Player, Reply
+    from harness.stats.pentanomial import Elo, elo
+    from harness.stats.sprt import llr
+    from harness.store.reader import Run, load
+
+__all__ = ["Elo", "InputError", "Limit", "Player", "Reply", "Run", "RunError", "elo", "llr", "load", "plots", "run"]
+
+_HOMES = {
+    "api": ("run",),
+    "errors": ("InputError", "RunError"),
+    "players.protocol": ("Limit", "Player", "Reply"),
+    "stats.pentanomial": ("Elo", "elo"),
+    "stats.sprt": ("llr",),
+    "store.reader": ("Run", "load"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return importlib.import_module("harness.plots")
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"harness.{module}"), name)
+    raise AttributeError(f"module 'harness' has no attribute '{name}'")

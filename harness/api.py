@@ -1,0 +1,38 @@
+"""Run an experiment from Python."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.config.experiment import ConfigSource, load_config
+from harness.errors import InputError
+from harness.runner import open_run
+
+if TYPE_CHECKING:
+    from harness.store.reader import Run
+
+
+def run(
+    config: ConfigSource,
+    out: str | Path | None = None,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    quiet: bool = False,
+    report: bool = True,
+) -> "Run":
+    """Play what is missing, write the report, and return the loaded run.
+
+    `config` is a path, a shipped config's name, or a mapping shaped like the YAML. Bad input raises
+    `InputError`. It works in a notebook, and a script needs no `__main__` guard.
+    """
+    from harness.store.reader import load
+
+    if workers is not None and workers < 1:
+        raise InputError(f"workers must be at least 1, got {workers}")
+    with open_run(load_config(config), None if out is None else Path(out), workers, cluster, quiet) as runner:
+        runner.play()
+        if report:
+            from harness.report import write_report
+
+            write_report(load(runner.folder))
+    return load(runner.folder)

@@ -1,0 +1,174 @@
+"""A config with its entrants expanded and its files read: all that a run follows from."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from engine import values
+from harness.books import Book, Position, parse_epd_line, read_positions
+from harness.config.document import Document, KeyPath, read_document
+from harness.config.entrants import read_entrants
+from harness.config.sections import MAX_GAMES, Matches, Positions, Settings, read_settings
+from harness.entrant import Entrant, PythonClass, UciProgram
+from harness.errors import InputError
+from harness.schedule import Plan, plan_matches
+
+ConfigSource = str | Path | Mapping[str, Any]
+
+
+@dataclass
+class Experiment:
+    name: str
+    seed: int
+    entrants: list[Entrant]
+    baseline: str | None
+    matches: Matches | None
+    positions: Positions | None
+    document: Document
+    entry_paths: dict[str, KeyPath]
+    plan: Plan | None = None
+    book: list[Position] | None = None
+    """The openings, if they come from a file."""
+    suite: list[Position] | None = None
+    """The positions, unless they come from the matches."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """SHA-256 of each file that the results depend on, by its name in the config."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def position_count(self) -> int:
+        """From matches, this is an upper bound: the games may hold fewer different positions."""
+        if self.positions is None:
+            return 0
+        return min(self.positions.sample or MAX_GAMES, MAX_GAMES if self.suite is None else len(self.suite))
+
+    def resolved(self) -> dict[str, Any]:
+        """The config as plain data, with every default filled in."""
+        return {
+            "name": self.name,
+            "seed": self.seed,
+            "baseline": self.baseline,
+            "entrants": [entrant.describe() for entrant in self.entrants],
+            "matches": self.matches and self.matches.model_dump(),
+            "positions": self.positions and self.positions.model_dump(by_alias=True),
+        }
+
+
+def shipped_folder() -> Path:
+    """Inside the package when installed, beside it in a clone."""
+    package = Path(__file__).parent.parent
+    return package / "configs" if (package / "configs").is_dir() else package.parent / "configs"
+
+
+def load_config(source: ConfigSource) -> Experiment:
+    """Read a config from a path, a shipped config's name, or a mapping. Raises `InputError`."""
+    document = Document(source) if isinstance(source, Mapping) else read_document(_find(Path(source)))
+    settings = read_settings(document)
+    notes: list[str] = []
+    entries = read_entrants(document, settings.entrants, notes)
+    experiment = Experiment(
+        name=settings.name or (document.file.stem if document.file else "experiment"),
+        seed=settings.seed,
+        entrants=[entrant for entrant, _ in entries.values()],
+        baseline=settings.baseline,
+        matches=settings.matches,
+        positions=settings.positions,
+        document=document,
+        entry_paths={name: path for name, (_, path) in entries.items()},
+        notes=notes,
+    )
+    _check_whole(experiment, settings)
+    if settings.matches:
+        _plan_matches(experiment, settings.matches)
+    if settings.positions and not settings.positions.source:
+        _read_suite(experiment, settings.positions)
+    _hash_programs(experiment)
+    return experiment
+
+
+def _find(path: Path) -> Path:
+    shipped = {file.stem: file for file in sorted(shipped_folder().glob("*.yaml"))}
+    for candidate in (path, Path(f"{path}.yaml"), Path(f"{path}.yml")):
+        if candidate.is_file():
+            return candidate
+    if str(path.parent) in (".", "configs") and path.name.removesuffix(".yaml") in shipped:
+        return shipped[path.name.removesuffix(".yaml")]
+    if path.exists():
+        return path
+    raise InputError(f"no such file or shipped config; {values.suggest(path.stem, shipped)}", path)
+
+
+def _check_whole(experiment: Experiment, settings: Settings) -> None:
+    error = experiment.document.error
+    if not settings.matches and not settings.positions:
+        raise error((), "there is nothing to run; add 'matches: {games: 20}', 'positions', or both")
+    if settings.positions and settings.positions.source and not settings.matches:
+        raise error(("positions", "from"), "'from: matches' needs a matches section; add one, or give a file")
+    names = dict.fromkeys(name for entrant in experiment.entrants for name in (entrant.name, entrant.family))
+    if settings.baseline and settings.baseline not in names:
+        hint = values.suggest(settings.baseline, names)
+        raise error(("baseline",), f"baseline: no entrant is named '{settings.baseline}'; {hint}")
+
+
+def _plan_matches(experiment: Experiment, matches: Matches) -> None:
+    error, entrants = experiment.document.error, experiment.entrants
+    if len(entrants) < 2:
+        raise error(("entrants",), "matches need at least two entrants; add one, or list two depths")
+    if matches.sprt and len(entrants) != 2:
+        raise error(("matches", "sprt"), f"sprt compares exactly two entrants, and there are {len(entrants)}")
+    for entrant in entrants:
+        if entrant.games and matches.pairing != "random":
+            message = f"an entrant's own games is a quota for random pairing; {matches.pairing} uses matches.games"
+            raise error((*experiment.entry_paths[entrant.name], "games"), message)
+    experiment.plan = plan = plan_matches(matches.pairing, matches.games, [entrant.games for entrant in entrants])
+    if plan.games > MAX_GAMES:
+        raise error(("matches", "games"), f"{plan.games:,} games are past the limit of {MAX_GAMES:,} (10 million)")
+    if plan.unmet:
+        experiment.notes.append(f"the quotas cannot all be met: they fall short by {plan.unmet:,} in total")
+    if matches.openings.file:
+        book = _read_file(experiment, ("matches", "openings", "file"), matches.openings.file, matches.openings.plies)
+        experiment.book = book.as_openings(experiment.notes)
+
+
+def _read_suite(experiment: Experiment, positions: Positions) -> None:
+    if positions.file:
+        book = _read_file(experiment, ("positions", "file"), positions.file, positions.plies)
+    else:
+        book = Book(str(experiment.document.file or "fens"), [])
+        for at, text in enumerate(positions.fens or ()):
+            path = ("positions", "fens", at)
+            try:
+                book.positions.append(parse_epd_line(text, experiment.document.lines.get(path, at + 1)))
+            except ValueError as cause:
+                raise experiment.document.error(path, str(cause)) from None
+    experiment.suite = book.as_suite(experiment.notes)
+
+
+def _read_file(experiment: Experiment, key: KeyPath, written: str, plies: int | None) -> Book:
+    path = experiment.document.folder / written
+    if not path.is_file():
+        raise experiment.document.error(key, f"there is no file {path}; paths start from the config's folder")
+    book = read_positions(path, plies)
+    experiment.inputs[written] = _hash_file(path)
+    return book
+
+
+def _hash_programs(experiment: Experiment) -> None:
+    for entrant in experiment.entrants:
+        player = entrant.player
+        if isinstance(player, PythonClass):
+            experiment.inputs[player.written.rpartition(":")[0]] = hashlib.sha256(player.source.encode()).hexdigest()
+        elif isinstance(player, UciProgram):
+            # The program, and the script if it is an interpreter. Other arguments may name logs, which change.
+            for written, word in list(zip(player.written, player.argv, strict=True))[:2]:
+                path = Path(player.folder, word)
+                is_code = word == player.argv[0] or path.suffix in (".py", ".js", ".sh")
+                if is_code and written not in experiment.inputs and path.is_file():
+                    experiment.inputs[written] = _hash_file(path)
+
+
+def _hash_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

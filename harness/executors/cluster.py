@@ -1,0 +1,152 @@
+"""Jobs on a dask.distributed cluster. Dask runs a lost worker's jobs again elsewhere."""
+
+import contextlib
+import queue
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from engine.signature import search_signature
+from harness.errors import InputError, RunError
+from harness.jobs import Done, Job
+from harness.players.roster import Roster
+
+CONNECT_S = 10
+WORKERLESS_S = 120
+"""How long to wait for a first worker, or for another after the last has gone."""
+_RECOUNT_S = 2
+
+
+class Cluster:
+    def __init__(self, address: str, signature: str, say: Callable[[str], None]) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError(
+                '--cluster needs Dask: install plyground with the extra, pip install ".[cluster]"'
+            ) from None
+        self._signature, self._say = signature, say
+        self._futures: dict[str, Any] = {}
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._threads, self._counted_at, self._staffed_at = -1, 0.0, time.monotonic()
+        try:
+            self._client: Any = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        try:
+            self._admit_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def workers(self) -> int:
+        now = time.monotonic()
+        if now - self._counted_at > _RECOUNT_S:
+            try:
+                threads = sum(self._client.nthreads().values())
+            except Exception as error:
+                raise RunError(f"lost the Dask scheduler: {error}") from None
+            if self._threads and not threads:
+                self._say(f"The cluster has no worker; waiting up to {WORKERLESS_S} s for one.")
+            self._threads, self._counted_at = threads, now
+        if self._threads:
+            self._staffed_at = now
+        elif now - self._staffed_at > WORKERLESS_S:
+            raise RunError(f"the cluster has had no worker for {WORKERLESS_S} s")
+        return self._threads
+
+    def submit(self, job: Job) -> None:
+        try:
+            future = self._client.submit(_run_job, _Parcel(job), self._signature, pure=False)
+        except Exception as error:
+            raise RunError(f"lost the Dask scheduler: {error}") from None
+        self._futures[future.key] = future
+        future.add_done_callback(self._finished.put)
+
+    def collect(self, timeout_s: float) -> Done | None:
+        try:
+            future = self._finished.get(timeout=timeout_s)
+        except queue.Empty:
+            return None
+        if future.key not in self._futures:
+            return None
+        try:
+            done: Done = future.result(timeout=timeout_s + 1)
+        except TimeoutError:
+            # Its worker died before the result was fetched, and Dask is running the job again.
+            self._finished.put(future)
+            return None
+        except Exception as error:
+            raise RunError(f"the cluster failed a job: {type(error).__name__}: {error}") from None
+        del self._futures[future.key]
+        future.release()
+        return done
+
+    def cancel(self) -> None:
+        futures, self._futures = list(self._futures.values()), {}
+        if futures and self._client.status == "running":
+            with contextlib.suppress(OSError):
+                self._client.cancel(futures)
+
+    def close(self) -> None:
+        self.cancel()
+        with contextlib.suppress(OSError):
+            self._client.close(timeout=2)
+
+    def _admit_workers(self) -> None:
+        while not self.workers:
+            time.sleep(0.2)
+        for address, answer in self._client.run(_worker_signature, on_error="return").items():
+            if isinstance(answer, OSError):
+                continue  # It died just now. Every job checks again, for workers that join later.
+            if isinstance(answer, BaseException):
+                raise InputError(f"the worker {address} is refused: it cannot run plyground ({answer})")
+            if answer != self._signature:
+                raise InputError(_refusal(address, answer, self._signature))
+
+
+class _Parcel:
+    """Hides a job from Dask, which would search a dataclass for tasks and rebuild it."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
+def _refusal(address: str, theirs: str, ours: str) -> str:
+    return (
+        f"the worker {address} is refused: its search signature is {theirs}, and this run's is {ours}; "
+        "stop it, or install the same plyground there"
+    )
+
+
+def _worker_signature() -> str:
+    return search_signature()
+
+
+def _run_job(parcel: _Parcel, signature: str) -> Done:
+    """On a worker. Its players last for this job only, since a Dask worker outlives the run."""
+    import distributed
+
+    worker = distributed.get_worker()
+    if _worker_signature() != signature:
+        raise RunError(_refusal(worker.address, _worker_signature(), signature))
+    task = worker.state.tasks.get(worker.get_current_task())
+    roster, over = Roster(), threading.Event()
+
+    def abandon_if_cancelled() -> None:
+        while not over.wait(0.2):
+            if task is None or task.state == "cancelled":
+                roster.abandon()
+
+    threading.Thread(target=abandon_if_cancelled, daemon=True).start()
+    try:
+        done = parcel.job.run(roster)
+        # Dask may take a cancelled task up again, and a search that was cut short must not become a row.
+        if roster.abandoned:
+            raise distributed.Reschedule
+        return done
+    finally:
+        over.set()
+        roster.close()

@@ -1,0 +1,52 @@
+"""A local worker process: jobs in on stdin, results out on stdout, both pickled."""
+
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+from typing import BinaryIO
+
+from harness.jobs import Job
+from harness.players.roster import Roster
+
+
+def main() -> None:
+    # Keep the two pipes for ourselves. What a Python entrant prints goes to stderr, and it reads nothing.
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+    roster = Roster()
+    threading.Thread(target=_listen, args=(orders, jobs, roster), daemon=True).start()
+    while True:
+        job = jobs.get()
+        try:
+            answer: object = job.run(roster)
+        except MemoryError as error:
+            answer = f"{job} ran out of memory: {error}"
+        except Exception:
+            answer = f"{job} failed:\n{traceback.format_exc()}"
+        try:
+            pickle.dump(answer, answers)
+            answers.flush()
+        except OSError:
+            _die(roster)
+
+
+def _listen(orders: BinaryIO, jobs: "queue.SimpleQueue[Job]", roster: Roster) -> None:
+    """The pipe closes when the run ends or dies. Searches release the GIL, so this thread sees it at once."""
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            jobs.put(pickle.load(orders))
+    _die(roster)
+
+
+def _die(roster: Roster) -> None:
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)  # The pool made this process a group's leader; engines are in it.
+    roster.abandon()
+    os._exit(0)

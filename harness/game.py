@@ -1,0 +1,117 @@
+"""The referee: python-chess judges every move and the end of every game."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import chess
+
+from engine import SearchResult
+from harness.notation import FenWriter, game_phase
+from harness.players.protocol import Forfeit, Reply, Seat
+
+FORFEITS = ("illegal_move", "timeout", "crash", "exception")
+
+
+@dataclass(frozen=True)
+class Rules:
+    max_plies: int = 300
+    draw: tuple[int, int, int] | None = None
+    """From this ply on, so many plies in a row within this score are a draw."""
+    resign: tuple[int, int] | None = None
+    """So many plies in a row on which both sides see one of them behind by this score are a loss."""
+
+
+class Ply(NamedTuple):
+    color: chess.Color
+    fen: str
+    san: str
+    legal_moves: int
+    phase: str
+    reply: Reply | SearchResult
+
+
+class Game(NamedTuple):
+    plies: list[Ply]
+    white_score: float
+    termination: str
+    detail: str = ""
+
+
+def ending(board: chess.Board, occurrences: int) -> tuple[float, str] | None:
+    """White's score and the reason, if the laws end the game here.
+
+    Repetition and fifty moves count once they have happened. `occurrences` is an upper bound on how
+    often the position has stood, which spares most calls the library's own, slow, count.
+    """
+    if not any(board.generate_legal_moves()):
+        return (_loss(board.turn), "checkmate") if board.is_check() else (0.5, "stalemate")
+    if not board.pawns and board.is_insufficient_material():
+        return 0.5, "insufficient_material"
+    if occurrences >= 3 and board.is_repetition(3):
+        return 0.5, "threefold_repetition"
+    return (0.5, "fifty_moves") if board.halfmove_clock >= 100 else None
+
+
+def checked_reply(seat: Seat, board: chess.Board) -> Reply | SearchResult:
+    """The seat's answer, if it is a legal move. Raises `Forfeit`."""
+    reply = seat.play(board)
+    if not board.is_legal(reply.move):
+        raise Forfeit("illegal_move", f"played {reply.move.uci()} in {board.fen()}")
+    return reply
+
+
+def play_game(
+    white: Seat, black: Seat, opening_fen: str, rules: Rules, seed: int, checkpoint: Callable[[], None] | None = None
+) -> Game:
+    """Play to the end. `checkpoint` runs before each move and may raise to give the game up."""
+    board, plies = chess.Board(opening_fen), list[Ply]()
+    writer, seen, adjudicator = FenWriter(board), Counter[str](), _Adjudicator(rules)
+    color = chess.WHITE
+    try:
+        white.new_game(seed)
+        color = chess.BLACK
+        black.new_game(seed + 1)
+        while True:
+            position, fen = writer.fen()
+            seen[position] += 1
+            if result := ending(board, seen[position]) or adjudicator.verdict(plies):
+                return Game(plies, *result)
+            if checkpoint:
+                checkpoint()
+            color = board.turn
+            reply = checked_reply(white if color else black, board)
+            legal_moves, phase = reply.legal_moves or board.legal_moves.count(), game_phase(board)
+            plies.append(Ply(color, fen, board.san_and_push(reply.move), legal_moves, phase, reply))
+    except Forfeit as forfeit:
+        return Game(plies, _loss(color), forfeit.termination, f"{chess.COLOR_NAMES[color]}: {forfeit.detail}")
+
+
+def _loss(loser: chess.Color) -> float:
+    return 0.0 if loser == chess.WHITE else 1.0
+
+
+class _Adjudicator:
+    """Ends games that the laws would let go on. A move without a score breaks every streak."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._level = self._ahead = 0  # `_ahead` is positive for White and negative for Black
+
+    def verdict(self, plies: list[Ply]) -> tuple[float, str] | None:
+        rules = self._rules
+        if plies and (rules.draw or rules.resign):
+            score = plies[-1].reply.score
+            if rules.resign:
+                streak, margin = rules.resign
+                lead = 0 if score is None or abs(score) < margin else 1 if (score > 0) == plies[-1].color else -1
+                self._ahead = self._ahead + lead if lead * self._ahead > 0 else lead
+                if abs(self._ahead) >= streak:
+                    return float(lead > 0), "adjudicated_resign"
+            if rules.draw:
+                after_ply, streak, margin = rules.draw
+                self._level = self._level + 1 if score is not None and abs(score) <= margin else 0
+                if self._level >= streak and len(plies) >= after_ply:
+                    return 0.5, "adjudicated_draw"
+        return (0.5, "max_plies") if len(plies) >= rules.max_plies else None

@@ -1,0 +1,81 @@
+"""Units of work. A job carries all it needs, so any worker, here or on another machine, can do it."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import NamedTuple
+
+import chess
+
+from harness.books.position import Position
+from harness.entrant import Entrant
+from harness.game import Rules, checked_reply, play_game
+from harness.players.protocol import Forfeit
+from harness.players.roster import Abandoned, Roster
+from harness.store.rows import GameRows, game_rows, position_row
+
+
+class Done(NamedTuple):
+    rows: GameRows | str
+    seconds: dict[str, float]
+    """The job's wall time, shared out among its entrants, for the estimate of time left."""
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class GameJob:
+    event: str
+    game_id: int
+    pair_id: int
+    white: Entrant
+    black: Entrant
+    opening: Position
+    rules: Rules
+    seed: int
+
+    def __str__(self) -> str:
+        return f"game {self.game_id} ({self.white.name} against {self.black.name})"
+
+    def run(self, roster: Roster) -> Done:
+        start = perf_counter()
+        seats = roster.seat(self.white), roster.seat(self.black)
+        game = play_game(*seats, self.opening.fen, self.rules, self.seed, lambda: _checkpoint(roster))
+        rows = game_rows(self.event, self.game_id, self.pair_id, self.white.name, self.black.name, self.opening, game)
+        white_lead = sum((ply.reply.time_ns or 0) * (1 if ply.color else -1) for ply in game.plies) / 1e9
+        elapsed = perf_counter() - start
+        seconds = {self.white.name: (elapsed + white_lead) / 2, self.black.name: (elapsed - white_lead) / 2}
+        return Done(rows, seconds, f"{self} is forfeited ({game.termination}) by {game.detail}" if game.detail else "")
+
+
+@dataclass(frozen=True)
+class PositionJob:
+    """One position for several entrants in turn, so that the times to be compared come from one worker."""
+
+    position: Position
+    entrants: list[Entrant]
+    seed: int
+
+    def __str__(self) -> str:
+        return f"position {self.position.name}"
+
+    def run(self, roster: Roster) -> Done:
+        board, rows, seconds, failure = chess.Board(self.position.fen), [], {}, ""
+        for entrant in self.entrants:
+            _checkpoint(roster)
+            start, seat, reply, error = perf_counter(), roster.seat(entrant), None, ""
+            try:
+                seat.new_game(self.seed)
+                reply = checked_reply(seat, board)
+            except Forfeit as forfeit:
+                error = f"{forfeit.termination}: {forfeit.detail}"
+                failure = f"{entrant.name} failed on {self} ({error})"
+            rows.append(position_row(self.position, entrant.name, board, reply, error))
+            seconds[entrant.name] = perf_counter() - start
+        return Done("".join(rows), seconds, failure)
+
+
+Job = GameJob | PositionJob
+
+
+def _checkpoint(roster: Roster) -> None:
+    if roster.abandoned:
+        raise Abandoned

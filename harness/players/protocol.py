@@ -1,0 +1,64 @@
+"""What a Python entrant implements."""
+
+from typing import NamedTuple, Protocol
+
+import chess
+
+from engine import SearchResult
+
+
+class Limit(NamedTuple):
+    """The entrant's limit from the config. What the config leaves out is `None`."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    time_ms: int | None = None
+
+
+class Reply(NamedTuple):
+    """A move, with whichever measurements the player has. The rest stay empty in the CSV files."""
+
+    move: chess.Move
+    score: int | None = None
+    """Centipawns for the side to move."""
+    depth: int | None = None
+    legal_moves: int | None = None
+    nodes: int | None = None
+    leaves: int | None = None
+    cutoffs: int | None = None
+    first_move_cutoffs: int | None = None
+    table_hits: int | None = None
+    table_probes: int | None = None
+    qnodes: int | None = None
+    time_ns: int | None = None
+    """Left out, it is the time of the whole call to `play`. So is `cpu_ns`."""
+    cpu_ns: int | None = None
+
+
+class Player(Protocol):
+    """A new instance is made for every game and every test position, with the entrant's `options` as keywords."""
+
+    def play(self, board: chess.Board, limit: Limit) -> chess.Move | Reply | SearchResult:
+        """Choose a move. The board is the player's own copy, with the game's moves on its stack."""
+
+
+class Forfeit(Exception):
+    """A player failed, and loses the game."""
+
+    def __init__(self, termination: str, detail: str) -> None:
+        super().__init__(detail)
+        self.termination = termination
+        self.detail = " ".join("".join(c if c.isprintable() else " " for c in detail).split())[:300]
+
+
+class Seat(Protocol):
+    """A player as the referee sees it. `new_game` and `play` raise `Forfeit` when the player fails."""
+
+    def new_game(self, seed: int) -> None: ...
+
+    def play(self, board: chess.Board) -> Reply | SearchResult: ...
+
+    def stop(self) -> None:
+        """From another thread: end the current search if that is possible."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,171 @@
+"""A UCI engine as a player, with the watchdog and the restarts that `chess.engine` leaves to its caller."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import ctypes
+import logging
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from time import perf_counter_ns
+from typing import Any
+
+import chess
+import chess.engine
+import psutil
+
+from engine import values
+from engine.constants import MATE, MAX_STATIC
+from harness.config.programs import find_executable
+from harness.entrant import UciProgram
+from harness.players.protocol import Forfeit, Limit, Reply
+
+MIN_STARTUP_S = 30.0
+_FAILURES = (chess.engine.EngineError, OSError, TimeoutError, asyncio.CancelledError, concurrent.futures.CancelledError)
+
+# A failing engine is reported once, as a forfeit, and not again by the library's log.
+logging.getLogger("chess.engine").addHandler(logging.NullHandler())
+
+
+class _TimedProtocol(chess.engine.UciProtocol):
+    """Times `go` to `bestmove`, which leaves out `ucinewgame` and the set-up of the position."""
+
+    started_ns = elapsed_ns = 0
+
+    def send_line(self, line: str) -> None:
+        if line.startswith("go"):
+            self.started_ns = perf_counter_ns()
+        super().send_line(line)
+
+    def line_received(self, line: str) -> None:
+        if line.startswith("bestmove"):
+            self.elapsed_ns = perf_counter_ns() - self.started_ns
+        super().line_received(line)
+
+
+class UciSeat:
+    def __init__(self, program: UciProgram, limit: Limit, options: dict[str, Any]) -> None:
+        self._program, self._options = program, options
+        seconds = limit.time_ms / 1000 if limit.time_ms else None
+        self._limit = chess.engine.Limit(depth=limit.depth, nodes=limit.nodes, time=seconds)
+        self._patience_s = program.timeout_s + (seconds or 0)
+        self._engine: chess.engine.SimpleEngine | None = None
+        self._game = object()
+
+    def new_game(self, seed: int) -> None:
+        """Start the engine if it is not running. A new token makes python-chess send `ucinewgame`."""
+        self._game = object()
+        if self._engine and self._engine.returncode.done():
+            self.close()
+        if self._engine is None:
+            self._start()
+
+    def play(self, board: chess.Board) -> Reply:
+        engine = self._engine
+        assert engine and isinstance(engine.protocol, _TimedProtocol)
+        with self._watchdog(self._patience_s, "illegal_move"):
+            info = chess.engine.Info.BASIC | chess.engine.Info.SCORE
+            result = engine.play(board, self._limit, game=self._game, info=info)
+            if not result.move:
+                raise chess.engine.EngineError("it answered with no move")
+        score = result.info.get("score")
+        return Reply(
+            result.move,
+            score=None if score is None else _centipawns(score.relative),
+            depth=result.info.get("depth"),
+            nodes=result.info.get("nodes"),
+            time_ns=engine.protocol.elapsed_ns,
+        )
+
+    def stop(self) -> None:
+        """Kill the engine, and whatever a wrapper script started."""
+        engine = self._engine
+        if engine and not engine.returncode.done():
+            with contextlib.suppress(psutil.Error):
+                process = psutil.Process(engine.transport.get_pid())
+                for member in [*process.children(recursive=True), process]:
+                    with contextlib.suppress(psutil.Error):
+                        member.kill()
+
+    def close(self) -> None:
+        if self._engine:
+            self.stop()
+            # Let python-chess reap the process; closing first would race with it.
+            concurrent.futures.wait([self._engine.returncode], timeout=2)
+            self._engine.close()
+            self._engine = None
+
+    def _start(self) -> None:
+        program, patience_s = self._program, max(self._program.timeout_s, MIN_STARTUP_S)
+        # On another machine of a cluster, the program and the config's folder may lie elsewhere.
+        executable = find_executable(program.argv[0]) or find_executable(program.written[0]) or program.argv[0]
+        with self._watchdog(patience_s, "crash"):
+            self._engine = chess.engine.SimpleEngine.popen(
+                _TimedProtocol,
+                [executable, *program.argv[1:]],
+                timeout=patience_s,
+                cwd=program.folder if Path(program.folder).is_dir() else None,
+                stderr=subprocess.DEVNULL,
+                **_DIE_WITH_PARENT,
+            )
+            self._engine.timeout = None
+            self._engine.configure(self._checked_options(self._engine))
+            self._engine.ping()
+
+    def _checked_options(self, engine: chess.engine.SimpleEngine) -> dict[str, Any]:
+        options = {}
+        for name, value in self._options.items():
+            if name not in engine.options:
+                hint = values.suggest(name, engine.options) if engine.options else "it has none"
+                raise chess.engine.EngineError(f"the engine has no option '{name}'; {hint}")
+            option = engine.options[name]
+            try:
+                options[name] = values.switch(value) if option.type == "check" else value
+            except ValueError as error:
+                raise chess.engine.EngineError(f"option {name}: {error}") from None
+            if option.type == "combo" and isinstance(value, bool):
+                options[name] = next((v for v in option.var or () if v.lower() == ("on" if value else "off")), value)
+        return options
+
+    @contextlib.contextmanager
+    def _watchdog(self, seconds: float, protocol_fault: str) -> Iterator[None]:
+        """Turn any failure into a `Forfeit` and close the engine, so that the next game restarts it."""
+        expired = threading.Event()
+
+        def bite() -> None:
+            expired.set()
+            self.stop()
+
+        timer = threading.Timer(seconds, bite)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        except _FAILURES as error:
+            self.close()
+            if expired.is_set() or isinstance(error, TimeoutError):
+                raise Forfeit("timeout", f"no answer within {seconds:g} s") from None
+            alive = isinstance(error, chess.engine.EngineError) and not isinstance(
+                error, chess.engine.EngineTerminatedError
+            )
+            raise Forfeit(protocol_fault if alive else "crash", str(error)) from None
+        finally:
+            timer.cancel()
+
+
+def _centipawns(score: chess.engine.Score) -> int:
+    moves = score.mate()
+    if moves is None:
+        return max(-MAX_STATIC, min(MAX_STATIC, score.score() or 0))
+    return MATE - (2 * moves - 1) if moves > 0 else -2 * moves - MATE
+
+
+_DIE_WITH_PARENT: dict[str, Any] = {}
+if sys.platform == "linux":
+    # Covers the one case that workers and the run cannot clean up: both killed at once.
+    _PR_SET_PDEATHSIG, _prctl = 1, ctypes.CDLL(None).prctl
+    _DIE_WITH_PARENT["preexec_fn"] = lambda: _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -1,0 +1,88 @@
+"""Elo from a pentanomial: the numbers of game pairs in which one side scored 0, ½, 1, 1½ and 2 points."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+NELO_SCALE = 800 / math.log(10)
+Z95 = NormalDist().inv_cdf(0.975)
+
+
+class Elo(NamedTuple):
+    """A difference in strength. No field is ever `nan`."""
+
+    elo: float
+    """Logistic Elo. After a clean sweep it has no finite estimate, and this is the 95% bound nearest zero."""
+    margin: float
+    """Half the width of the 95% interval; infinite if the interval is open on one side."""
+    nelo: float
+    """Normalized Elo: the lead in standard deviations, which does not depend on the draw rate."""
+    los: float
+    """Likelihood of superiority, from 0 to 1."""
+    low: float
+    high: float
+    note: str = ""
+
+    def __str__(self) -> str:
+        if math.isinf(self.low) and math.isinf(self.high):
+            return "too few pairs to tell"
+        if math.isinf(self.margin):
+            bound = f"above {self.low:+.0f}" if math.isinf(self.high) else f"below {self.high:+.0f}"
+            return bound if self.elo in (self.low, self.high) else f"{self.elo:+.0f}, {bound}"
+        return f"{self.elo:+.1f} ± {self.margin:.1f}"
+
+
+def checked_counts(pentanomial: Sequence[float]) -> list[float]:
+    counts = [float(count) for count in pentanomial]
+    if len(counts) != 5 or not all(0 <= count < math.inf for count in counts):
+        raise ValueError(f"a pentanomial is five counts of game pairs, none negative; got {counts}")
+    return counts
+
+
+def moments(shares: Sequence[float]) -> tuple[float, float]:
+    """Mean and variance of a pair's score per game."""
+    mean = sum(share * score for share, score in zip(shares, SCORES, strict=True))
+    return mean, sum(share * (score - mean) ** 2 for share, score in zip(shares, SCORES, strict=True))
+
+
+def logistic_elo(score: float) -> float:
+    if not 0 < score < 1:
+        return math.copysign(math.inf, score - 0.5)
+    return 400 * math.log10(score / (1 - score))
+
+
+def elo(pentanomial: Sequence[float]) -> Elo:
+    """The estimate and its 95% interval, by the normal approximation that fastchess and Fishtest use."""
+    counts = checked_counts(pentanomial)
+    pairs = sum(counts)
+    if not pairs:
+        return Elo(0.0, math.inf, 0.0, 0.5, -math.inf, math.inf, "no pairs")
+    score, variance = moments([count / pairs for count in counts])
+    if max(counts) == pairs:
+        return _unanimous(score, pairs)
+    error = math.sqrt(variance / pairs)
+    low, high = logistic_elo(score - Z95 * error), logistic_elo(score + Z95 * error)
+    nelo = (score - 0.5) / math.sqrt(2 * variance) * NELO_SCALE
+    return Elo(logistic_elo(score), (high - low) / 2, nelo, NormalDist().cdf((score - 0.5) / error), low, high)
+
+
+def _unanimous(score: float, pairs: float) -> Elo:
+    """Every pair ended alike, so the sample's variance of 0 says nothing and an exact bound takes its place.
+
+    With 97.5% confidence, other results make up less than the share `other` of all pairs (Clopper and
+    Pearson). The interval's ends let all of those be double losses, or all double wins.
+    """
+    other = 1 - 0.025 ** (1 / pairs)
+    low, high = logistic_elo(score * (1 - other)), logistic_elo(1 - (1 - score) * (1 - other))
+    if score == 0.5:
+        return Elo(0.0, high, 0.0, 0.5, low, high, "every pair was level")
+    # nElo is taken at the end of the interval nearest zero, and LOS from the sign test.
+    lead = abs(score - 0.5) * (1 - other) - 0.5 * other
+    spread = (0.5 + abs(score - 0.5)) * math.sqrt(other * (1 - other))
+    sign, sweep = math.copysign(1, score - 0.5), score in (0, 1)
+    estimate = (low if score else high) if sweep else logistic_elo(score)
+    note = "a clean sweep: Elo and nElo are bounds" if sweep else "every pair ended alike: nElo is a bound"
+    nelo = sign * lead / (math.sqrt(2) * spread) * NELO_SCALE
+    return Elo(estimate, (high - low) / 2, nelo, 0.5 + sign * (0.5 - 0.5 ** (pairs + 1)), low, high, note)

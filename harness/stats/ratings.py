@@ -1,0 +1,74 @@
+"""Ratings for a whole field by maximum likelihood, in the Bradley-Terry model with a draw as half a point."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, log_expit
+
+from harness.stats.pentanomial import Z95
+
+_ELO = 400 / math.log(10)
+
+
+class Rating(NamedTuple):
+    elo: float
+    """Against the mean of the entrant's group."""
+    margin: float
+    group: int
+    """Entrants that games connect share a group. Ratings of different groups cannot be compared."""
+    regularised: bool
+    """Whether a sweep left the group without a finite maximum, so that virtual draws were added."""
+
+
+def fit_ratings(entrants: int, first: Any, second: Any, games: Any, points: Any) -> list[Rating | None]:
+    """Each index of the arrays is one pair of games: who played, how many games, and the first's points.
+
+    The 95% margins are sandwich estimates over pairs, so they allow for draws and for shared openings.
+    An entrant without games gets `None`.
+    """
+    won = np.zeros((entrants, entrants))
+    np.add.at(won, (first, second), points)
+    np.add.at(won, (second, first), games - points)
+    ratings: list[Rating | None] = [None] * entrants
+    labels = connected_components(won + won.T > 0)[1]
+    groups = [members for label in np.unique(labels) if len(members := np.flatnonzero(labels == label)) > 1]
+    for number, members in enumerate(groups, 1):
+        inside = np.isin(first, members)
+        local = np.searchsorted(members, first[inside]), np.searchsorted(members, second[inside])
+        elos, margins, regularised = _fit_group(won[np.ix_(members, members)], *local, games[inside], points[inside])
+        for member, elo, margin in zip(members, elos, margins, strict=True):
+            ratings[member] = Rating(float(elo), float(margin), number, regularised)
+    return ratings
+
+
+def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any) -> tuple[Any, Any, bool]:
+    played = won + won.T
+    share = played / played.sum(axis=1, keepdims=True)
+    virtual = (share + share.T) / 2  # about one game for each entrant, spread over its opponents
+    regularised = connected_components(won > 0, connection="strong")[0] > 1
+    if regularised:
+        won, played = won + virtual / 2, played + virtual
+
+    def cost(strength: Any) -> tuple[float, Any]:
+        lead = strength[:, None] - strength
+        return -(won * log_expit(lead)).sum(), (played * expit(lead) - won).sum(axis=1)
+
+    options: Any = {"ftol": 1e-15, "gtol": 1e-9}
+    strength = minimize(cost, np.zeros(len(won)), jac=True, method="L-BFGS-B", options=options).x
+    strength -= strength.mean()
+    expected = expit(strength[:, None] - strength)
+    # A virtual game, won or lost at even odds, keeps the margin above 0 when every pair ended alike.
+    squares = virtual * (expected**2 + expected.T**2) / 2
+    residuals = (points - games * expected[first, second]) ** 2
+    np.add.at(squares, (first, second), residuals)
+    np.add.at(squares, (second, first), residuals)
+    bread = np.linalg.pinv(_laplacian(played * expected * expected.T), hermitian=True, rcond=1e-12)
+    variance = np.diag(bread @ _laplacian(squares) @ bread)
+    return _ELO * strength, _ELO * Z95 * np.sqrt(variance), regularised
+
+
+def _laplacian(weights: Any) -> Any:
+    return np.diag(weights.sum(axis=1)) - weights

@@ -1,0 +1,1 @@
+"""A run's folder: its format, the one writer, repair after a crash, and the reader."""

@@ -1,0 +1,49 @@
+"""Format 1 of a run's folder: the files, their columns, and how text is written into a cell."""
+
+import re
+from collections.abc import Iterable
+
+FORMAT = 1
+
+MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", "report"
+MOVES, GAMES, PGN, POSITIONS = "moves.csv", "games.csv", "games.pgn", "positions.csv"
+
+MEASUREMENTS = (
+    *("depth", "score", "nodes", "leaves", "cutoffs", "first_move_cutoffs", "table_hits", "time_ns", "cpu_ns"),
+    *("table_probes", "qnodes"),
+)
+COLUMNS = {
+    MOVES: ("game_id", "ply", "entrant", "color", "fen", "move", "san", "legal_moves", *MEASUREMENTS, "phase"),
+    GAMES: (
+        *("game_id", "pair_id", "white", "black", "opening_fen", "white_score", "termination", "plies", "host"),
+        *("white_nodes", "black_nodes", "white_time_ns", "black_time_ns", "cpu", "opening", "detail", "moves_hash"),
+    ),
+    POSITIONS: (
+        *("position_id", "entrant", "fen", "move", "solved", "legal_moves", *MEASUREMENTS),
+        *("phase", "pair_id", "host", "cpu", "error"),
+    ),
+}
+
+# Spreadsheets run a cell that starts with one of these. An apostrophe in front makes it text; text that
+# already looks guarded gets another, so that reading can always take exactly one off.
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def text_cell(text: str) -> str:
+    if _FORMULA.match(text):
+        text = "'" + text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;]', text) else text
+
+
+def unguarded(cell: str) -> str:
+    """The text that `text_cell` was given, from the cell as a CSV reader returns it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """`None` is an empty cell. No cell holds a line break, so a row is always one line."""
+    return ",".join("" if c is None else text_cell(c) if isinstance(c, str) else str(c) for c in cells) + "\n"
+
+
+def header(file: str) -> str:
+    return csv_line(COLUMNS[file]) if file in COLUMNS else ""

@@ -1,0 +1,107 @@
+"""Turn games and searches into the text of their rows. Workers do this, so the one writer only appends."""
+
+import hashlib
+import operator
+from typing import NamedTuple
+
+import chess
+
+from engine import SearchResult
+from engine.result import mate_in
+from harness import machine
+from harness.books.position import Position
+from harness.game import FORFEITS, Game, Ply
+from harness.notation import game_phase
+from harness.players.protocol import Reply
+from harness.store.layout import MEASUREMENTS, csv_line, text_cell
+
+_measure = operator.attrgetter(*MEASUREMENTS)
+_MEASUREMENT_CELLS = ",".join(["%s"] * len(MEASUREMENTS))
+_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
+
+
+class GameSummary(NamedTuple):
+    """The cells of a `games.csv` row that scheduling and SPRT need."""
+
+    game_id: int
+    pair_id: int
+    white: str
+    black: str
+    white_score: float
+    moves_hash: str
+
+
+class GameRows(NamedTuple):
+    summary: GameSummary
+    moves: str
+    pgn: str
+    game: str
+
+
+def game_rows(
+    event: str, game_id: int, pair_id: int, white: str, black: str, opening: Position, game: Game
+) -> GameRows:
+    movers = {chess.WHITE: f"{text_cell(white)},white", chess.BLACK: f"{text_cell(black)},black"}
+    ucis = [ply.reply.move.uci() for ply in game.plies]
+    moves = "".join(
+        f"{game_id},{number},{movers[ply.color]},{ply.fen},{uci},{ply.san},{ply.legal_moves},"
+        f"{(_MEASUREMENT_CELLS % _measure(ply.reply)).replace('None', '')},{ply.phase}\n"
+        for number, (ply, uci) in enumerate(zip(game.plies, ucis, strict=True), 1)
+    )
+    # The letter in front keeps a spreadsheet from reading a hash like 12e45 as a number.
+    moves_hash = "h" + hashlib.blake2b(" ".join([opening.key, *ucis]).encode(), digest_size=8).hexdigest()
+    totals = [_total(game.plies, color, name) for name in ("nodes", "time_ns") for color in (chess.WHITE, chess.BLACK)]
+    score = game.white_score if game.white_score == 0.5 else int(game.white_score)
+    row = [game_id, pair_id, white, black, opening.fen, score, game.termination, len(game.plies), machine.host()]
+    row += [*totals, machine.cpu_model(), opening.name, game.detail, moves_hash]
+    tags = {"Event": event, "Site": "?", "Date": "????.??.??", "Round": str(game_id), "White": white, "Black": black}
+    summary = GameSummary(game_id, pair_id, white, black, game.white_score, moves_hash)
+    return GameRows(summary, moves, _pgn(tags, opening, game), csv_line(row))
+
+
+def position_row(
+    position: Position, entrant: str, board: chess.Board, reply: Reply | SearchResult | None, error: str
+) -> str:
+    move = reply.move.uci() if reply else ""
+    solved = position.solved_by(move)
+    cells: list[object] = [position.name, entrant, position.fen, move]
+    cells += [None if solved is None else int(solved and bool(reply)), board.legal_moves.count()]
+    cells += _measure(reply) if reply else [None] * len(MEASUREMENTS)
+    return csv_line([*cells, game_phase(board), position.pair_id, machine.host(), machine.cpu_model(), error])
+
+
+def _total(plies: list[Ply], color: chess.Color, name: str) -> int | None:
+    reported = [value for ply in plies if ply.color == color and (value := getattr(ply.reply, name)) is not None]
+    return sum(reported) if reported else None
+
+
+def _pgn(tags: dict[str, str], opening: Position, game: Game) -> str:
+    """Written directly from the SAN that the referee already has; `chess.pgn` would work it all out again."""
+    result = tags["Result"] = _RESULTS[game.white_score]
+    if opening.fen != chess.STARTING_FEN:
+        tags |= {"SetUp": "1", "FEN": opening.fen}
+    if opening.name:
+        tags["Opening"] = opening.name
+    adjudicated = game.termination.startswith(("adjudicated", "max_plies"))
+    tags["Termination"] = (
+        "rules infraction" if game.termination in FORFEITS else "adjudication" if adjudicated else "normal"
+    )
+    tags["PlyCount"] = str(len(game.plies))
+    escaped = ((tag, value.replace("\\", "\\\\").replace('"', '\\"')) for tag, value in tags.items())
+    lines = [*(f'[{tag} "{value}"]' for tag, value in escaped), ""]
+    for ply in game.plies:
+        number = ply.fen[ply.fen.rindex(" ") + 1 :]
+        lines.append(f"{number}{'.' if ply.color else '...'} {ply.san} {{{_comment(ply.reply)}}}")
+    return "\n".join([*lines, f"{{{game.termination}}} {result}", "", ""])
+
+
+def _comment(reply: Reply | SearchResult) -> str:
+    """`+0.35/4 12345 nodes 0.412 ms`, with the score from the mover's side."""
+    text = f"{(reply.time_ns or 0) / 1e6:.3f} ms"
+    if reply.nodes is not None:
+        text = f"{reply.nodes} nodes {text}"
+    if reply.score is None:
+        return text
+    mate = mate_in(reply.score)
+    score = f"{reply.score / 100:+.2f}" if mate is None else f"{'+' if mate > 0 else '-'}M{abs(mate)}"
+    return f"{score} {text}" if reply.depth is None else f"{score}/{reply.depth} {text}"
