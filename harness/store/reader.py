@@ -85,7 +85,7 @@ class Run:
         frame = read_csv(self.folder / name, columns)
         for column in frame.columns.intersection(name_columns):
             if strangers := set(frame[column].unique()) - set(self.entrant_names):
-                message = f"{strangers.pop()!r} is no entrant of this run; a spreadsheet may have changed the name"
+                message = f"{strangers.pop()!r} is no entrant of this run; did a spreadsheet change the name?"
                 raise InputError(f"{message} (save as CSV UTF-8, and import names as text)", self.folder / name)
         return frame
 

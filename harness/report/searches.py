@@ -1,0 +1,93 @@
+"""Costs and savings over a set of searches, with intervals that resample clusters, never single searches."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from harness.stats.bootstrap import Estimate, estimate, ratio, resample
+
+COSTS = ("nodes", "time_ms")
+
+
+class Paired(NamedTuple):
+    """One cost of a variant against its base, on the positions that both searched."""
+
+    saving: Estimate
+    """Of the total, in percent."""
+    ratio: Estimate
+    """Geometric mean of variant / base."""
+    cheaper: int
+    dearer: int
+    log_ratios: Any
+    """Each cluster's mean."""
+
+
+class Searches:
+    def __init__(self, rows: pd.DataFrame, names: list[str], unit: str) -> None:
+        self.rows = rows.assign(time_ms=rows["time_ns"] / 1e6).drop(columns="time_ns")
+        self.names, self.unit = names, unit
+        self._means: dict[tuple[str, str], Estimate] = {}
+        self._paired: dict[tuple[str, str, str], Paired] = {}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def _indices(self) -> Any:
+        return self.rows.groupby("entrant", observed=True).indices
+
+    def count(self, name: str) -> int:
+        return len(self._indices.get(name, ()))
+
+    def column(self, name: str, column: str) -> "pd.Series[Any]":
+        values: pd.Series[Any] = self.rows[column].iloc[self._indices.get(name, [])]
+        return values
+
+    def mean(self, name: str, cost: str) -> Estimate:
+        if (name, cost) not in self._means:
+            sums = self._cluster_sums(name, cost)
+            draws = resample(sums)
+            self._means[name, cost] = estimate(ratio(draws[:, 0], draws[:, 1]), len(sums))
+        return self._means[name, cost]
+
+    def saving(self, base: str, variant: str, cost: str) -> Estimate:
+        """In the mean per search, unpaired. A pair that the two played against each other is drawn for both."""
+        a, b = self._cluster_sums(base, cost), self._cluster_sums(variant, cost)
+        draws = resample(pd.concat([a, b], axis=1).sort_index().fillna(0))
+        means = ratio(draws[:, 0], draws[:, 1]), ratio(draws[:, 2], draws[:, 3])
+        return estimate(ratio(means[1], means[0]), min(len(a), len(b))).saving()
+
+    def side_by_side(self, base: str, variant: str) -> pd.DataFrame:
+        """The test positions that both searched. The variant's columns end in `_variant`."""
+        a, b = (self.rows.iloc[self._indices.get(name, [])] for name in (base, variant))
+        both: pd.DataFrame = a.merge(b, on="position_id", suffixes=("", "_variant"))
+        return both
+
+    def paired(self, base: str, variant: str, cost: str) -> Paired:
+        if (base, variant, cost) not in self._paired:
+            self._paired[base, variant, cost] = _pair_up(self.side_by_side(base, variant), cost)
+        return self._paired[base, variant, cost]
+
+    def _cluster_sums(self, name: str, cost: str) -> pd.DataFrame:
+        sums: pd.DataFrame = self.column(name, cost).groupby(self.column(name, "cluster")).agg(["sum", "count"])
+        return sums[sums["count"] > 0]
+
+
+def _pair_up(both: pd.DataFrame, cost: str) -> Paired:
+    both = both.dropna(subset=[cost, f"{cost}_variant"])
+    a, b = both[cost].to_numpy(), both[f"{cost}_variant"].to_numpy()
+    positive = (a > 0) & (b > 0)
+    logs = np.log(np.where(positive, ratio(b, a), 1.0))
+    sums = pd.DataFrame({"a": a, "b": b, "logs": logs, "n": positive}).groupby(both["cluster"].to_numpy()).sum()
+    draws = resample(sums)
+    saving = estimate(ratio(draws[:, 1], draws[:, 0]), len(sums)).saving()
+    geometric = estimate(np.exp(ratio(draws[:, 2], draws[:, 3])), len(sums))
+    log_ratios = (sums["logs"] / sums["n"]).dropna().to_numpy()
+    return Paired(saving, geometric, int((b < a).sum()), int((b > a).sum()), log_ratios)
+
+
+def spread(key: str, found: Estimate) -> dict[str, float]:
+    """An estimate as the three cells that an interval column reads."""
+    return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}

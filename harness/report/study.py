@@ -1,0 +1,101 @@
+"""A run, prepared for analysis: its searches in clusters, its games in pairs, and its comparisons."""
+
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary, proxy
+
+import numpy as np
+import pandas as pd
+
+from harness.report.design import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
+from harness.report.searches import Searches
+from harness.stats.ratings import Rating, fit_ratings
+from harness.store.reader import Run
+
+_MEASURED = ["legal_moves", "depth", "nodes", "cutoffs", "first_move_cutoffs", "table_hits", "table_probes", "time_ns"]
+OWN_COUNT = " †"
+"""Marks an entrant whose nodes are counted by its own rules."""
+
+
+class Study:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.entrants: list[Described] = run.config["entrants"]
+        self.names = run.entrant_names
+        self.by_name = dict(zip(self.names, self.entrants, strict=True))
+        self.all_comparisons = find_comparisons(self.entrants, run.config.get("baseline"))
+        self.comparisons: list[Comparison] = self.all_comparisons[:MOST_COMPARISONS]
+        self.ladders = find_ladders(self.entrants)
+
+    def mark(self, name: str) -> str:
+        return "" if self.by_name[name]["kind"] == "builtin" else OWN_COUNT
+
+    @property
+    def mark_note(self) -> str:
+        marked = any(map(self.mark, self.names))
+        return f"{OWN_COUNT} The engine's own node count, which follows its own rules." if marked else ""
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """One row for each pair of games, by `pair_id`. `first` is the entrant that the config lists first.
+
+        Pairs that are the same games move for move share a `cluster`, and all but one are a `repeat`.
+        """
+        games = self.run.games
+        index = {name: at for at, name in enumerate(self.names)}
+        white, black = (games[side].map(index).to_numpy(dtype=int) for side in ("white", "black"))
+        leads = white < black
+        sides = pd.DataFrame(
+            {
+                "first": np.minimum(white, black),
+                "second": np.maximum(white, black),
+                "points": np.where(leads, games["white_score"], 1 - games["white_score"]),
+                "as_white": np.where(leads, pd.factorize(games["moves_hash"])[0] + 1, 0),
+                "as_black": np.where(leads, 0, pd.factorize(games["moves_hash"])[0] + 1),
+            }
+        ).groupby(games["pair_id"].to_numpy())
+        pairs = sides.agg({"first": "min", "second": "min", "points": "sum", "as_white": "sum", "as_black": "sum"})
+        pairs["games"] = sides.size()
+        pairs["cluster"] = pairs.groupby(["first", "second", "as_white", "as_black"], sort=False).ngroup()
+        pairs["repeat"] = pairs["cluster"].duplicated()
+        return pairs
+
+    @cached_property
+    def repeated_games(self) -> int:
+        return int(self.run.games.duplicated(["white", "black", "moves_hash"]).sum())
+
+    @cached_property
+    def ratings(self) -> list[Rating | None]:
+        fresh = self.pairs[~self.pairs["repeat"]]
+        return fit_ratings(len(self.names), *(fresh[key].to_numpy() for key in ("first", "second", "games", "points")))
+
+    @cached_property
+    def matches(self) -> Searches:
+        """The moves of the games. A cluster is a pair of games, with its repeats."""
+        rows = self.run.read_moves(["entrant", "ply", "phase", *_MEASURED])
+        games = self.run.games
+        clusters = pd.Series(self.pairs["cluster"].reindex(games["pair_id"]).to_numpy(), index=games["game_id"])
+        return Searches(rows.assign(cluster=rows["game_id"].map(clusters)), self.names, "moves")
+
+    @cached_property
+    def positions(self) -> Searches:
+        """The test positions. A cluster is the pair of games they were sampled from, or else one FEN."""
+        rows: Any = self.run.positions
+        rows = rows[rows["move"].notna()].astype(dict.fromkeys([*_MEASURED, "score"], "float64"))
+        source = rows["pair_id"].map(self.pairs["cluster"]) if rows["pair_id"].notna().any() else rows["fen"]
+        return Searches(rows.assign(cluster=pd.factorize(source)[0]), self.names, "positions")
+
+    @property
+    def fairest(self) -> Searches:
+        """The same positions for all, where the run has them."""
+        return self.positions or self.matches
+
+
+_STUDIES: WeakKeyDictionary[Run, Study] = WeakKeyDictionary()
+
+
+def study_of(run: Run) -> Study:
+    """One for each `Run`, so that several plots read the files once."""
+    if run not in _STUDIES:
+        _STUDIES[run] = Study(proxy(run))
+    return _STUDIES[run]
