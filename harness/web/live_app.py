@@ -1,0 +1,69 @@
+"""The live page's routes, and its last word when the run ends."""
+
+import threading
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from flask import Flask, render_template, request
+
+from harness.web.live import LiveRun
+from harness.web.server import guarded_app
+
+_PERIOD_S = 0.8
+_RECENT_S = 3.0
+"""A page that asked within this time is taken to be open."""
+_BROWSER_START_S = 5.0
+
+
+class Broadcast:
+    """One `LiveRun` for any number of pages."""
+
+    def __init__(self, folder: Path, *, in_run: bool = False) -> None:
+        self.run, self._in_run = LiveRun(folder), in_run
+        self._changed = threading.Condition()
+        self._ending: str | None = None
+        self._pages: dict[str, float] = {}
+        """When each page that has yet to hear the ending last asked."""
+        self._visited = False
+
+    def state(self, page: str, known_game: int | None, wait: bool) -> dict[str, Any]:
+        """The server sets the pace, because a browser slows the timers of a tab that is not in front."""
+        with self._changed:
+            self._pages = {**self._open_pages(), page: monotonic()}
+            self._visited = True
+            if wait and not self._ending:
+                self._changed.wait_for(lambda: self._ending, _PERIOD_S)
+            state = self.run.state(known_game)
+            ending = None if state["behind"] else self._ending
+            if ending:
+                self._pages.pop(page, None)
+                self._changed.notify_all()
+            return state | {"ending": ending, "in_run": self._in_run}
+
+    def end(self, ending: str, expect_page: bool) -> None:
+        """Return once every open page has the last state. A short run may end before its browser is up."""
+        with self._changed:
+            self._ending, self._pages = ending, self._open_pages()
+            self._changed.notify_all()
+            if expect_page:
+                self._changed.wait_for(lambda: self._visited, _BROWSER_START_S)
+            self._changed.wait_for(lambda: not self._pages, 1.0 if ending == "stopped" else _RECENT_S)
+
+    def _open_pages(self) -> dict[str, float]:
+        return {page: asked for page, asked in self._pages.items() if monotonic() - asked < _RECENT_S}
+
+
+def live_app(broadcast: Broadcast) -> Flask:
+    app = guarded_app()
+
+    @app.get("/")
+    def page() -> str:
+        return render_template("live.html", name=broadcast.run.name)
+
+    @app.get("/api/state")
+    def state() -> dict[str, Any]:
+        query = request.args
+        return broadcast.state(query.get("page", "")[:40], query.get("game", type=int), "wait" in query)
+
+    return app

@@ -1,0 +1,88 @@
+"""The play page's routes."""
+
+import threading
+from concurrent.futures import wait
+from typing import Any
+
+from flask import Flask, Response, abort, jsonify, render_template, request
+from pydantic import StrictInt, ValidationError
+
+from engine import Searcher
+from harness.web import referee, searches
+from harness.web.server import guarded_app
+
+_SEARCHES_AT_ONCE = 4
+
+
+class _SearchRequest(referee.Line):
+    algorithm: str
+    depth: StrictInt
+    comparing: bool = False
+
+
+def play_app(leaving: threading.Event) -> Flask:
+    """`leaving` is set by the page's Quit button, and ends every search."""
+    app = guarded_app()
+    loaded = searches.in_background(Searcher)  # The page is usable while the engine compiles.
+    slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
+
+    @app.errorhandler(ValueError)
+    def refuse(error: ValueError) -> tuple[Response, int]:
+        cause = str(error)
+        if isinstance(error, ValidationError):
+            first = error.errors()[0]
+            cause = f"{'.'.join(map(str, first['loc'])) or 'request'}: {first['msg']}"
+        return jsonify(error=cause), 400
+
+    @app.get("/")
+    def page() -> str:
+        setup = {
+            "algorithms": [
+                {
+                    "name": name,
+                    "label": algorithm.label,
+                    "maxDepth": algorithm.max_depth,
+                    "compared": algorithm.compared,
+                }
+                for name, algorithm in searches.ALGORITHMS.items()
+            ],
+            "comparisonDepth": searches.MAX_COMPARISON_DEPTH,
+            "comparisonSeconds": searches.COMPARISON_LIMIT_S,
+            "moveSeconds": searches.MOVE_LIMIT_S,
+        }
+        return render_template("play.html", setup=setup)
+
+    @app.get("/api/ready")
+    def ready() -> dict[str, bool]:
+        return {"ready": bool(wait([loaded], 0.5).done)}
+
+    @app.post("/api/position")
+    def position() -> dict[str, Any]:
+        return referee.describe(referee.Line.model_validate(request.get_json()))
+
+    @app.post("/api/pgn")
+    def pgn() -> dict[str, str]:
+        return {"pgn": referee.pgn(referee.Scoresheet.model_validate(request.get_json()))}
+
+    @app.post("/api/search")
+    def search() -> dict[str, Any]:
+        """The page cancels by hanging up, which a closed tab does too."""
+        asked = _SearchRequest.model_validate(request.get_json())
+        board, hung_up = asked.board(), request.environ.get("waitress.client_disconnected", bool)
+        if not slots.acquire(timeout=1):
+            abort(429, "Other tabs are keeping the engine busy. Stop their searches, then try again.")
+        try:
+            loaded.result()
+            return searches.search(
+                board, asked.algorithm, asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
+            )
+        finally:
+            slots.release()
+
+    @app.post("/api/quit")
+    def leave() -> dict[str, bool]:
+        request.get_json()  # Refuses what a plain form could send.
+        leaving.set()
+        return {"quit": True}
+
+    return app

@@ -1,0 +1,85 @@
+"""Games as the pages read them (static/game.js). A move lists the squares it changes, so pages need no rules."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import chess
+
+from engine.constants import MAX_STATIC
+from engine.result import mate_in
+from harness.store import layout
+
+Record = dict[str, Any]
+
+
+class Searched(NamedTuple):
+    """The cells of a `moves.csv` row that the pages show."""
+
+    ply: int
+    move: str
+    san: str
+    depth: int | None
+    score: int | None
+    nodes: int | None
+    time_ns: int | None
+
+
+_AT = [layout.COLUMNS[layout.MOVES].index(column) for column in Searched._fields]
+
+
+def parse_moves(lines: Iterable[bytes]) -> list[Searched]:
+    """Lines of `moves.csv` as the run wrote them. Anything else raises `ValueError`."""
+    found = []
+    try:
+        for cells in csv.reader(line.decode() for line in lines):
+            ply, move, san, *numbers = (cells[at] for at in _AT)
+            found.append(Searched(int(ply), move, san, *(int(cell) if cell else None for cell in numbers)))
+    except (IndexError, csv.Error):
+        raise ValueError("not a row of moves.csv") from None
+    return found
+
+
+def game_record(row: Mapping[Any, Any], moves: Sequence[Searched]) -> Record:
+    """From a `games.csv` row and its moves. Raises `ValueError` unless they make that game."""
+    if sorted(searched.ply for searched in moves) != list(range(1, int(row["plies"]) + 1)):
+        raise ValueError("the game's moves are not all there")
+    board = chess.Board(row["opening_fen"])
+    fen, plies = board.fen(), []
+    for searched in sorted(moves, key=lambda searched: searched.ply):
+        score = shown_score(searched.score, board.turn)
+        edits = push_edits(board, board.parse_uci(searched.move))
+        plies.append([searched.san, edits, searched.depth, score, searched.nodes, searched.time_ns])
+    return {
+        "id": int(row["game_id"]),
+        **{key: row[key] for key in ("white", "black", "termination", "opening", "detail")},
+        "score": float(row["white_score"]),
+        "fen": fen,
+        "plies": plies,
+    }
+
+
+def push_edits(board: chess.Board, move: chess.Move) -> str:
+    """Make the move, and list each changed square with what is now on it, origin and target first: `e2.e4P`."""
+    white, black = board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
+    board.push(move)
+    changed = (white ^ board.occupied_co[chess.WHITE]) | (black ^ board.occupied_co[chess.BLACK])
+    others = changed & ~(1 << move.from_square | 1 << move.to_square)
+    squares = (move.from_square, move.to_square, *chess.scan_forward(others))
+    return "".join(f"{chess.SQUARE_NAMES[square]}{board.piece_at(square) or '.'}" for square in squares)
+
+
+def shown_score(score: int | None, mover: chess.Color) -> int | str | None:
+    """From White's side: centipawns, or a mate as `+M3`."""
+    if score is None or abs(score) <= MAX_STATIC:
+        return score if score is None or mover == chess.WHITE else -score
+    return f"{'+' if (score > 0) == mover else '-'}M{abs(mate_in(score) or 0)}"
+
+
+def entrant_limits(manifest: Mapping[str, Any]) -> dict[str, str]:
+    """Each entrant's limit, in words."""
+    forms = (("depth", "depth {}"), ("nodes", "{:,} nodes"), ("time_ms", "{:,} ms"))
+    return {
+        entrant["entrant"]: ", ".join(form.format(entrant[key]) for key, form in forms if entrant.get(key))
+        for entrant in manifest["config"]["entrants"]
+    }

@@ -1,0 +1,78 @@
+"""The searches that the play page may ask for, each capped in depth and time."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
+
+import chess
+
+from engine import Searcher
+from harness.web.records import shown_score
+
+T = TypeVar("T")
+
+MOVE_LIMIT_S = 60
+COMPARISON_LIMIT_S = 10
+_POLL_S = 0.03
+
+
+class Algorithm(NamedTuple):
+    label: str
+    max_depth: int
+    options: dict[str, Any]
+    compared: bool = True
+    """It returns minimax's score, so its cost can be set beside minimax's."""
+
+
+_ORDERED = {"killer": "recent", "captures": "mvv_lva", "history": True, "table": "on", "deepening": True}
+ALGORITHMS = {
+    "minimax": Algorithm("Minimax", 6, {"algorithm": "minimax"}),
+    "alphabeta": Algorithm("Alpha-beta", 8, {}),
+    "killer": Algorithm("Weighted killers", 8, {"killer": "weighted"}),
+    "recent": Algorithm("Recent killers", 8, {"killer": "recent"}),
+    "ordered": Algorithm("PVS, all ordering", 12, {"algorithm": "pvs", **_ORDERED}),
+    "strongest": Algorithm("PVS + quiescence", 12, {"algorithm": "pvs", **_ORDERED, "quiescence": True}, False),
+}
+MAX_COMPARISON_DEPTH = 8
+
+
+def in_background(work: Callable[[], T]) -> "Future[T]":
+    """Unlike an executor's, this thread does not keep Ctrl-C waiting for the compiler."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def search(board: chess.Board, name: str, depth: int, comparing: bool, cancelled: Callable[[], bool]) -> dict[str, Any]:
+    """Search from a clean state until done, cancelled or out of time. Raises `ValueError` on a bad request."""
+    if name not in ALGORITHMS:
+        raise ValueError(f"unknown algorithm; use one of: {', '.join(ALGORITHMS)}")
+    algorithm = ALGORITHMS[name]
+    most = MAX_COMPARISON_DEPTH if comparing else algorithm.max_depth
+    if not 1 <= depth <= most:
+        raise ValueError(f"depth must be from 1 to {most} here")
+    searcher, turn = Searcher(depth=depth, **algorithm.options), board.turn
+    deadline = monotonic() + (COMPARISON_LIMIT_S if comparing else MOVE_LIMIT_S)
+    future = in_background(lambda: searcher.search(board))
+    while not wait([future], _POLL_S).done:
+        if cancelled() or monotonic() > deadline:
+            searcher.stop()
+    result = future.result()
+    return {
+        "move": result.move.uci(),
+        "san": board.san(result.move),
+        "depth": result.depth,
+        "score": shown_score(result.score, turn),
+        "nodes": result.nodes,
+        "time_ns": result.time_ns,
+        "capped": result.depth < depth,
+    }

@@ -1,0 +1,61 @@
+"use strict";
+// Two chess clocks. They count down under a time control, and otherwise up.
+
+const LOW_MS = 10000;
+
+class Clocks {
+  constructor(stage, onFlag) {
+    this.onFlag = onFlag;
+    this.faces = {};
+    for (const color of COLORS) {
+      this.faces[color] = el("span", { class: "clock", role: "timer", "aria-label": `${capitalised(color)}'s clock` });
+      stage.bars[color].element.append(this.faces[color]);
+    }
+    this.set("-", { white: 0, black: 0 });
+    setInterval(() => this.tick(), 100);
+  }
+
+  /** `control` is PGN's: "180+2", or "-" for none. `used` is each side's milliseconds, less its increments. */
+  set(control, used) {
+    [this.base, this.increment] = control === "-" ? [0, 0] : control.split("+").map((seconds) => 1000 * seconds);
+    this.used = { ...used };
+    this.running = null;
+    this.draw();
+  }
+
+  /** Run this side's clock; with null, neither. */
+  run(color) {
+    const now = performance.now();
+    if (this.running) this.used[this.running] += now - this.since;
+    [this.running, this.since] = [color, now];
+    this.draw();
+  }
+
+  /** End this side's move. Returns the readings, for `set` to bring back. */
+  press(color) {
+    this.used[color] -= this.increment;
+    this.run(null);
+    return { ...this.used };
+  }
+
+  /** Returns whether a flag has just fallen. */
+  tick() {
+    this.run(this.running);
+    if (!this.base || !this.running || this.used[this.running] < this.base) return false;
+    this.run(null);
+    this.onFlag();
+    return true;
+  }
+
+  draw() {
+    for (const [color, face] of Object.entries(this.faces)) {
+      const ms = this.base ? Math.max(this.base - this.used[color], 0) : this.used[color];
+      const low = this.base > 0 && ms < LOW_MS;
+      const seconds = (this.base && !low ? Math.ceil : Math.floor)(ms / 1000);
+      const tenths = low ? `.${Math.floor(ms / 100) % 10}` : "";
+      face.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${tenths}`;
+      face.classList.toggle("running", color === this.running);
+      face.classList.toggle("low", low);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+"use strict";
+// The board between its two players, and the move list that goes beside it.
+
+class PlayerBar {
+  constructor(color) {
+    this.color = color;
+    this.name = el("b", { class: "clip" });
+    this.limit = el("span", { class: "limit soft" });
+    this.captured = el("span", { class: "captured", role: "img" });
+    const disc = el("span", { class: `disc ${color}`, title: capitalised(color) });
+    const who = el("div", { class: "who" }, disc, this.name, this.limit);
+    this.element = el("div", { class: "player", "data-color": color }, el("div", {}, who, this.captured));
+  }
+
+  introduce(name, limit = "") {
+    this.name.textContent = this.name.title = name;
+    this.limit.textContent = limit;
+  }
+
+  show(frame) {
+    const worth = (piece) => PIECE_VALUES[piece.toLowerCase()];
+    const taken = [...frame.captured].filter((piece) => colorOf(piece) !== this.color);
+    taken.sort().sort((a, b) => worth(b) - worth(a));
+    const signed = (piece) => (colorOf(piece) === this.color ? worth(piece) : -worth(piece));
+    const lead = Object.values(frame.pieces).reduce((sum, piece) => sum + signed(piece), 0);
+    this.captured.replaceChildren(
+      ...taken.map((piece, at) => el("span", { "data-piece": piece, class: taken[at + 1] === piece ? "" : "end" })),
+      lead > 0 ? el("i", { title: "Material lead, in pawns" }, `+${lead}`) : "",
+    );
+    this.captured.setAttribute("aria-label", `Captured: ${taken.map(pieceName).join(", ") || "nothing"}`);
+  }
+}
+
+class Stage {
+  constructor(element) {
+    this.element = element;
+    this.board = new Board();
+    this.bars = { white: new PlayerBar("white"), black: new PlayerBar("black") };
+    element.classList.add("stage");
+    this.orient("white");
+  }
+
+  orient(color) {
+    this.board.orient(color);
+    this.element.replaceChildren(this.bars[opponent(color)].element, this.board.element, this.bars[color].element);
+  }
+
+  flip() {
+    this.orient(opponent(this.board.bottom));
+  }
+
+  show(frame, slide) {
+    this.board.show(frame, slide);
+    for (const color of COLORS) this.bars[color].show(frame);
+  }
+}
+
+class MoveList {
+  constructor(element, seek) {
+    this.element = element;
+    this.seek = seek;
+    this.buttons = [];
+    element.classList.add("moves");
+  }
+
+  fill(game) {
+    this.buttons = game.plies.map((ply, at) => {
+      const click = () => this.seek(at + 1);
+      return el("button", { type: "button", class: ply.color, "aria-label": ply.label, click }, ply.san);
+    });
+    this.element.replaceChildren(
+      ...game.plies.flatMap((ply, at) => {
+        const opensRow = ply.color === "white" || at === 0;
+        return opensRow ? [el("span", {}, `${ply.number}.`), this.buttons[at]] : [this.buttons[at]];
+      }),
+    );
+  }
+
+  /** Mark the move that led to the position after `cursor` plies. It is the list's one tab stop. */
+  point(cursor) {
+    const current = this.buttons[Math.max(cursor - 1, 0)];
+    const focused = this.element.contains(this.element.getRootNode().activeElement);
+    this.buttons.forEach((button, at) => {
+      button.setAttribute("aria-current", at + 1 === cursor);
+      button.classList.toggle("undone", at >= cursor);
+      button.tabIndex = button === current ? 0 : -1;
+    });
+    if (current) reveal(this.element, current);
+    if (focused) current.focus({ preventScroll: true });
+  }
+}
