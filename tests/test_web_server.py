@@ -67,6 +67,13 @@ def test_a_comparison_stops_at_its_cap(client, monkeypatch):
     assert found["capped"] and found["score"] is None
 
 
+def test_a_search_cut_short_by_quitting_gives_no_move():
+    leaving = threading.Event()
+    leaving.set()
+    request = {"algorithm": "minimax", "depth": 8, "comparing": True}
+    assert play_app(leaving).test_client().post("/api/search", json=request).status_code == 503
+
+
 def test_the_pgn_reads_back(client):
     sheet = {"moves": FOOLS_MATE, "white": "Human", "black": "Minimax, depth 2", "comments": ["", "+0.10/2"]}
     game = chess.pgn.read_game(io.StringIO(client.post("/api/pgn", json=sheet).json["pgn"]))

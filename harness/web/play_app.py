@@ -73,11 +73,14 @@ def play_app(leaving: threading.Event) -> Flask:
             abort(429, "Other tabs are keeping the engine busy. Stop their searches, then try again.")
         try:
             loaded.result()
-            return searches.search(
+            found = searches.search(
                 board, asked.algorithm, asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
             )
         finally:
             slots.release()
+        if leaving.is_set():
+            abort(503, "The program behind this page has ended.")  # A search cut short has no move worth playing.
+        return found
 
     @app.post("/api/quit")
     def leave() -> dict[str, bool]:

@@ -45,7 +45,7 @@ def game_record(row: Mapping[Any, Any], moves: Sequence[Searched]) -> Record:
     if sorted(searched.ply for searched in moves) != list(range(1, int(row["plies"]) + 1)):
         raise ValueError("the game's moves are not all there")
     board = chess.Board(row["opening_fen"])
-    fen, plies = board.fen(), []
+    fen, check, plies = board.fen(), board.is_check(), []
     for searched in sorted(moves, key=lambda searched: searched.ply):
         score = shown_score(searched.score, board.turn)
         edits = push_edits(board, board.parse_uci(searched.move))
@@ -55,6 +55,7 @@ def game_record(row: Mapping[Any, Any], moves: Sequence[Searched]) -> Record:
         **{key: row[key] for key in ("white", "black", "termination", "opening", "detail")},
         "score": float(row["white_score"]),
         "fen": fen,
+        "check": check,
         "plies": plies,
     }
 

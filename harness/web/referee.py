@@ -56,7 +56,8 @@ def describe(line: Line) -> dict[str, Any]:
     for move in [] if outcome else list(board.legal_moves):
         legal[move.uci()] = [board.san(move), push_edits(board, move)]
         board.pop()
-    return {"fen": board.fen(), "legal": legal, "ending": outcome and {"score": outcome[0], "termination": outcome[1]}}
+    ended = outcome and {"score": outcome[0], "termination": outcome[1]}
+    return {"fen": board.fen(), "check": board.is_check(), "legal": legal, "ending": ended}
 
 
 def pgn(sheet: Scoresheet) -> str:

@@ -34,7 +34,7 @@ function endingText({ score, termination }) {
 
 class Game {
   /** Each of `plies` is [san, edits, depth, score, nodes, time in ns]. `frames[n]` is the position after n plies. */
-  constructor(fen, plies = []) {
+  constructor(fen, check, plies) {
     const [placement, turn, , , , number] = fen.split(" ");
     const pieces = {};
     placement.split("/").forEach((row, index) => {
@@ -44,7 +44,7 @@ class Game {
     });
     this.fen = fen;
     this.plies = [];
-    this.frames = [{ pieces, turn: turn === "w" ? "white" : "black", number: Number(number), captured: "" }];
+    this.frames = [{ pieces, turn: turn === "w" ? "white" : "black", number: Number(number), captured: "", check }];
     for (const ply of plies) this.push(ply);
   }
 

@@ -1,7 +1,7 @@
 "use strict";
 // The live page: asks for the run's state again and again, and plays the newest game.
 
-const QUIET_S = 60;
+const QUIET_S = 20;
 const RETRY_MS = 2000;
 const BETWEEN_GAMES_MS = 1500;
 const byId = (id) => document.getElementById(id);
@@ -69,7 +69,8 @@ class LivePage {
     if (behind) return ["Catching up", "active"];
     if (complete) return ["Finished", "done"];
     if (inRun || quiet < QUIET_S) return ["Running", "active"];
-    return [`Nothing new for ${quiet < 7200 ? `${Math.floor(quiet / 60)} min` : `${countText(quiet / 3600)} h`}`, ""];
+    const [size, unit] = quiet < 120 ? [1, "s"] : quiet < 7200 ? [60, "min"] : [3600, "h"];
+    return [`Nothing new for ${countText(quiet / size)} ${unit}`, ""];
   }
 
   showStatus(text, tone, notice = "") {
@@ -93,13 +94,14 @@ class LivePage {
     const columns = source === "matches"
       ? [["Score", percent], ["W–D–L", ({ sums }) => [sums.wins, sums.draws, sums.losses].map(countText).join("–")]]
       : [["Solved", percent], ["Positions", ({ sums }) => countText(sums.searches)]];
+    if (source === "positions" && !entrants.some(({ sums }) => sums.judged)) columns.shift();
     columns.unshift(["Entrant", ({ name }) => name]);
     columns.push(["Nodes/move", ({ nodes }) => countText(nodes)], ["Time/move", ({ ns }) => timeText(ns)]);
     const rank = ({ share }) => (Number.isNaN(share) ? -1 : share);
     byId("standings").replaceChildren(
       el("thead", {}, el("tr", {}, columns.map(([title]) => el("th", { scope: "col" }, title)))),
       el("tbody", {}, entrants.sort((a, b) => rank(b) - rank(a)).map((entrant) =>
-        el("tr", { title: entrant.name }, columns.map(([, text]) => el("td", {}, text(entrant)))))),
+        el("tr", {}, columns.map(([, text]) => el("td", {}, text(entrant)))))),
     );
   }
 

@@ -58,7 +58,7 @@ class MatchScreen {
   /** `limits` maps an entrant to its limit, in words. */
   load(record, limits) {
     this.pause();
-    this.game = new Game(record.fen, record.plies);
+    this.game = new Game(record.fen, record.check, record.plies);
     for (const color of COLORS) this.stage.bars[color].introduce(record[color], limits.get(record[color]));
     const about = [`Game ${record.id}`, `${record.plies.length} plies`, record.opening, record.detail];
     this.outcome.replaceChildren(

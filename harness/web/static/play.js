@@ -36,9 +36,9 @@ class PlayPage {
 
   async newGame(start, control) {
     try {
-      const { fen } = await call("position", { fen: start });
+      const { fen, check } = await call("position", { fen: start });
       this.setup.refuseFen(null);
-      this.open({ fen, control, history: [], cursor: 0, flagged: false, paused: false, used: NO_TIME_USED });
+      this.open({ fen, check, control, history: [], cursor: 0, flagged: false, paused: false, used: NO_TIME_USED });
       byId("stage").scrollIntoView({ block: "nearest" });
     } catch (error) {
       this.setup.refuseFen(error);
@@ -46,9 +46,9 @@ class PlayPage {
   }
 
   /** Each of `history` has the `move`, its `ply` for `Game`, and the time `used` after it. */
-  open({ fen, control, history, cursor, flagged, paused, used }) {
+  open({ fen, check, control, history, cursor, flagged, paused, used }) {
     Object.assign(this, { control, history, cursor, flagged, paused });
-    this.game = new Game(fen, history.map((entry) => entry.ply));
+    this.game = new Game(fen, check, history.map((entry) => entry.ply));
     this.moves.fill(this.game);
     this.clocks.set(control, used);
     this.faceHuman();
@@ -59,7 +59,8 @@ class PlayPage {
   save() {
     if (!this.game) return;
     const { control, history, cursor, flagged, paused, game, clocks, setup } = this;
-    const state = { fen: game.fen, control, history, cursor, flagged, paused, used: clocks.used, players: setup.players };
+    const start = { fen: game.fen, check: game.frames[0].check };
+    const state = { ...start, control, history, cursor, flagged, paused, used: clocks.used, players: setup.players };
     sessionStorage.setItem(SAVED, JSON.stringify(state));
   }
 
@@ -222,6 +223,7 @@ class PlayPage {
   async quit() {
     if (this.history.length && !confirm("Quit plyground? The game is lost unless you have downloaded its PGN.")) return;
     this.task.abort();
+    this.cost.running?.abort();
     this.clocks.run(null);
     await call("quit", {});
     for (const id of ["pgn", "quit"]) byId(id).hidden = true;

@@ -47,7 +47,7 @@ class Replay {
 
   row(game) {
     const side = (color, points) => [
-      el("span", { class: "clip", title: game[color] }, el("span", { class: `disc ${color}` }), game[color]),
+      el("span", { class: "name" }, el("span", { class: `disc ${color}` }), game[color]),
       el("b", {}, pointsText(points)),
     ];
     return el("div", { id: `game-${game.id}`, role: "option", click: () => this.open(game) },
