@@ -65,7 +65,7 @@ class LivePage {
   status(complete) {
     const { ending, foreign, behind, quiet_s: quiet, in_run: inRun } = this.state;
     if (ending === "stopped") return ["Stopped", "", "The run stopped early. The same command resumes it."];
-    if (foreign) return ["Unreadable", "", "Another program has saved this run's CSV files. The report command still reads them."];
+    if (foreign) return ["Unreadable", "", "Another program has saved the CSV files. The report still reads them."];
     if (behind) return ["Catching up", "active"];
     if (complete) return ["Finished", "done"];
     if (inRun || quiet < QUIET_S) return ["Running", "active"];
