@@ -16,4 +16,4 @@ matches:
 # In matches every entrant meets different positions. Here all of them search the same ones.
 positions:
   from: matches
-  sample: 400
+  sample: 200

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import chess
+
 from harness.books.position import Position, checked_board, parse_move
 from harness.errors import InputError
 from harness.textfiles import read_text
@@ -33,10 +35,20 @@ def parse_epd_line(text: str, line: int) -> Position:
         raise ValueError(f"the move counters must be small whole numbers, got {' and '.join(counters)}")
     board.halfmove_clock, board.fullmove_number = int(counters[0]), max(1, int(counters[1]))
     best, avoid = (
-        tuple(parse_move(board, move).uci() for move in " ".join(opcodes.get(code, ())).replace(",", " ").split())
+        tuple(uci for move in " ".join(opcodes.get(code, ())).replace(",", " ").split() for uci in _meant(board, move))
         for code in ("bm", "am")
     )
     return Position.of(board, " ".join(opcodes.get("id", ())), line, best, avoid)
+
+
+def _meant(board: chess.Board, text: str) -> list[str]:
+    """Published suites have slips: an ambiguous `Ne5` stands for every knight move to e5, and `Bcx3` for `Bxc3`."""
+    short = re.fullmatch(r"([NBRQ])([a-h][1-8])[+#!?]*", text.replace("x", ""))
+    if short:
+        movers = board.pieces_mask(chess.Piece.from_symbol(short[1]).piece_type, board.turn)
+        if moves := list(board.generate_legal_moves(movers, 1 << chess.parse_square(short[2]))):
+            return [move.uci() for move in moves]
+    return [parse_move(board, text).uci()]
 
 
 def _opcodes(text: str) -> dict[str, list[str]]:

@@ -17,19 +17,34 @@ def read_polyglot(path: Path, plies: int | None) -> Iterator[Position]:
         reader = chess.polyglot.open_reader(path)
     except (OSError, ValueError):
         raise InputError("not a Polyglot book: its size is no multiple of 16 bytes", path, 1) from None
+
+    def listed(board: chess.Board) -> list[chess.Board]:
+        return [_after(board, entry.move) for entry in reader.find_all(board)]
+
+    def answered(board: chess.Board) -> list[chess.Board]:
+        """A repertoire lists one side's moves only. The other side's are those that it has an answer to."""
+        return [child for move in sorted(board.legal_moves, key=str) if listed(child := _after(board, move))]
+
     with reader:
-        if reader.get(chess.Board()) is None:
-            raise InputError("not a Polyglot book, or one with no move for the starting position", path, 1)
-        pending, seen, number = [chess.Board()], set(), 0
+        start = chess.Board()
+        has_white, has_black = bool(listed(start)), bool(answered(start))
+        if not has_white and not has_black:
+            raise InputError("not a Polyglot book, or one with no line from the starting position", path, 1)
+        pending, seen, number = [start], set(), 0
         while pending:
             board = pending.pop()
-            moves = [] if board.ply() >= (plies or DEFAULT_PLIES) else [entry.move for entry in reader.find_all(board)]
-            if not moves:
+            follow = listed if (has_white if board.turn else has_black) else answered
+            children = follow(board) if board.ply() < (plies or DEFAULT_PLIES) else []
+            if not children:
                 number += 1
                 yield Position.of(board, "", number)
-            for move in reversed(moves):
-                child = board.copy(stack=False)
-                child.push(move)
+            for child in reversed(children):
                 if (key := chess.polyglot.zobrist_hash(child)) not in seen:
                     seen.add(key)
                     pending.append(child)
+
+
+def _after(board: chess.Board, move: chess.Move) -> chess.Board:
+    child = board.copy(stack=False)
+    child.push(move)
+    return child

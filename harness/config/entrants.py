@@ -133,7 +133,7 @@ def _builtin_entrant(options: Options, name: str | None, varied: list[str]) -> E
     limit = Limit(options.depth, options.nodes, options.time_ms)
     family = options.family
     if name:
-        shown = [options.tag(key) for key in options.changed() if key in varied]
+        shown = [options.tag(key) for key in varied if key in options.changed() or key == "evaluation"]
         family = "+".join(filter(None, [name, options.algorithm if "algorithm" in varied else "", *shown]))
     return Entrant(family + limit_suffix(*limit), family, limit, options)
 

@@ -41,8 +41,10 @@ class PythonSeat:
             time_ns, cpu_ns = perf_counter_ns() - start, thread_time_ns() - cpu_start
         fields = answer if isinstance(answer, Reply | SearchResult) else Reply(answer)  # type: ignore[arg-type]
         move = fields.move
-        if not isinstance(move, chess.Move) or not {move.from_square, move.to_square} <= _SQUARES:
+        if not isinstance(move, chess.Move):
             raise Forfeit("illegal_move", f"play returned {move!r}, which is not a chess.Move")
+        if not {move.from_square, move.to_square} <= _SQUARES or move.promotion not in (None, *chess.PIECE_TYPES):
+            raise Forfeit("illegal_move", "play returned a move with a square or promotion that does not exist")
         with self._guard():
             counts = {name: _whole(name, value) for name, value in fields._asdict().items() if name != "move"}
         reported = {name: value for name, value in counts.items() if value is not None and name != "legal_moves"}

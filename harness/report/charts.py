@@ -267,7 +267,11 @@ def strength_by_cost(study: Study) -> Chart | None:
         style = {"color": "#aaaaaa", "linestyle": "none"}
         _errorbar(axes, [times[name] for name in names], [elos[name] for name in names], style)
         for number, name in enumerate(names, 1):
-            mark: dict[str, Any] = {"marker": f"${number}$", "markersize": 6 if number < 10 else 10, "markeredgewidth": 0.3}
+            mark: dict[str, Any] = {
+                "marker": f"${number}$",
+                "markersize": 6 if number < 10 else 10,
+                "markeredgewidth": 0.3,
+            }
             handles[name] = axes.plot(times[name], elos[name].value, color="black", linestyle="none", zorder=3, **mark)[
                 0
             ]

@@ -45,6 +45,12 @@ class Searches:
         values: pd.Series[Any] = self.rows[column].iloc[self._indices.get(name, [])]
         return values
 
+    def share_off_cpu(self) -> float:
+        """How much of the measured time the searches spent waiting for a core."""
+        wall = self.rows["time_ms"].where(self.rows["cpu_ns"].notna()).sum()
+        # Below a second, coarse CPU clocks such as Windows's say nothing.
+        return float(1 - self.rows["cpu_ns"].sum() / 1e6 / wall) if wall > 1000 else 0.0
+
     def mean(self, name: str, cost: str) -> Estimate:
         if (name, cost) not in self._means:
             sums = self._cluster_sums(name, cost)

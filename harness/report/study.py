@@ -1,8 +1,7 @@
 """A run, prepared for analysis: its searches in clusters, its games in pairs, and its comparisons."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
-from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,17 @@ from harness.report.searches import Searches
 from harness.stats.ratings import Rating, fit_ratings
 from harness.store.reader import Run
 
-_MEASURED = ["legal_moves", "depth", "nodes", "cutoffs", "first_move_cutoffs", "table_hits", "table_probes", "time_ns"]
+_MEASURED = [
+    "legal_moves",
+    "depth",
+    "nodes",
+    "cutoffs",
+    "first_move_cutoffs",
+    "table_hits",
+    "table_probes",
+    "time_ns",
+    "cpu_ns",
+]
 OWN_COUNT = " †"
 """Marks an entrant whose nodes are counted by its own rules."""
 
@@ -91,11 +100,7 @@ class Study:
         return self.positions or self.matches
 
 
-_STUDIES: WeakKeyDictionary[Run, Study] = WeakKeyDictionary()
-
-
+@lru_cache(maxsize=1)
 def study_of(run: Run) -> Study:
-    """One for each `Run`, so that several plots read the files once."""
-    if run not in _STUDIES:
-        _STUDIES[run] = Study(proxy(run))
-    return _STUDIES[run]
+    """The last one is kept, so that several plots of a run read its files once."""
+    return Study(run)

@@ -13,6 +13,7 @@ from harness.stats.pentanomial import NELO_SCALE, SCORES, checked_counts, moment
 
 _UNSEEN = 1e-3
 """The count given to a result that has not occurred, as in fastchess and Fishtest."""
+_NEARLY_ALL = 1 - 1e-6
 
 
 def llr(pentanomial: Sequence[float], elo0: float, elo1: float, model: str = "normalized") -> float:
@@ -50,7 +51,8 @@ def _fit_logistic(seen: list[float], elo: float) -> list[float]:
 def _fit_normalized(seen: list[float], nelo: float) -> list[float]:
     """The constraint (mean - ½) / deviation = t is not linear, so it is linearised again and again.
 
-    The start already meets the constraint. From a uniform start, wide bounds leave no solution to find.
+    That finds a local maximum, and with wide bounds there are several. So it starts from each way of
+    meeting the constraint by moving mass to one result, and the likeliest end wins.
     """
     t = nelo / NELO_SCALE * math.sqrt(2)
 
@@ -58,18 +60,21 @@ def _fit_normalized(seen: list[float], nelo: float) -> list[float]:
         mean, variance = moments(shares)
         return mean - 0.5 - t * math.sqrt(variance)
 
-    def tilted(slope: float) -> list[float]:
-        weights = [math.exp(slope * (score - 0.5)) for score in SCORES]
-        return [weight / sum(weights) for weight in weights]
+    def moved(part: float, result: int) -> list[float]:
+        return [(1 - part) * share + part * (at == result) for at, share in enumerate(seen)]
 
-    shares = tilted(brentq(lambda slope: excess(tilted(slope)), -80, 80))
-    for _ in range(1000):
-        mean, variance = moments(shares)
-        terms = [s - 0.5 - t * (variance + (s - mean) ** 2) / (2 * math.sqrt(variance)) for s in SCORES]
-        previous, shares = shares, _nearest(seen, terms)
-        if max(abs(new - old) for new, old in zip(shares, previous, strict=True)) < 1e-11:
-            break
-    return shares
+    def climb(result: int) -> list[float]:
+        shares = moved(brentq(lambda part: excess(moved(part, result)), 0, _NEARLY_ALL), result)
+        for _ in range(200):
+            mean, variance = moments(shares)
+            terms = [s - 0.5 - t * (variance + (s - mean) ** 2) / (2 * math.sqrt(variance)) for s in SCORES]
+            previous, shares = shares, _nearest(seen, terms)
+            if max(abs(new - old) for new, old in zip(shares, previous, strict=True)) < 1e-10:
+                break
+        return shares
+
+    ends = [climb(result) for result in range(5) if excess(seen) * excess(moved(_NEARLY_ALL, result)) <= 0]
+    return max(ends, key=lambda end: sum(share * math.log(p) for share, p in zip(seen, end, strict=True)))
 
 
 class SequentialTest:

@@ -1,0 +1,53 @@
+"""Alpha-beta with no switches and no limits, from the engine's own parts: what the options cost when off."""
+
+from time import perf_counter_ns
+from typing import Any
+
+import chess
+import numba
+
+from engine import Options
+from engine.compiled import CompiledSearch
+from engine.constants import INFINITY, MATE
+from engine.core.attacks import EVERYWHERE
+from engine.core.horizon import leaf_score
+from engine.core.intrinsics import signed, unsigned
+from engine.core.jit import compiled, entry_point
+from engine.core.movegen import find_pins, generate
+from engine.core.position import make_move
+from engine.core.state import STATE, State
+
+
+@compiled
+def _alphabeta(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
+    node, child = state.stack[unsigned(ply)], state.stack[unsigned(ply + 1)]
+    find_pins(node)
+    node.count = 0
+    generate(node, EVERYWHERE, EVERYWHERE)
+    best = signed(-INFINITY if node.count else ply - MATE if node.position.checkers else 0)
+    for index in range(node.count):
+        make_move(state.weights, node.position, signed(node.moves[unsigned(index)]), child.position)
+        state.result.nodes += 1
+        if depth == 1:
+            best = max(best, -leaf_score(state, child, ply + 1))
+        else:
+            best = max(best, -_alphabeta(state, ply + 1, depth - 1, -beta, -max(alpha, best)))
+        if best >= beta:
+            break
+    return best
+
+
+@entry_point(numba.from_dtype(STATE)[::1])
+def _search(states: Any) -> int:
+    _alphabeta(states[0], signed(0), states[0].request.depth, signed(-INFINITY), signed(INFINITY))
+    return signed(states[0].result.nodes)
+
+
+class BareSearch(CompiledSearch):
+    def __init__(self, depth: int) -> None:
+        super().__init__(Options.parse({"depth": depth}))
+
+    def nodes_and_time(self, board: chess.Board) -> tuple[int, int]:
+        self.legal_moves(board)  # which sets the position up
+        start = perf_counter_ns()
+        return _search(self._states), perf_counter_ns() - start

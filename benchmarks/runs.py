@@ -1,0 +1,183 @@
+"""Whole runs, each in a process of its own, timed from the command to its exit."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import psutil
+
+import harness
+from benchmarks import peers
+from benchmarks.measure import Row, at_least, interleaved, middlegames
+from benchmarks.search import NO_STOCKFISH
+from harness.config import shipped_folder
+from harness.config.programs import find_executable
+from harness.report.study import study_of
+from harness.store import layout
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+    """Peak resident memory of the process and its workers together."""
+    first_game_s: float = 0.0
+    plies: int = 0
+
+
+def _command(*arguments: object, environment: dict[str, str] | None = None, games_file: Path | None = None) -> Usage:
+    start, peak, first_game = perf_counter(), 0, 0.0
+    command = [sys.executable, "-m", "harness", *map(str, arguments)]
+    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=os.environ | (environment or {}), **quiet) as process:
+        root, sampled_at = psutil.Process(process.pid), 0.0
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error, FileNotFoundError):
+                if perf_counter() - sampled_at > 0.25:
+                    sampled_at = perf_counter()
+                    peak = max(peak, sum(member.memory_info().rss for member in [root, *root.children()]))
+                if games_file and not first_game and games_file.stat().st_size > len(layout.header(layout.GAMES)):
+                    first_game = perf_counter() - start
+            time.sleep(0.01)
+    if process.returncode:
+        raise RuntimeError(f"{' '.join(command)} exited with {process.returncode}")
+    return Usage(perf_counter() - start, peak / 1e6, first_game or perf_counter() - start)
+
+
+def _match(depth: int, games: int) -> dict[str, Any]:
+    return {"entrants": [{"depth": depth, "killer": ["off", "weighted"]}], "matches": {"games": games}}
+
+
+def _run(depth: int, games: int, workers: int, cold: bool = False) -> Usage:
+    with tempfile.TemporaryDirectory() as scratch:
+        config, out = Path(scratch, "match.yaml"), Path(scratch, "out")
+        config.write_text(json.dumps(_match(depth, games)))
+        arguments = ("run", config, "--out", out, "--workers", workers, "--no-report")
+        environment = {"PLYGROUND_CACHE": str(Path(scratch, "cache"))} if cold else {}
+        usage = _command(*arguments, environment=environment, games_file=out / layout.GAMES)
+        return usage._replace(plies=(out / layout.MOVES).read_bytes().count(b"\n") - 1)
+
+
+def throughput(rounds: int) -> Iterator[Row]:
+    measure, stockfish = "a depth-2 run of 2,000 games, one worker", find_executable("stockfish")
+    if not stockfish:
+        yield Row(measure, "", NO_STOCKFISH, "", "≥ 10×", None)
+        return
+
+    def plies_per_second() -> float:
+        usage = _run(2, 2000, 1)
+        return usage.plies / usage.seconds
+
+    ours, peer = interleaved(
+        rounds, plies_per_second, partial(peers.stockfish_loop_plies_per_second, stockfish, middlegames(20))
+    )
+    yield at_least(measure, f"{1e6 / ours:.0f} µs a ply", f"Stockfish loop: {1e6 / peer:.0f} µs", ours / peer, 10)
+
+
+def workers(rounds: int) -> Iterator[Row]:
+    games = 200
+
+    def rate(count: int) -> float:
+        return games / _run(4, games, count).seconds
+
+    def two_separate_runs() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(rate, (1, 1)))
+
+    two, one, separate = interleaved(rounds, partial(rate, 2), partial(rate, 1), two_separate_runs)
+    yield at_least(f"two workers, {games} depth-4 games", f"{two:.1f} games/s", f"one: {one:.1f}", two / one, 1.8)
+    yield Row(
+        "the machine's limit: two separate runs at once",
+        f"{separate:.1f} games/s",
+        f"one: {one:.1f}",
+        f"{separate / one:.2f}×",
+        "",
+        None,
+    )
+
+
+def growth(rounds: int) -> Iterator[Row]:
+    peaks: dict[int, list[float]] = {300: [], 3000: []}
+
+    def seconds(games: int) -> float:
+        usage = _run(2, games, 2)
+        peaks[games].append(usage.megabytes)
+        return usage.seconds
+
+    small, large = interleaved(rounds, *(partial(seconds, games) for games in peaks))
+    light, heavy = map(max, peaks.values())
+    yield Row(
+        "time for 3,000 games",
+        f"{large:.1f} s",
+        f"300 games: {small:.1f} s",
+        f"{large / small:.1f}×",
+        "≤ 11×",
+        large / small <= 11,
+    )
+    yield Row(
+        "their peak memory",
+        f"{heavy:.0f} MB",
+        f"300 games: {light:.0f} MB",
+        f"{heavy / light:.2f}×",
+        "≤ 1.2×",
+        heavy / light <= 1.2,
+    )
+
+
+def startup(rounds: int) -> Iterator[Row]:
+    _run(2, 2, 1)
+    found = interleaved(rounds, lambda: _command("--help").seconds, lambda: _run(2, 2, 2).first_game_s)
+    found += interleaved(min(rounds, 3), lambda: _run(2, 2, 2, cold=True).first_game_s)
+    measures = (("`--help`", 0.5), ("first game written, warm", 3), ("first game written, compiling first", 45))
+    for (measure, target), seconds in zip(measures, found, strict=True):
+        yield Row(measure, f"{seconds:.{2 if seconds < 10 else 0}f} s", "", "", f"≤ {target:g} s", seconds <= target)
+
+
+def twins(rounds: int) -> Iterator[Row]:
+    """A 95% interval should miss zero about once in twenty."""
+    covered, savings = 0, []
+    for seed in range(2 * rounds):
+        config = {
+            "seed": seed,
+            "entrants": [{"name": name, "depth": [2, 4]} for name in "ab"],
+            "positions": {"file": shipped_folder() / "middlegames.epd"},
+        }
+        with tempfile.TemporaryDirectory() as scratch:
+            searches = study_of(harness.run(config, scratch, quiet=True, report=False)).positions
+            found = [searches.paired(f"a-d{depth}", f"b-d{depth}", "time_ms").saving for depth in (2, 4)]
+        covered += sum(saving.low <= 0 <= saving.high for saving in found)
+        savings += [saving.value for saving in found]
+    ours, result = f"{sum(savings) / len(savings):+.1f}% on average", f"0 in {covered} of {len(savings)} intervals"
+    yield Row("time saved by an identical twin", ours, "", result, "about 95%", covered >= 0.85 * len(savings))
+
+
+def large_report(_rounds: int) -> Iterator[Row]:
+    """A real run's rows, copied under new ids until there are five million."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = harness.run(_match(2, 400), scratch, quiet=True, report=False).folder
+        games, moves = ((folder / name).read_text("utf-8").splitlines()[1:] for name in (layout.GAMES, layout.MOVES))
+        with (folder / layout.GAMES).open("a") as games_file, (folder / layout.MOVES).open("a") as moves_file:
+            for copy in range(1, 5_000_000 // len(moves) + 1):
+                shift = copy * len(games)
+                for game_id, pair_id, rest in (line.split(",", 2) for line in games):
+                    games_file.write(f"{int(game_id) + shift},{int(pair_id) + shift},{rest}{copy}\n")
+                moves_file.writelines(f"{int(i) + shift},{rest}\n" for i, rest in (m.split(",", 1) for m in moves))
+        usage = _command("report", folder)
+    met = usage.seconds <= 60 and usage.megabytes <= 2000
+    yield Row(
+        "`report` on 5 million moves (once)",
+        f"{usage.seconds:.0f} s, {usage.megabytes:,.0f} MB",
+        "",
+        "",
+        "≤ 60 s, 2 GB",
+        met,
+    )

@@ -1,0 +1,51 @@
+"""A UCI engine that plays its first legal move, or fails in a chosen way: `mock_engine.py BEHAVIOUR [LOG]`."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import chess
+
+behaviour, log = sys.argv[1], Path(sys.argv[2]) if len(sys.argv) > 2 else None
+board, searches = chess.Board(), 0
+
+
+def note(text):
+    if log:
+        with log.open("a") as file:
+            file.write(text + "\n")
+
+
+note(f"started {os.getpid()}")
+if behaviour == "dead":
+    sys.exit(3)
+if behaviour == "slow":
+    time.sleep(1.5)
+for line in sys.stdin:
+    note(line.strip())
+    words = line.split() or [""]
+    if words[0] == "uci":
+        print("option name Hash type spin default 1 min 1 max 64")
+        print("option name Careful type check default true")
+        print("uciok", flush=True)
+    elif words[0] == "isready":
+        print("readyok", flush=True)
+    elif words[0] == "position":
+        board = chess.Board(" ".join(words[2:8])) if words[1] == "fen" else chess.Board()
+        for move in words[words.index("moves") + 1 :] if "moves" in words else []:
+            board.push_uci(move)
+    elif words[0] == "go":
+        searches += 1
+        move = min(move.uci() for move in board.legal_moves)
+        if searches == 2:
+            if behaviour == "exit":
+                sys.exit(1)
+            while behaviour == "silent":
+                time.sleep(60)
+            move = {"illegal": "a1a1x", "null": "0000", "none": "(none)", "impossible": "h4a5"}.get(behaviour, move)
+        if behaviour != "terse":
+            print("info depth 2 score cp 17 nodes 1234")
+        print("bestmove", move, flush=True)
+    elif words[0] == "quit":
+        break

@@ -1,0 +1,104 @@
+"""A real Dask scheduler and workers, bound to loopback, with no dashboard."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import harness
+from harness import InputError
+from tests.runs import ROOT, contents, line_count, start, wait_for, write_config
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+
+CONFIG = {
+    "name": "cluster",
+    "entrants": [{"depth": [2, 4], "killer": "recent"}, {"algorithm": "random"}],
+    "matches": {"pairing": "round_robin", "games": 30, "max_plies": 60},
+    "positions": {"from": "matches", "sample": 20},
+}
+
+
+class Dask:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        contact = folder / "scheduler.json"
+        self.spawn("scheduler", "--port", "0", "--scheduler-file", contact)
+        wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        self.address = json.loads(contact.read_text())["address"]
+
+    def spawn(self, *arguments):
+        command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]
+        environment = os.environ | {"PYTHONPATH": str(ROOT)}
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL))
+        return self.processes[-1]
+
+    def add_workers(self, count, *extra):
+        with distributed.Client(self.address) as client:
+            present = len(client.nthreads())
+            workers = [self.spawn("worker", self.address, "--nthreads", 1, "--no-nanny", *extra) for _ in range(count)]
+            client.wait_for_workers(present + count, timeout=120)
+        return workers
+
+    def busy(self):
+        with distributed.Client(self.address) as client:
+            return any(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
+
+
+@pytest.fixture
+def dask(tmp_path):
+    cluster = Dask(tmp_path)
+    yield cluster
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
+
+
+def launch(dask, config):
+    return start(
+        "run", write_config(dask.folder, config), "--out", dask.folder / "out", "--cluster", dask.address, "--no-report"
+    )
+
+
+def test_a_cluster_that_loses_a_worker_gives_a_local_run_s_rows(dask, tmp_path):
+    workers, process = dask.add_workers(2), launch(dask, CONFIG)
+    wait_for(lambda: line_count(tmp_path / "out" / "games.csv") > 10 or process.poll() is not None)
+    workers[0].kill()
+    assert line_count(tmp_path / "out" / "games.csv") < 90
+    error = process.communicate(timeout=300)[1]
+    assert process.returncode == 0, error
+    assert contents(tmp_path / "out") == contents(
+        harness.run(CONFIG, tmp_path / "local", quiet=True, report=False).folder
+    )
+
+
+def test_a_worker_with_another_signature_is_refused(dask, tmp_path):
+    preload = tmp_path / "older_release.py"
+    preload.write_text("import engine.signature\nengine.signature._POSITIONS = engine.signature._POSITIONS[:1]\n")
+    dask.add_workers(1, "--preload", preload)
+    with pytest.raises(InputError, match="refused: its search signature"):
+        harness.run(CONFIG, tmp_path / "out", cluster=dask.address, quiet=True)
+    assert not (tmp_path / "out").exists()
+
+
+def test_ctrl_c_frees_the_workers_and_a_lost_scheduler_is_a_clear_stop(dask):
+    dask.add_workers(1)
+    endless = {"entrants": [{"algorithm": "minimax", "depth": [9, 10]}], "matches": {"games": 2}}
+    process = launch(dask, endless)
+    wait_for(dask.busy)
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=120)
+    assert process.returncode == 130
+    wait_for(lambda: not dask.busy())
+
+    process = launch(dask, endless)
+    wait_for(dask.busy)
+    dask.processes[0].kill()
+    error = process.communicate(timeout=120)[1]
+    assert process.returncode == 1
+    assert "Stopped: " in error

@@ -1,0 +1,55 @@
+"""The compiler's cache, and the signature that any change of behaviour must update."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from engine.signature import search_signature
+from harness.cli import main
+from tests.runs import ROOT
+
+SIGNATURE = "448264-daf63403"
+
+
+def test_the_node_signature_is_pinned(capsys):
+    """Tuning must never change this. A change that is meant to makes old runs unresumable: say so in the manual."""
+    assert main(["bench"]) == 0
+    assert capsys.readouterr().out.split()[-1] == search_signature() == SIGNATURE
+
+
+def test_a_cold_cache_compiles_once_and_then_serves_every_option(tmp_path):
+    def bench():
+        environment = os.environ | {"PLYGROUND_CACHE": str(tmp_path), "NUMBA_BOUNDSCHECK": "0"}
+        command = [sys.executable, "-m", "harness", "bench"]
+        return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, check=True)
+
+    cold = bench()
+    cached = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")}
+    warm = bench()
+    assert (cold.stderr.count("Compiling"), warm.stderr) == (1, "")
+    assert cold.stdout.split()[-1] == warm.stdout.split()[-1] == SIGNATURE
+    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")} == cached != {}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+@pytest.mark.parametrize(
+    "call", ["engine.Searcher(algorithm='minimax', depth=12).search(board)", "engine.perft(board, 12)"]
+)
+def test_ctrl_c_interrupts_compiled_code(call):
+    script = f"""
+import os, threading, chess, engine
+board = chess.Board()
+engine.perft(board, 1)
+threading.Timer(0.3, os.kill, (os.getpid(), {signal.SIGINT.value})).start()
+try:
+    {call}
+except KeyboardInterrupt:
+    print(engine.perft(board, 2))
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=200).stdout
+        == "400\n"
+    )
