@@ -140,8 +140,8 @@ def _saving_table(turns: pd.DataFrame, comparison: Comparison) -> Table:
         for depth in _DEPTHS
     )
     columns = [Column("depth", "Depth", str), *pair_columns("misses", "Hits left out", fixed(2))]
-    columns += [Column(f"calls_{way}", way.capitalize(), fixed(1), "Every call counted") for way in ("mean", "total")]
-    reading = "A call that the memo answers is still a call. Counting those, it saves {:.1f}% and {:.1f}% of all calls."
+    columns += [Column(f"calls_{way}", way.capitalize(), fixed(2), "Every call counted") for way in ("mean", "total")]
+    reading = "A call that the memo answers is still a call. Counting those, it saves {:.2f}% and {:.2f}% of all calls."
     note = (
         "Two games a depth, of five searches each. The paper takes the mean of the two games' savings; Total is the "
         f"saving in their sum. A hit at a leaf saves no call, but does save an evaluation. {MARK_NOTE}"
@@ -158,7 +158,7 @@ def _saving_chart(turns: pd.DataFrame, comparison: Comparison) -> Chart:
         printed = [float(comparison["efficiency", f"g{number}.t{turn}"].printed) for turn in own["turn"]]
         ring: dict[str, Any] = series(1) | {"linestyle": "none", "markersize": 9}
         handles["Printed"] = axes.plot(own["turn"], printed, **ring)[0]
-        for label, counted, style in (("Ours, hits left out", "misses", 0), ("Ours, every call counted", "calls", 2)):
+        for label, counted, style in (("Hits left out", "misses", 0), ("Every call counted", "calls", 2)):
             handles[label] = axes.plot(own["turn"], 100 * (1 - own[counted] / own["plain"]), **series(style))[0]
         axes.set(xlabel="Turn", xticks=own["turn"], xlim=(0.5, 5.5), ylim=(-4, 80))
         axes.set_title(f"Game {number}, depth {game.depth}", fontsize=10)

@@ -88,8 +88,8 @@ def sections(searches: pd.DataFrame, comparison: Comparison) -> list[Section]:
     printed = float(comparison[CLAIM, "ratio.shared"].printed)
     growth = _growth(searches)
     method = (
-        "The paper reports about 900,000 positions for minimax and 60,000 for alpha-beta, from one position and depth "
-        f"that it does not name. We take depth {DEPTH}, where minimax's counts are of that size. Its pseudocode has no "
+        "The paper reports about 900,000 positions for minimax and 60,000 for alpha-beta, and names no position or "
+        f"depth. We take depth {DEPTH}, where minimax's counts are of that size. Its pseudocode has no "
         "root, so we search both ways: with one window for all root moves, as the engine does, and with a full window "
         "for each, counted as the root's moves plus a separate search below each. The evaluation is the rais preset, "
         f"and the order of moves is our base order, not that of the paper's move generator. {positions.METHOD}"

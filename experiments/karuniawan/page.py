@@ -91,7 +91,7 @@ def _chart(rows: pd.DataFrame, table: str) -> Chart:
     panels[0].set_ylabel("Nodes")
     panels[0].yaxis.set_major_formatter(lambda value, _: short_number(value))
     legend_below(figure, handles)
-    reading = f"The data of the paper's {_FIGURES[table]}. A dot in the middle of its square is a match."
+    reading = f"The counts behind the paper's {_FIGURES[table]}. Small differences show only in the table above."
     return Chart(f"table_{table}_nodes", f"Nodes by method at depth {TRIALS[table].depth}", reading, figure)
 
 

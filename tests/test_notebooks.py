@@ -1,0 +1,74 @@
+"""Every notebook runs from top to bottom in a real kernel, in an empty folder, on a small run."""
+
+import os
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import harness
+
+ROOT = Path(__file__).parent.parent
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def execute(name, folder, overrides):
+    """Run a notebook with other values after its `parameters` cell, and return all outputs."""
+    notebook = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", as_version=4)
+    (at,) = (at for at, cell in enumerate(notebook.cells) if "parameters" in cell.metadata.get("tags", ()))
+    notebook.cells.insert(at + 1, nbformat.v4.new_code_cell(f"WORKERS = 2; {overrides}"))
+    env = os.environ | {"PYTHONPATH": str(ROOT), "IPYTHONDIR": str(folder / "ipython")}
+    client = NotebookClient(notebook, timeout=600, startup_timeout=180, resources={"metadata": {"path": str(folder)}})
+    if os.name == "posix":  # The default, free TCP ports, can collide when several kernels start at once.
+        client.km = client.create_kernel_manager()
+        client.km.transport, client.km.ip = "ipc", "kernel"
+    client.execute(env=env, cleanup_kc=True)
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+def plots_in(outputs):
+    return sum("image/png" in output.get("data", ()) for output in outputs)
+
+
+def text_of(outputs):
+    return "".join(output.get("text", "") + output.get("data", {}).get("text/plain", "") for output in outputs)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_the_killer_notebook_plays_its_games_with_two_workers_and_a_progress_bar(folder):
+    outputs = execute("killer", folder, "CONFIG = 'quick'; FOLDER = Path('small')")
+    run = harness.load(folder / "small")
+    assert run.manifest["workers"] == 2
+    assert len(run.games) == run.manifest["planned_games"]
+    assert "games: 100%" in text_of(outputs)
+    pairs = len(run.positions) // 2
+    assert f"The same move in {pairs} of {pairs} pairs" in text_of(outputs)
+    assert plots_in(outputs) == 4
+
+
+def test_the_papers_notebook_makes_its_comparison(folder):
+    outputs = execute("papers", folder, "PAPERS = ['alvaro']")
+    assert "g3.t1.DP" in text_of(outputs)
+    assert plots_in(outputs) == 2
+
+
+def test_the_experiment_notebook_goes_from_config_to_plot(folder):
+    outputs = execute("experiment", folder, "DEPTHS = [1, 2]; GAMES = 2; POSITIONS = 8")
+    assert (folder / "results/ordering/report/index.html").exists()
+    assert (folder / "results/ordering/ordering.pdf").exists()
+    assert plots_in(outputs) == 3
+
+
+def test_notebooks_are_valid_hold_no_outputs_and_say_how_to_start():
+    assert [path.stem for path in NOTEBOOKS] == ["experiment", "killer", "papers"]
+    for path in NOTEBOOKS:
+        notebook = nbformat.read(path, as_version=4)
+        nbformat.validate(notebook)
+        assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+        assert f"python -m jupyterlab notebooks/{path.name}" in notebook.cells[0].source
