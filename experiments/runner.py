@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import chess
 import pandas as pd
 from markupsafe import Markup
 
+import engine
 from engine.values import suggest
 from experiments import PAPERS, alvaro, exhibits, karuniawan, ledger, novantara, rais, thesis
 from experiments.comparison import CLAIM, DIFFERS, MATCH, NOT_COMPUTED, NOT_SUPPORTED, SUPPORTED, Comparison, Row
@@ -34,6 +36,7 @@ def reproduce_into(paper: str, out: Path, workers: int | None, quiet: bool) -> s
         raise InputError(f"workers must be at least 1, got {workers}")
     names = PAPERS if paper == "all" else (paper,)
     _prepare(out, names)
+    engine.perft(chess.Board(), 1)  # A first compilation announces itself now, and not inside a progress bar.
     rows = []
     try:
         for name in names:

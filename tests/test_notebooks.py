@@ -71,4 +71,4 @@ def test_notebooks_are_valid_hold_no_outputs_and_say_how_to_start():
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
-        assert f"python -m jupyterlab notebooks/{path.name}" in notebook.cells[0].source
+        assert "python start.py notebook" in notebook.cells[0].source
