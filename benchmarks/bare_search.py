@@ -9,11 +9,10 @@ import numba
 from engine import Options
 from engine.compiled import CompiledSearch
 from engine.constants import INFINITY, MATE
-from engine.core.attacks import EVERYWHERE
 from engine.core.horizon import leaf_score
 from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, entry_point
-from engine.core.movegen import find_pins, generate
+from engine.core.movegen import list_all_moves
 from engine.core.position import make_move
 from engine.core.state import STATE, State
 
@@ -21,9 +20,7 @@ from engine.core.state import STATE, State
 @compiled
 def _alphabeta(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     node, child = state.stack[unsigned(ply)], state.stack[unsigned(ply + 1)]
-    find_pins(node)
-    node.count = 0
-    generate(node, EVERYWHERE, EVERYWHERE)
+    list_all_moves(node)
     best = signed(-INFINITY if node.count else ply - MATE if node.position.checkers else 0)
     for index in range(node.count):
         make_move(state.weights, node.position, signed(node.moves[unsigned(index)]), child.position)

@@ -68,13 +68,13 @@ def _run(depth: int, games: int, workers: int, cold: bool = False) -> Usage:
 
 
 def throughput(rounds: int) -> Iterator[Row]:
-    measure, stockfish = "a depth-2 run of 2,000 games, one worker", find_executable("stockfish")
+    measure, stockfish = "a depth-2 run of 4,000 games, one worker", find_executable("stockfish")
     if not stockfish:
         yield Row(measure, "", NO_STOCKFISH, "", "≥ 10×", None)
         return
 
     def plies_per_second() -> float:
-        usage = _run(2, 2000, 1)
+        usage = _run(2, 4000, 1)
         return usage.plies / usage.seconds
 
     ours, peer = interleaved(
@@ -84,7 +84,7 @@ def throughput(rounds: int) -> Iterator[Row]:
 
 
 def workers(rounds: int) -> Iterator[Row]:
-    games = 200
+    games = 300
 
     def rate(count: int) -> float:
         return games / _run(4, games, count).seconds

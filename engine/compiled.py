@@ -9,7 +9,7 @@ from typing import Any
 import chess
 import numpy as np
 
-from engine.constants import MAX_DEPTH
+from engine.constants import MAX_DEPTH, MAX_PHASE
 from engine.core import entry
 from engine.core.evaluate import PACKING
 from engine.core.position import IDENTITY, OTHER_VIEW, PROMOTION_SHIFT, TO_SHIFT
@@ -26,6 +26,7 @@ _REQUEST = struct.Struct(f"={REQUEST.itemsize // 8}Q")
 _RESULT = struct.Struct(f"={RESULT.itemsize // 8}q")
 _RESULT_OFFSET = REQUEST.itemsize
 _NO_NODE_LIMIT = 1 << 62
+_LONGEST_LINE = 160
 
 
 class CompiledSearch:
@@ -81,6 +82,17 @@ class CompiledSearch:
         self._prepare(board, False, depth, _NO_NODE_LIMIT, False)
         return entry.perft(self._states) if depth else 1
 
+    def transcribe(self, board: chess.Board, moves: list[chess.Move]) -> list[str]:
+        self._prepare(board, False, *self._limits)
+        codes, text = (
+            np.array([_encode(move) for move in moves], np.int64),
+            np.empty(_LONGEST_LINE * len(moves), np.uint8),
+        )
+        length = entry.transcribe(self._states, codes, board.halfmove_clock, board.fullmove_number, text)
+        if length == entry.UNSOUND:
+            raise PositionError(f"one of the moves from {board.fen()} is not legal")
+        return text[:length].tobytes().decode().splitlines()
+
     @functools.cached_property
     def _root_moves(self) -> Any:
         return self._states["stack"]["moves"][0, 0]
@@ -105,7 +117,9 @@ class CompiledSearch:
             require_sound(board)
             raise PositionError(f"impossible position ({board.fen()})")
         if drawing:
-            self._states["drawing"][0, : len(drawing)] = [_encode(move, turn) for move in drawing]
+            self._states["drawing"][0, : len(drawing)] = [
+                _encode(move) ^ (0 if turn else OTHER_VIEW) for move in drawing
+            ]
         return count
 
     def _run(self) -> tuple[int, int, int]:
@@ -131,9 +145,9 @@ class CompiledSearch:
         return SearchResult._make((_decode(move & IDENTITY, turn), score, *counters, time_ns, cpu_ns))
 
 
-def _encode(move: chess.Move, turn: chess.Color) -> int:
-    """Without the promotion: a pawn move never draws by history."""
-    return (move.from_square | move.to_square << TO_SHIFT) ^ (0 if turn else OTHER_VIEW)
+def _encode(move: chess.Move) -> int:
+    """From White's side of the board."""
+    return move.from_square | move.to_square << TO_SHIFT | ((move.promotion or 1) - 1) << PROMOTION_SHIFT
 
 
 def _decode(identity: int, turn: chess.Color) -> chess.Move:
@@ -159,4 +173,5 @@ def _weights(evaluation: Evaluation) -> tuple[Any, ...]:
     opening, ending = evaluation.opening, evaluation.ending
     squares = [[(opening.worth(p, s) << PACKING) + ending.worth(p, s) for s in range(64)] for p in range(6)]
     mobility = [(early << PACKING) + late for early, late in zip(opening.mobility, ending.mobility, strict=True)]
-    return squares, mobility, evaluation.phase_weights, evaluation.blend, any(mobility), evaluation.mop_up
+    mobility_phase = evaluation.mobility_phase if any(mobility) else MAX_PHASE + 1
+    return squares, mobility, evaluation.phase_weights, evaluation.blend, mobility_phase, evaluation.mop_up

@@ -37,6 +37,8 @@ class Evaluation:
     ending: Terms
     phase_weights: tuple[int, ...] = (0,) * 6
     blend: tuple[int, ...] = (FULL_BLEND,) * (MAX_PHASE + 1)
+    mobility_phase: int = 0
+    """Mobility counts only from this phase up."""
     mop_up: bool = False
     """Reward driving a bare king to the edge."""
 
@@ -137,10 +139,10 @@ def _karuniawan() -> Evaluation:
 
 
 def _novantara() -> Evaluation:
-    """The paper leaves two things open, settled here.
+    """An opening table, then a middlegame table with mobility while many pieces remain.
 
-    Its early table prints seven numbers for rank 8: a sixth -20 fills the gap. It does not say how
-    many pieces end the early stage: here the early terms hold while at least 20 remain.
+    The paper does not print where these stages end: here it is below 28 and below 16 pieces. Its
+    opening table has seven numbers for rank 8, and a sixth -20 fills the gap.
     """
     early = _grid(
         """-40 -20 -20 -20 -20 -20 -20 -40   -20 -10   0   0   0   0 -10 -20
@@ -156,10 +158,11 @@ def _novantara() -> Evaluation:
     )
     return Evaluation(
         "novantara",
-        Terms(squares=(FLAT, early, FLAT, FLAT, FLAT, FLAT), mobility=(0, 4, 0, 0, 0, 0)),
-        Terms(squares=(FLAT, late, FLAT, FLAT, FLAT, FLAT)),
+        Terms(squares=(FLAT, early, FLAT, FLAT, FLAT, FLAT)),
+        Terms(squares=(FLAT, late, FLAT, FLAT, FLAT, FLAT), mobility=(0, 4, 0, 0, 0, 0)),
         phase_weights=(1,) * 6,
-        blend=tuple(FULL_BLEND if pieces >= 20 else 0 for pieces in range(MAX_PHASE + 1)),
+        blend=tuple(FULL_BLEND if pieces >= 28 else 0 for pieces in range(MAX_PHASE + 1)),
+        mobility_phase=16,
     )
 
 

@@ -80,6 +80,14 @@ def legal_moves(board: chess.Board) -> list[chess.Move]:
     return _move_generator().legal_moves(board)
 
 
+def transcribe(board: chess.Board, moves: list[chess.Move]) -> list[str]:
+    """For each move played from `board`: the FEN before it, its UCI, its SAN and the number of legal moves.
+
+    Commas part the four. It is the text that python-chess gives, far sooner.
+    """
+    return _move_generator().transcribe(board, moves)
+
+
 class _Backend(Protocol):
     def search(self, board: chess.Board) -> SearchResult: ...
     def new_game(self) -> None: ...

@@ -9,16 +9,20 @@ from engine.presets import Evaluation
 def static_score(board: chess.Board, evaluation: Evaluation) -> int:
     """Centipawns for the side to move."""
     early, late = evaluation.opening, evaluation.ending
-    opening = ending = phase = 0
+    pieces = zip(chess.PIECE_TYPES, evaluation.phase_weights, strict=True)
+    phase = sum(
+        weight * (board.pieces_mask(kind, True) | board.pieces_mask(kind, False)).bit_count() for kind, weight in pieces
+    )
+    opening = ending = 0
     for color in chess.COLORS:
         sign = 1 if color == board.turn else -1
         for kind, piece_type in enumerate(chess.PIECE_TYPES):
+            mobile = (early.mobility[kind] or late.mobility[kind]) and phase >= evaluation.mobility_phase
             for square in chess.scan_forward(board.pieces_mask(piece_type, color)):
                 own_view = square if color else chess.square_mirror(square)
-                moves = _mobility(board, square, color) if early.mobility[kind] or late.mobility[kind] else 0
+                moves = _mobility(board, square, color) if mobile else 0
                 opening += sign * (early.worth(kind, own_view) + early.mobility[kind] * moves)
                 ending += sign * (late.worth(kind, own_view) + late.mobility[kind] * moves)
-                phase += evaluation.phase_weights[kind]
     share = evaluation.blend[phase]
     score = int((opening * share + ending * (FULL_BLEND - share)) / FULL_BLEND)
     if evaluation.mop_up:

@@ -1,14 +1,12 @@
 """The referee: python-chess judges every move and the end of every game."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import chess
 
-from engine import SearchResult
-from harness.notation import FenWriter, game_phase
+from engine import PositionError, SearchResult
 from harness.players.protocol import Forfeit, Reply, Seat
 
 FORFEITS = ("illegal_move", "timeout", "crash", "exception")
@@ -25,9 +23,6 @@ class Rules:
 
 class Ply(NamedTuple):
     color: chess.Color
-    fen: str
-    san: str
-    legal_moves: int
     phase: str
     reply: Reply | SearchResult
 
@@ -45,13 +40,14 @@ def ending(board: chess.Board, occurrences: int) -> tuple[float, str] | None:
     Repetition and fifty moves count once they have happened. `occurrences` is an upper bound on how
     often the position has stood, which spares most calls the library's own, slow, count.
     """
-    if not any(board.generate_legal_moves()):
-        return (_loss(board.turn), "checkmate") if board.is_check() else (0.5, "stalemate")
-    if not board.pawns and board.is_insufficient_material():
-        return 0.5, "insufficient_material"
-    if occurrences >= 3 and board.is_repetition(3):
-        return 0.5, "threefold_repetition"
-    return (0.5, "fifty_moves") if board.halfmove_clock >= 100 else None
+    return _out_of_moves(board) or _drawn_by_rule(board, occurrences)
+
+
+def game_phase(board: chess.Board) -> str:
+    """The endgame has six pieces or fewer besides kings and pawns; before that, the opening is ten moves."""
+    if (board.occupied & ~(board.pawns | board.kings)).bit_count() <= 6:
+        return "endgame"
+    return "opening" if board.fullmove_number <= 10 else "middlegame"
 
 
 def checked_reply(seat: Seat, board: chess.Board) -> Reply | SearchResult:
@@ -67,25 +63,47 @@ def play_game(
 ) -> Game:
     """Play to the end. `checkpoint` runs before each move and may raise to give the game up."""
     board, plies = chess.Board(opening_fen), list[Ply]()
-    writer, seen, adjudicator = FenWriter(board), Counter[str](), _Adjudicator(rules)
+    seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules)
     color = chess.WHITE
     try:
         white.new_game(seed)
         color = chess.BLACK
         black.new_game(seed + 1)
         while True:
-            position, fen = writer.fen()
-            seen[position] += 1
-            if result := ending(board, seen[position]) or adjudicator.verdict(plies):
+            color = board.turn
+            seat, outline = white if color else black, (*board.occupied_co, color)
+            occurrences = seen[outline] = seen.get(outline, 0) + 1
+            result = _drawn_by_rule(board, occurrences) or adjudicator.verdict(plies)
+            # Looking for mate is the referee's dearest step. A legal reply shows that there was none.
+            if result or not seat.declines_finished_games:
+                result = _out_of_moves(board) or result
+            if result:
                 return Game(plies, *result)
             if checkpoint:
                 checkpoint()
-            color = board.turn
-            reply = checked_reply(white if color else black, board)
-            legal_moves, phase = reply.legal_moves or board.legal_moves.count(), game_phase(board)
-            plies.append(Ply(color, fen, board.san_and_push(reply.move), legal_moves, phase, reply))
+            reply = checked_reply(seat, board)
+            plies.append(Ply(color, game_phase(board), reply))
+            board.push(reply.move)
+    except PositionError:
+        if result := _out_of_moves(board):
+            return Game(plies, *result)
+        raise
     except Forfeit as forfeit:
         return Game(plies, _loss(color), forfeit.termination, f"{chess.COLOR_NAMES[color]}: {forfeit.detail}")
+
+
+def _out_of_moves(board: chess.Board) -> tuple[float, str] | None:
+    if any(board.generate_legal_moves()):
+        return None
+    return (_loss(board.turn), "checkmate") if board.is_check() else (0.5, "stalemate")
+
+
+def _drawn_by_rule(board: chess.Board, occurrences: int) -> tuple[float, str] | None:
+    if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
+        return 0.5, "insufficient_material"
+    if occurrences >= 3 and board.is_repetition(3):
+        return 0.5, "threefold_repetition"
+    return (0.5, "fifty_moves") if board.halfmove_clock >= 100 else None
 
 
 def _loss(loser: chess.Color) -> float:

@@ -22,7 +22,6 @@ from harness.openings import openings
 from harness.progress import Progress
 from harness.sampling import choose_positions
 from harness.seeds import Stream, derive
-from harness.stopping import SprtGate
 from harness.store import layout
 from harness.store.folder import claim_folder
 from harness.store.manifest import build_manifest
@@ -45,16 +44,17 @@ def open_run(
     preflight.try_players(experiment, python=True)
     for line in preflight.remarks(experiment):
         say(line)
-    signature = search_signature()  # This also fills the compiler's cache before any worker starts.
     executor: Executor
     if cluster:
         from harness.executors.cluster import Cluster
 
-        executor = Cluster(cluster, signature, say)
+        executor = Cluster(cluster, search_signature(), say)
     else:
-        executor = LocalPool(workers or machine.default_workers())
+        most_jobs = max(experiment.plan.games if experiment.plan else 0, experiment.position_count)
+        executor = LocalPool(min(workers or machine.default_workers(), most_jobs))
     with contextlib.closing(executor):
-        manifest = build_manifest(experiment, signature, executor.workers)
+        # Finding the signature also fills the compiler's cache, before any worker needs it.
+        manifest = build_manifest(experiment, search_signature(), executor.workers)
         try:
             with claim_folder(out, manifest, say) as folder:
                 yield Runner(experiment, folder, executor, quiet)
@@ -87,7 +87,11 @@ class Runner:
         assert plan
         names = [entrant.name for entrant in experiment.entrants]
         left = Counter(dict(zip(names, plan.games_by_entrant, strict=True)))
-        gate = SprtGate(matches.sprt, names[0]) if matches.sprt else None
+        gate = None
+        if matches.sprt:
+            from harness.stopping import SprtGate  # Late: SciPy's solvers take half a second to import.
+
+            gate = SprtGate(matches.sprt, names[0])
         for game in finished_games(self.folder):
             left.subtract((game.white, game.black))
             if gate:

@@ -11,7 +11,7 @@ from harness.books import parse_epd_line, read_positions
 from tests.boards import NAMED, played
 
 EPD = f'{NAMED["italian"]} bm Nf6; id "café";\n4k3/8/8/8/8/8/4P3/3K4 b - - 12 13\n'
-PGN = '[White "Müller"]\n[Result "*"]\n\n1. e4 {good} e5 (1... c5 2. Nf3) 2. Nf3!? $1 *\n\n[White "B"]\n\n1.d4 d5 1/2-1/2\n'
+PGN = '[White "Müller"]\n[Result "*"]\n\n1. e4 {good} e5 (1... c5 2. Nf3) 2. Nf3!? $1 *\n\n1.d4 d5 1/2-1/2\n'
 TSV = "eco\tname\tpgn\nC20\tGrünfeld\t1. e4 e5\n"
 SAVED_AS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),

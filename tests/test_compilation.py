@@ -11,7 +11,7 @@ from engine.signature import search_signature
 from harness.cli import main
 from tests.runs import ROOT
 
-SIGNATURE = "448264-daf63403"
+SIGNATURE = "466890-235e5840"
 
 
 def test_the_node_signature_is_pinned(capsys):

@@ -1,16 +1,14 @@
-import random
-
 import chess
 import pytest
 
 from harness import Reply
 from harness.game import Rules, play_game
-from harness.notation import FenWriter
-from tests.boards import NAMED
 
 
 class Script:
     """Plays both sides from a list of SAN moves, with White's view of the score beside each."""
+
+    declines_finished_games = False
 
     def __init__(self, moves, scores=None):
         self.moves, self.scores = moves.split(), scores
@@ -71,14 +69,3 @@ QUIET = "a3 a6 b3 b6 c3 c6 d3 d6"
 )
 def test_adjudication_needs_both_sides_to_agree_for_a_streak(scores, rule, expected):
     assert play(QUIET, scores=scores, max_plies=8, **rule) == expected
-
-
-@pytest.mark.parametrize("name", NAMED)
-def test_the_incremental_fen_equals_python_chess(name):
-    rng = random.Random(name)
-    for _ in range(10):
-        board = chess.Board(NAMED[name])
-        writer = FenWriter(board)
-        while board.ply() < 120 and (moves := list(board.legal_moves)):
-            assert writer.fen() == (board.epd(), board.fen())
-            board.push(rng.choice(moves))

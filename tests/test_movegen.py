@@ -5,6 +5,7 @@ import pytest
 
 import engine
 from engine.reference import base_order
+from engine.searcher import transcribe
 from tests.boards import NAMED
 
 
@@ -75,3 +76,23 @@ def test_impossible_positions_are_refused_at_the_door(fen, cause, backend):
 def test_chess960_is_refused():
     with pytest.raises(engine.PositionError, match="standard chess"):
         engine.perft(chess.Board.from_chess960_pos(1), 1)
+
+
+@pytest.mark.parametrize("fen", [*NAMED.values(), "Q2Q3k/8/8/Q2Q4/8/2N1N3/8/K1N1N3 b - - 98 999"])
+def test_transcripts_equal_python_chess_over_random_games(fen):
+    rng = random.Random(fen)
+    for _ in range(25):
+        board, expected = chess.Board(fen), []
+        while len(expected) < 120 and (moves := list(board.legal_moves)):
+            move = rng.choice(moves)
+            expected.append(f"{board.fen()},{move.uci()},{board.san(move)},{len(moves)}")
+            board.push(move)
+        assert transcribe(chess.Board(fen), board.move_stack) == expected
+
+
+def test_a_transcript_names_both_file_and_rank_where_it_must_and_refuses_an_illegal_move():
+    board = chess.Board("7k/8/8/8/Q2Q4/8/8/Q3K3 b - - 0 1")
+    moves = [chess.Move.from_uci(move) for move in ("h8h7", "a4d1")]
+    assert transcribe(board, moves)[1].split(",")[2] == "Qa4d1"
+    with pytest.raises(engine.PositionError, match="not legal"):
+        transcribe(board, moves[1:])

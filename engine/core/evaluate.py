@@ -50,7 +50,7 @@ def _mop_up(position: Position, strong: Bitboard) -> int:
 def evaluate(weights: Record, position: Position) -> int:
     """Centipawns for the side to move."""
     packed = position.score
-    if weights.has_mobility:
+    if position.phase >= weights.mobility_phase:
         packed += _mobility(weights, position)
     opening = (packed + (1 << PACKING - 1)) >> PACKING
     ending = packed - (opening << PACKING)

@@ -1,5 +1,6 @@
 """How the engine is compiled and cached."""
 
+import contextlib
 import hashlib
 import os
 import sys
@@ -31,6 +32,11 @@ def inlined(function: F) -> F:
     return cast(F, _njit(no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function))
 
 
+def merged(function: F) -> F:
+    """For a function with one caller, above `negamax`. Each separate one would optimise the whole search anew."""
+    return cast(F, _njit(inline="always", **_FLAGS)(function))
+
+
 def entry_point(*argument_types: Any) -> Callable[[F], F]:
     """Compile, or load from the cache, a function that Python calls. It runs without the GIL."""
 
@@ -53,16 +59,23 @@ def _cache_folder() -> Path:
     digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__} {_config.BOUNDSCHECK}".encode())
     for source in [*sorted(here.glob("*.py")), here.parent / "constants.py"]:
         digest.update(source.read_bytes())
-    root = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR or platformdirs.user_cache_dir("plyground")
-    folder = Path(root) / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        # Workers inherit the variable, so they share this private folder and do not compile again.
-        os.environ["PLYGROUND_CACHE"] = tempfile.mkdtemp(prefix="plyground-")
-        print(f"Cannot write to {root}: set PLYGROUND_CACHE to keep the compiled engine.", file=sys.stderr)
-        return _cache_folder()
+    usual = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR or platformdirs.user_cache_dir("plyground")
+    for root in (lambda: Path(usual), _private_temporary_folder):
+        with contextlib.suppress(OSError):
+            folder = root() / digest.hexdigest()[:16]
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    raise OSError(f"cannot write the compiled engine to {usual}; set PLYGROUND_CACHE to a writable folder")
+
+
+def _private_temporary_folder() -> Path:
+    """For a read-only home. The cache holds code, so a folder that another user made will not do."""
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    folder = Path(tempfile.gettempdir(), f"plyground-{user}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.lstat().st_uid != user:
+        raise PermissionError(folder)
     return folder
 
 
@@ -74,7 +87,7 @@ class _Announcer(event.Listener):
     def on_start(self, _: object) -> None:
         if not self.announced:
             self.announced = True
-            print("Compiling the engine: about 20 s, this time only.", file=sys.stderr, flush=True)
+            print("Compiling the engine: some 20 to 30 s, this time only.", file=sys.stderr, flush=True)
 
     def on_end(self, _: object) -> None:
         """Nothing to add."""

@@ -63,7 +63,7 @@ def find_pins(node: Node) -> None:
 
 
 @compiled
-def _passant_pawns(node: Node) -> Bitboard:
+def passant_pawns(node: Node) -> Bitboard:
     """Pawns that may take en passant. Two pawns leave one rank, so pins do not tell: try the move."""
     position = node.position
     victim = position.passant >> 8
@@ -88,7 +88,7 @@ def _movable_pawns(node: Node, wanted: Bitboard) -> tuple[Bitboard, Bitboard, Bi
     left = pawns & (free | ANTIDIAGONALS[king]) & ~FILE_A & (position.them & allowed) >> _LEFT
     right = pawns & (free | DIAGONALS[king]) & ~FILE_H & (position.them & allowed) >> _RIGHT
     if position.passant & wanted:
-        takers = _passant_pawns(node)
+        takers = passant_pawns(node)
         left |= takers & position.passant >> _LEFT
         right |= takers & position.passant >> _RIGHT
     return left, pushers & allowed >> _AHEAD, right, pushers & RANK_2 & (empty & allowed) >> _DOUBLE
@@ -180,6 +180,13 @@ def generate(node: Node, wanted: Bitboard, wanted_by_pawns: Bitboard) -> None:
     count = _add_piece_moves(node, count, signed(ROOK), wanted)
     count = _add_piece_moves(node, count, signed(QUEEN), wanted)
     node.count = _add_moves(node, count, signed(KING), node.king, _king_targets(node, wanted))
+
+
+@inlined
+def list_all_moves(node: Node) -> None:
+    find_pins(node)
+    node.count = 0
+    generate(node, EVERYWHERE, EVERYWHERE)
 
 
 @inlined

@@ -3,7 +3,7 @@
 from engine.constants import INFINITY, MAX_STATIC
 from engine.core.evaluate import evaluate
 from engine.core.intrinsics import signed
-from engine.core.jit import inlined
+from engine.core.jit import merged
 from engine.core.ordering import order_root
 from engine.core.position import NO_MOVE
 from engine.core.recall import copy_replies, recalled_move
@@ -14,7 +14,7 @@ from engine.core.table import probe_table
 NO_SCORE = INFINITY
 
 
-@inlined
+@merged
 def _search_depth(state: State, depth: int, guess: int) -> int:
     """Close in on the root's value. A full window needs one pass.
 
@@ -39,7 +39,7 @@ def _search_depth(state: State, depth: int, guess: int) -> int:
     return score
 
 
-@inlined
+@merged
 def choose_move(state: State) -> None:
     """Fill in `state.result` from the last iteration that finishes."""
     request, result, root = state.request, state.result, state.stack[0]

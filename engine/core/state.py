@@ -78,7 +78,7 @@ WEIGHTS = record(
     mobility=(INT, 6),
     phase=(INT, 6),
     blend=(INT, MAX_PHASE + 1),
-    has_mobility=INT,
+    mobility_phase=INT,  # out of reach if no piece has a mobility weight
     mop_up=INT,
 )
 

@@ -26,8 +26,10 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 class LocalPool:
     def __init__(self, workers: int) -> None:
+        """The workers start at once, to be ready by the time that the first jobs are."""
         self.workers = workers
         self._reset()
+        self._slots += [_Slot(self._jobs, self._results) for _ in range(workers)]
 
     def submit(self, job: Job) -> None:
         if len(self._slots) < self.workers:
@@ -66,7 +68,7 @@ class _Slot(threading.Thread):
     def __init__(self, jobs: "queue.SimpleQueue[Job | None]", results: "queue.SimpleQueue[Done | str]") -> None:
         super().__init__(daemon=True)
         self._jobs, self._results = jobs, results
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: subprocess.Popen[bytes] | None = _spawn()
         self._lock, self._retired = threading.Lock(), False
         self.start()
 

@@ -1,6 +1,7 @@
 """A local worker process: jobs in on stdin, results out on stdout, both pickled."""
 
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -22,6 +23,7 @@ def main() -> None:
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
     roster = Roster()
     threading.Thread(target=_listen, args=(orders, jobs, roster), daemon=True).start()
+    _warm_up()
     while True:
         job = jobs.get()
         try:
@@ -35,6 +37,16 @@ def main() -> None:
             answers.flush()
         except OSError:
             _die(roster)
+
+
+def _warm_up() -> None:
+    """Load Numba while the run does the same. The engine itself waits for a job, by when the cache is filled."""
+    gc.disable()
+    from numba.core.registry import cpu_target
+
+    cpu_target.target_context.refresh()
+    gc.freeze()  # Otherwise every full collection walks all of Numba's objects.
+    gc.enable()
 
 
 def _listen(orders: BinaryIO, jobs: "queue.SimpleQueue[Job]", roster: Roster) -> None:

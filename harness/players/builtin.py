@@ -4,6 +4,8 @@ from engine import Options, Searcher
 
 
 class BuiltinSeat:
+    declines_finished_games = True
+
     def __init__(self, options: Options) -> None:
         self._searcher = Searcher(**options.as_dict())
         self.play = self._searcher.search

@@ -54,6 +54,9 @@ class Forfeit(Exception):
 class Seat(Protocol):
     """A player as the referee sees it. `new_game` and `play` raise `Forfeit` when the player fails."""
 
+    declines_finished_games: bool
+    """Whether `play` may be given a position without legal moves, and then raises `PositionError`."""
+
     def new_game(self, seed: int) -> None: ...
 
     def play(self, board: chess.Board) -> Reply | SearchResult: ...

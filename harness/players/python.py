@@ -20,6 +20,8 @@ from harness.seeds import derive
 
 
 class PythonSeat:
+    declines_finished_games = False
+
     def __init__(self, spec: PythonClass, limit: Limit, options: dict[str, Any]) -> None:
         self._spec, self._limit, self._options = spec, limit, options
         self._player: Player
@@ -45,9 +47,11 @@ class PythonSeat:
             raise Forfeit("illegal_move", f"play returned {move!r}, which is not a chess.Move")
         if not {move.from_square, move.to_square} <= _SQUARES or move.promotion not in (None, *chess.PIECE_TYPES):
             raise Forfeit("illegal_move", "play returned a move with a square or promotion that does not exist")
+        if board.is_legal(move):
+            move = board.parse_uci(move.uci())  # python-chess also lets castling be spelled e1h1
         with self._guard():
             counts = {name: _whole(name, value) for name, value in fields._asdict().items() if name != "move"}
-        reported = {name: value for name, value in counts.items() if value is not None and name != "legal_moves"}
+        reported = {name: value for name, value in counts.items() if value is not None}
         return Reply(move, **{"time_ns": time_ns, "cpu_ns": cpu_ns, **reported})
 
     def stop(self) -> None:

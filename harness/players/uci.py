@@ -48,6 +48,8 @@ class _TimedProtocol(chess.engine.UciProtocol):
 
 
 class UciSeat:
+    declines_finished_games = False
+
     def __init__(self, program: UciProgram, limit: Limit, options: dict[str, Any]) -> None:
         self._program, self._options = program, options
         seconds = limit.time_ms / 1000 if limit.time_ms else None

@@ -49,7 +49,8 @@ def _errorbar(
     value, low, high = np.array(found, dtype=float).T
     error = np.nan_to_num([value - low, high - value])
     if across:
-        return axes.errorbar(value, places, xerr=error, elinewidth=1, capsize=2, **dict(style, linestyle="none"))[0]
+        style = style | {"linestyle": "none"}
+        return axes.errorbar(value, places, xerr=error, elinewidth=1, capsize=2, **style)[0]
     return axes.errorbar(places, value, yerr=error, elinewidth=1, capsize=2, **style)[0]
 
 

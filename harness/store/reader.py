@@ -73,8 +73,8 @@ class Run:
         found = frame["game_id"].value_counts().reindex(plies.index, fill_value=0)
         whole = plies.index[found.to_numpy() == plies.to_numpy()]
         warning = (
-            f"{layout.MOVES} has the wrong number of rows for {len(plies) - len(whole):,} game(s), whose moves are left "
-            "out: it was cut short or edited (a spreadsheet keeps only 1,048,576 rows)"
+            f"{layout.MOVES} has the wrong number of rows for {len(plies) - len(whole):,} game(s), whose moves are "
+            "left out: it was cut short or edited (a spreadsheet keeps only 1,048,576 rows)"
         )
         if len(whole) < len(plies) and warning not in self.warnings:
             self.warnings.append(warning)
@@ -85,7 +85,7 @@ class Run:
         frame = read_csv(self.folder / name, columns)
         for column in frame.columns.intersection(name_columns):
             if strangers := set(frame[column].unique()) - set(self.entrant_names):
-                message = f"{strangers.pop()!r} is no entrant of this run; did a spreadsheet change the name?"
+                message = f"{strangers.pop()!r} is no entrant of this run; a spreadsheet may have changed it"
                 raise InputError(f"{message} (save as CSV UTF-8, and import names as text)", self.folder / name)
         return frame
 

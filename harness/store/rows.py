@@ -8,10 +8,10 @@ import chess
 
 from engine import SearchResult
 from engine.result import mate_in
+from engine.searcher import transcribe
 from harness import machine
 from harness.books.position import Position
-from harness.game import FORFEITS, Game, Ply
-from harness.notation import game_phase
+from harness.game import FORFEITS, Game, Ply, game_phase
 from harness.players.protocol import Reply
 from harness.store.layout import MEASUREMENTS, csv_line, text_cell
 
@@ -42,12 +42,16 @@ def game_rows(
     event: str, game_id: int, pair_id: int, white: str, black: str, opening: Position, game: Game
 ) -> GameRows:
     movers = {chess.WHITE: f"{text_cell(white)},white", chess.BLACK: f"{text_cell(black)},black"}
-    ucis = [ply.reply.move.uci() for ply in game.plies]
+    notated = transcribe(chess.Board(opening.fen), [ply.reply.move for ply in game.plies])
+    fields = [line.split(",") for line in notated]
+    measured = "\n".join([_MEASUREMENT_CELLS % _measure(ply.reply) for ply in game.plies]).replace("None", "").split()
     moves = "".join(
-        f"{game_id},{number},{movers[ply.color]},{ply.fen},{uci},{ply.san},{ply.legal_moves},"
-        f"{(_MEASUREMENT_CELLS % _measure(ply.reply)).replace('None', '')},{ply.phase}\n"
-        for number, (ply, uci) in enumerate(zip(game.plies, ucis, strict=True), 1)
+        [
+            f"{game_id},{number},{movers[ply.color]},{notation},{measurements},{ply.phase}\n"
+            for number, (ply, notation, measurements) in enumerate(zip(game.plies, notated, measured, strict=True), 1)
+        ]
     )
+    ucis = [uci for _, uci, _, _ in fields]
     # The letter in front keeps a spreadsheet from reading a hash like 12e45 as a number.
     moves_hash = "h" + hashlib.blake2b(" ".join([opening.key, *ucis]).encode(), digest_size=8).hexdigest()
     totals = [_total(game.plies, color, name) for name in ("nodes", "time_ns") for color in (chess.WHITE, chess.BLACK)]
@@ -56,7 +60,7 @@ def game_rows(
     row += [*totals, machine.cpu_model(), opening.name, game.detail, moves_hash]
     tags = {"Event": event, "Site": "?", "Date": "????.??.??", "Round": str(game_id), "White": white, "Black": black}
     summary = GameSummary(game_id, pair_id, white, black, game.white_score, moves_hash)
-    return GameRows(summary, moves, _pgn(tags, opening, game), csv_line(row))
+    return GameRows(summary, moves, _pgn(tags, opening, game, fields), csv_line(row))
 
 
 def position_row(
@@ -75,8 +79,8 @@ def _total(plies: list[Ply], color: chess.Color, name: str) -> int | None:
     return sum(reported) if reported else None
 
 
-def _pgn(tags: dict[str, str], opening: Position, game: Game) -> str:
-    """Written directly from the SAN that the referee already has; `chess.pgn` would work it all out again."""
+def _pgn(tags: dict[str, str], opening: Position, game: Game, fields: list[list[str]]) -> str:
+    """Written directly from the SAN that `moves.csv` has too; `chess.pgn` would work it all out again."""
     result = tags["Result"] = _RESULTS[game.white_score]
     if opening.fen != chess.STARTING_FEN:
         tags |= {"SetUp": "1", "FEN": opening.fen}
@@ -89,9 +93,9 @@ def _pgn(tags: dict[str, str], opening: Position, game: Game) -> str:
     tags["PlyCount"] = str(len(game.plies))
     escaped = ((tag, value.replace("\\", "\\\\").replace('"', '\\"')) for tag, value in tags.items())
     lines = [*(f'[{tag} "{value}"]' for tag, value in escaped), ""]
-    for ply in game.plies:
-        number = ply.fen[ply.fen.rindex(" ") + 1 :]
-        lines.append(f"{number}{'.' if ply.color else '...'} {ply.san} {{{_comment(ply.reply)}}}")
+    for ply, (fen, _, san, _) in zip(game.plies, fields, strict=True):
+        number = fen.rpartition(" ")[2]
+        lines.append(f"{number}{'.' if ply.color else '...'} {san} {{{_comment(ply.reply)}}}")
     return "\n".join([*lines, f"{{{game.termination}}} {result}", "", ""])
 
 
