@@ -13,6 +13,10 @@ class Executor(Protocol):
     @property
     def workers(self) -> int: ...
 
+    @property
+    def capacity(self) -> int:
+        """How many jobs in flight keep every worker busy."""
+
     def submit(self, job: Job) -> None: ...
 
     def collect(self, timeout_s: float) -> Done | None:
@@ -25,10 +29,10 @@ class Executor(Protocol):
 
 
 def results(executor: Executor, jobs: Iterable[Job], tick: Callable[[], None]) -> Iterator[Done]:
-    """Feed the executor two jobs a worker, so that none idles and memory does not grow with the run."""
+    """Keep the executor at its capacity, so that no worker idles and memory does not grow with the run."""
     waiting, in_flight = iter(jobs), 0
     while True:
-        while in_flight < 2 * max(1, executor.workers) and (job := next(waiting, None)):
+        while in_flight < executor.capacity and (job := next(waiting, None)):
             executor.submit(job)
             in_flight += 1
         if not in_flight:

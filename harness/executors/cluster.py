@@ -57,6 +57,10 @@ class Cluster:
             raise RunError(f"the cluster has had no worker for {WORKERLESS_S} s")
         return self._threads
 
+    @property
+    def capacity(self) -> int:
+        return 2 * max(1, self.workers)
+
     def submit(self, job: Job) -> None:
         try:
             future = self._client.submit(_run_job, _Parcel(job), self._signature, pure=False)

@@ -12,22 +12,25 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import psutil
 
 from harness.errors import RunError
 from harness.executors import ATTEMPTS
+from harness.executors.worker import BATCH_S
 from harness.jobs import Done, Job
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from harness.executors.worker import main; main()  # plyground worker"
 # A search uses one core. Idle BLAS threads would only cost start-up time and memory.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_MOST_IN_A_BATCH = 16
 
 
 class LocalPool:
     def __init__(self, workers: int) -> None:
         """The workers start at once, to be ready by the time that the first jobs are."""
-        self.workers = workers
+        self.workers, self.capacity = workers, 2 * _MOST_IN_A_BATCH * workers
         self._reset()
         self._slots += [_Slot(self._jobs, self._results) for _ in range(workers)]
 
@@ -48,6 +51,7 @@ class LocalPool:
     def cancel(self) -> None:
         for slot in self._slots:
             slot.retire()
+        for _ in self._slots:
             self._jobs.put(None)
         for slot in self._slots:
             slot.join(timeout=5)
@@ -73,11 +77,19 @@ class _Slot(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        while (job := self._jobs.get()) and not self._retired:
+        size = 1
+        while not self._retired:
+            batch = self._take(size)
+            start = time.monotonic()
             try:
-                self._results.put(self._do(job))
+                answers = self._do(batch)
             except Exception as error:
-                self._results.put(f"cannot hand {job} to a worker: {error}")
+                answers = [f"cannot hand {batch[0]} to a worker: {error}"]
+            for answer in answers:
+                self._results.put(answer)
+            for job in batch[len(answers) :]:
+                self._jobs.put(job)
+            size = min(_MOST_IN_A_BATCH, 1 + int(BATCH_S * len(answers) / (time.monotonic() - start + 1e-6)))
         self._bury()
 
     def retire(self) -> None:
@@ -86,20 +98,31 @@ class _Slot(threading.Thread):
             if self._process:
                 _kill_with_engines(self._process)
 
-    def _do(self, job: Job) -> Done | str:
-        for _ in range(ATTEMPTS):
+    def _take(self, most: int) -> list[Job]:
+        """Wait for one job, and add any that are ready. `None` in the queue wakes one retired slot."""
+        batch: list[Job] = []
+        with contextlib.suppress(queue.Empty):
+            while len(batch) < most and (job := self._jobs.get(block=not batch)):
+                batch.append(job)
+        return batch
+
+    def _do(self, batch: list[Job]) -> list[Done | str]:
+        """The answers to the batch's first jobs. After a death it sends one alone, to blame the right one."""
+        deaths = 0
+        while deaths < ATTEMPTS:
             with self._lock:
                 if self._retired:
-                    break
+                    return []
                 process = self._process = self._process or _spawn()
             assert process.stdin and process.stdout
             with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
-                pickle.dump(job, process.stdin)
+                pickle.dump(batch, process.stdin)
                 process.stdin.flush()
-                answer: Done | str = pickle.load(process.stdout)
-                return answer
+                answers: list[Done | str] = pickle.load(process.stdout)
+                return answers
             self._bury()
-        return f"{job} has killed its worker {ATTEMPTS} times; is memory short, or does an entrant crash Python?"
+            deaths, batch = deaths + (len(batch) == 1), batch[:1]
+        return [f"{batch[0]} has killed its worker {ATTEMPTS} times; is memory short, or does an entrant crash Python?"]
 
     def _bury(self) -> None:
         with self._lock:

@@ -1,4 +1,4 @@
-"""A local worker process: jobs in on stdin, results out on stdout, both pickled."""
+"""A local worker process: batches of jobs in on stdin, results out on stdout, both pickled."""
 
 import contextlib
 import gc
@@ -8,11 +8,15 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
 from typing import BinaryIO
 
-from harness.jobs import Job
+from harness.jobs import Done, Job
 from harness.players.roster import Roster
+
+BATCH_S = 0.05
+"""Short jobs travel in batches of about this much work, as waking the run for each would slow them by a third."""
 
 
 def main() -> None:
@@ -20,23 +24,30 @@ def main() -> None:
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+    batches: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
     roster = Roster()
-    threading.Thread(target=_listen, args=(orders, jobs, roster), daemon=True).start()
+    threading.Thread(target=_listen, args=(orders, batches, roster), daemon=True).start()
     _warm_up()
     while True:
-        job = jobs.get()
+        finished, deadline = [], time.monotonic() + 2 * BATCH_S
+        for job in batches.get():
+            finished.append(_answer(job, roster))
+            if time.monotonic() > deadline:
+                break  # The pool hands the rest out again, so that short jobs do not wait behind long ones.
         try:
-            answer: object = job.run(roster)
-        except MemoryError as error:
-            answer = f"{job} ran out of memory: {error}"
-        except Exception:
-            answer = f"{job} failed:\n{traceback.format_exc()}"
-        try:
-            pickle.dump(answer, answers)
+            pickle.dump(finished, answers)
             answers.flush()
         except OSError:
             _die(roster)
+
+
+def _answer(job: Job, roster: Roster) -> Done | str:
+    try:
+        return job.run(roster)
+    except MemoryError as error:
+        return f"{job} ran out of memory: {error}"
+    except Exception:
+        return f"{job} failed:\n{traceback.format_exc()}"
 
 
 def _warm_up() -> None:
@@ -49,11 +60,11 @@ def _warm_up() -> None:
     gc.enable()
 
 
-def _listen(orders: BinaryIO, jobs: "queue.SimpleQueue[Job]", roster: Roster) -> None:
+def _listen(orders: BinaryIO, batches: "queue.SimpleQueue[list[Job]]", roster: Roster) -> None:
     """The pipe closes when the run ends or dies. Searches release the GIL, so this thread sees it at once."""
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            jobs.put(pickle.load(orders))
+            batches.put(pickle.load(orders))
     _die(roster)
 
 
