@@ -60,7 +60,8 @@ def _cache_folder() -> Path:
     for source in [*sorted(here.glob("*.py")), here.parent / "constants.py"]:
         digest.update(source.read_bytes())
     usual = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR or platformdirs.user_cache_dir("plyground")
-    for root in (lambda: Path(usual), _private_temporary_folder):
+    roots: list[Callable[[], Path]] = [lambda: Path(usual), _private_temporary_folder]
+    for root in roots:
         with contextlib.suppress(OSError):
             folder = root() / digest.hexdigest()[:16]
             folder.mkdir(parents=True, exist_ok=True)

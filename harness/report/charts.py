@@ -1,6 +1,8 @@
 """The report's plots. Each returns `None` when the run has no data for it."""
 
 import math
+import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -35,6 +37,7 @@ _NOUN = {"nodes": "nodes", "time_ms": "time"}
 _SOURCE = {"moves": "In matches", "positions": "On the same positions"}
 _MOST_PANELS, _MOST_ROWS = 12, 60
 _PLY_STEP = 10
+_LABEL_WIDTH = 44
 
 
 def _chunks(items: Sequence[T]) -> list[Sequence[T]]:
@@ -100,20 +103,25 @@ def cost_by_depth(study: Study, cost: str) -> Chart | None:
     return Chart(f"{_NOUN[cost]}_by_depth", f"{_NOUN[cost].capitalize()} by depth", reading, figure)
 
 
+def _wrapped(label: str) -> str:
+    """A long label on several lines, broken before a plus sign or a space."""
+    lines = [""]
+    for part in re.split(r"(?= against )|(?=\+)|(?= \()", label):
+        if len(lines[-1] + part) > _LABEL_WIDTH or (part.startswith(" against ") and len(label) > _LABEL_WIDTH):
+            lines.append("")
+        lines[-1] += part
+    return plain("\n".join(textwrap.fill(line.strip(), _LABEL_WIDTH) for line in lines if line))
+
+
 def _dot_plot(labels: list[str], panels_data: dict[str, list[Estimate]]) -> tuple[Any, list[Axes]]:
-    """One row for each label, and one panel for each axis title. Long labels go above their rows."""
-    above = max(map(len, labels)) > 36
-    figure, panels = new_figure(1, len(panels_data), 0.9 + len(labels) * (0.36 if above else 0.24), sharey=True)
+    """One row for each label, and one panel for each axis title."""
+    labels = list(map(_wrapped, labels))
+    lines = 1 + max(label.count("\n") for label in labels)
+    figure, panels = new_figure(1, len(panels_data), 0.9 + len(labels) * (0.11 + 0.13 * lines), sharey=True)
     for axes, (title, found) in zip(panels, panels_data.items(), strict=True):
         _errorbar(axes, range(len(labels)), found, series(0), across=True)
-        axes.set(xlabel=title, ylim=(len(labels) - 0.5, -0.9 if above else -0.5))
-        axes.set_yticks(range(len(labels)), [""] * len(labels) if above else list(map(plain, labels)), fontsize=8.5)
-    for row, label in enumerate(labels if above else ()):
-        place = panels[0].get_yaxis_transform()
-        box = {"facecolor": "white", "edgecolor": "none", "pad": 0.3}
-        figure.text(
-            0.01, row - 0.22, plain(label), transform=place, fontsize=7.5, va="bottom", bbox=box, in_layout=False
-        )
+        axes.set(xlabel=title, ylim=(len(labels) - 0.5, -0.5))
+        axes.set_yticks(range(len(labels)), labels, fontsize=8.5 if lines == 1 else 7.5)
     return figure, panels
 
 
@@ -183,7 +191,7 @@ def nodes_by_ply(study: Study) -> Chart | None:
     searches = study.matches
     by_limit = defaultdict(list)
     for entrant in study.entrants:
-        if searches.column(entrant["entrant"], "nodes").gt(0).any():
+        if not entrant["nodes"] and searches.column(entrant["entrant"], "nodes").gt(0).any():
             by_limit["Depth " * bool(fixed_depth(entrant)) + limit_of(entrant)].append(entrant)
     if not by_limit:
         return None

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from harness.report import charts, cost_tables, formats, result_tables, saving_tables
 from harness.report.design import fixed_depth
-from harness.report.page import Page, Section, write_page
+from harness.report.page import Item, Page, Section, write_page
+from harness.report.searches import COSTS
 from harness.report.study import Study, study_of
 from harness.report.table import Table
 from harness.store import layout
@@ -29,36 +30,24 @@ def write_report(run: Run, folder: Path | None = None) -> str:
     sprt = result_tables.sprt(study, sequential[0]) if sequential else None
     killers = KILLER_NOTE if any(c.option == "killer" and fixed_depth(c.base) for c in study.comparisons) else None
     several_depths = len({fixed_depth(entrant) for entrant in study.entrants} - {None}) > 1
+    if several_depths:
+        costs = [charts.cost_by_depth(study, cost) for cost in COSTS]
+    else:
+        costs = [None if ladder else charts.cost_by_entrant(study)]
     savings = [killers, in_matches, like_for_like, charts.saving_by_depth(study), saving_tables.paired_tests(study)]
-    costs = [charts.cost_by_depth(study, cost) if several_depths else None for cost in ("nodes", "time_ms")]
-    strength = [results, charts.strength_by_cost(study), sprt, charts.llr_path(*sequential) if sequential else None]
+    strength: list[Item | None] = [sprt, charts.llr_path(*sequential) if sequential else None]
+    strength += [results, charts.strength_by_cost(study), result_tables.crosstable(study), pairings]
     sections = [
         Section("Ablation", [ladder, charts.ladder(study)]),
         Section("Savings", [*savings]),
-        Section(
-            "Cost",
-            [
-                summary,
-                positions,
-                *costs,
-                None if several_depths else charts.cost_by_entrant(study),
-                cost_tables.time_by_cpu(study),
-            ],
-        ),
+        Section("Cost", [summary, positions, *costs, cost_tables.time_by_cpu(study)]),
         Section("Trees", [cost_tables.tree_shape(study), cost_tables.cost_by_phase(study), charts.nodes_by_ply(study)]),
-        Section(
-            "Results",
-            [
-                *strength,
-                result_tables.crosstable(study),
-                pairings,
-                result_tables.terminations(study),
-                result_tables.failures(study),
-            ],
-        ),
         Section("Games", [replay_section(run) if len(run.games) else None]),
         Section("Method", [*_method(study)]),
     ]
+    # Where strength is the question, its section leads.
+    outcome = Section("Results", [*strength, result_tables.terminations(study), result_tables.failures(study)])
+    sections.insert(0 if sprt or not study.comparisons else 4, outcome)
     warnings = _warnings(study, decided=bool(sequential and sequential[0].decision))
     index = write_page(folder or run.folder / layout.REPORT, Page(run.name, _scope(study), sections, warnings))
 

@@ -40,14 +40,20 @@ def limit_of(entrant: Described) -> str:
     return ", ".join(form.format(entrant[key]) for key, form in forms if entrant.get(key)) or "none"
 
 
+def is_budgeted(entrant: Described) -> bool:
+    return bool(entrant.get("nodes") or entrant.get("time_ms"))
+
+
 def fixed_depth(entrant: Described) -> int | None:
     """The depth, if nothing else limits the search."""
-    return None if entrant.get("nodes") or entrant.get("time_ms") else entrant.get("depth")
+    return None if is_budgeted(entrant) else entrant.get("depth")
 
 
 def find_comparisons(entrants: list[Described], baseline: str | None) -> list[Comparison]:
     """Each entrant against the baseline or, without one, all that differ in one option at one limit."""
     found = _against(entrants, baseline) if baseline else _one_apart(entrants)
+    # Two entrants on one budget spend the same by design; what differs is their depth and strength.
+    found = [c for c in found if not (is_budgeted(c.base) and limit_of(c.base) == limit_of(c.variant))]
     first_seen = {sides: at for at, sides in reversed(list(enumerate(c.sides for c in found)))}
     return sorted(found, key=lambda c: (first_seen[c.sides], [c.variant.get(key) or 0 for key in LIMITS]))
 
@@ -56,7 +62,7 @@ def find_ladders(entrants: list[Described]) -> list[list[Comparison]]:
     """For each limit: the entrants in the config's order, if each adds one thing to the one before."""
     by_limit = defaultdict(list)
     for entrant in entrants:
-        if entrant["kind"] == "builtin":
+        if entrant["kind"] == "builtin" and not is_budgeted(entrant):
             by_limit[limit_of(entrant)].append(entrant)
     ladders = []
     for rungs in by_limit.values():
