@@ -13,6 +13,7 @@ from engine.core.position import fixed_view
 from engine.core.state import Node, Record, State
 
 NO_KILLERS, WEIGHTED, RECENT, SHARED = range(4)
+_STORE_SIZES = (0, 2, 2, 5)
 
 
 @inlined
@@ -29,7 +30,7 @@ def _keep_two_heaviest(store: Record) -> None:
             moves[at], moves[at - 1] = moves[at - 1], moves[at]
             weights[at], weights[at - 1] = weights[at - 1], weights[at]
             at -= 1
-    store.count = min(store.count, 2)
+    store.count = min(store.count, _STORE_SIZES[WEIGHTED])
 
 
 @inlined
@@ -57,7 +58,7 @@ def reward_killer(state: State, node: Node, ply: int, move: int) -> None:
         store.weights[at] += 1
         return
     if at == store.count:
-        store.count = min(store.count + 1, 5 if state.options.killer == SHARED else 2)
+        store.count = min(store.count + 1, _STORE_SIZES[state.options.killer])
         at = store.count - 1
     while at > 0:
         store.moves[at] = store.moves[at - 1]
