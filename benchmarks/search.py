@@ -99,21 +99,14 @@ def clock(rounds: int) -> Iterator[Row]:
     fixed = statistics.median(searcher.search(one_move).time_ns for _ in range(1000 * rounds)) / 1000
     yield Row("fixed cost in `time_ns`: a search of one node", f"{fixed:.2f} µs", "", "", "≤ 3 µs", fixed <= 3)
 
-    boards, bare = middlegames(20), BareSearch(5)
-    nodes = _totals(boards, depth=5)[0]
-
-    def bare_seconds() -> float:
-        counts, times = zip(*map(bare.nodes_and_time, boards), strict=True)
-        if sum(counts) != nodes:
+    # A few percent is at stake, so the two take turns on every position.
+    bare, plain = BareSearch(5), engine.Searcher(depth=5)
+    ours = peer = nodes = 0.0
+    for board in middlegames(20):
+        count = plain.search(board).nodes
+        if bare.nodes_and_time(board)[0] != count:
             raise AssertionError("the bare search has another tree")
-        return float(sum(times) / 1e9)
-
-    ours, peer = (1e9 * s / nodes for s in interleaved(rounds, lambda: _totals(boards, depth=5)[1], bare_seconds))
-    yield Row(
-        "options that are off",
-        f"{ours:.1f} ns a node",
-        f"no switches: {peer:.1f} ns",
-        f"{ours / peer - 1:+.0%}",
-        "",
-        None,
-    )
+        times = interleaved(2 * rounds, lambda: plain.search(board).time_ns, lambda: bare.nodes_and_time(board)[1])  # noqa: B023
+        ours, peer, nodes = ours + times[0], peer + times[1], nodes + count
+    shown = f"{ours / nodes:.1f} ns a node", f"no switches: {peer / nodes:.1f} ns"
+    yield Row("options that are off", *shown, f"{ours / peer - 1:+.0%}", "", None)
