@@ -232,7 +232,7 @@ def test_a_sweep_a_forfeit_an_engine_s_own_counts_and_sprt_are_put_in_words(tmp_
     shown = capsys.readouterr().out
     assert all(
         text in shown
-        for text in ("guest †", "own node count", "above -", "6 game(s) were lost by forfeit", "No decision")
+        for text in ("guest †", "own node count", "won all", "6 game(s) were lost by forfeit", "No decision")
     )
     assert not re.search(r"\b(nan|inf)\b", shown, re.IGNORECASE)
     assert (tmp_path / "report" / "llr_path.png").exists()

@@ -94,7 +94,8 @@ def test_nothing_is_ever_nan(pentanomial, bounds, model):
 
 def test_a_sweep_is_a_bound_and_a_dead_heat_has_a_margin():
     # Ten double losses in a row are 2.5% likely if a pair is one with probability 0.025 ** 0.1 = 0.6915.
-    assert str(harness.elo([10, 0, 0, 0, 0])) == f"below {-400 * math.log10(0.6915 / 0.3085):.0f}"
+    assert str(harness.elo([10, 0, 0, 0, 0])) == f"lost all: below {-400 * math.log10(0.6915 / 0.3085):.0f}"
+    assert harness.elo([1, 0, 0, 0, 0]).elo < 0 < harness.elo([0, 0, 0, 0, 1]).nelo
     assert 0 < harness.elo([0, 0, 100, 0, 0]).margin < harness.elo([0, 0, 10, 0, 0]).margin
 
 

@@ -128,6 +128,8 @@ def start_moves(state: State, node: Node, ply: int, depth: int, hint: int) -> No
     _start(node, hint)
     if state.options.killer:
         fetch_killers(state, node, ply)
+    elif hint == NO_MOVE and not state.options.captures:
+        node.stage = REST
     # Subtrees change the history table, so only a node above leaves may put off reading it.
     if state.options.history and depth > 1:
         while more_moves(state, node):

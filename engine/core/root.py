@@ -30,7 +30,6 @@ def _search_depth(state: State, depth: int, guess: int) -> int:
             test = max(score, lower + 1)
             alpha, beta = test - 1 - options.strict, test + options.strict
         order_root(state, state.root_move if options.table == TRANSPOSITIONS else signed(NO_MOVE))
-        state.replies_seen.count = 0
         score = negamax(state, signed(0), depth, alpha, beta)
         if score > alpha:
             lower = score

@@ -7,7 +7,7 @@ from engine.core.jit import compiled
 from engine.core.killers import WEIGHTED, penalise_killer
 from engine.core.limits import must_stop
 from engine.core.memo import probe_memo, store_memo
-from engine.core.ordering import learn_from_cutoff, more_moves, start_moves
+from engine.core.ordering import DONE, learn_from_cutoff, more_moves, start_moves
 from engine.core.position import DRAWS, NO_MOVE, make_move
 from engine.core.recall import copy_replies, note_reply
 from engine.core.state import MEMO, MINIMAX, PVS, TRANSPOSITIONS, State
@@ -47,8 +47,9 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     if ply > 0:
         start_moves(state, node, ply, depth, hint)
     above_leaves = depth == 1 and not options.quiescence and options.table != MEMO
+    weighing = options.killer == WEIGHTED and ply > 0
     first_alpha, best, best_move, searched = alpha, signed(-INFINITY), signed(NO_MOVE), 0
-    while searched < node.count or more_moves(state, node):
+    while searched < node.count or (node.stage != DONE and more_moves(state, node)):
         if must_stop(state):
             return 0
         move = signed(node.moves[unsigned(searched)])
@@ -57,6 +58,8 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         searched += 1
 
         # Step 4. Score the move. PVS first asks only whether a later move beats alpha.
+        if ply == 0:
+            state.replies_seen.count = 0
         if move & DRAWS:
             score = 0
         elif above_leaves:
@@ -83,9 +86,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
                 counters.first_move_cutoffs += searched == 1
                 learn_from_cutoff(state, node, ply, depth, move)
                 break
-        if ply == 0:
-            state.replies_seen.count = 0
-        elif options.killer == WEIGHTED:
+        if weighing:
             penalise_killer(state, node, ply, move)
 
     # Step 6. No legal move is checkmate or stalemate.

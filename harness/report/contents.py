@@ -115,8 +115,8 @@ def _method(study: Study) -> list[str]:
             f"{openings['random_plies']} random plies" if openings["random_plies"] else "the start"
         )
         paragraphs.append(
-            f"Games were paired by {matches['pairing'].replace('_', ' ')} pairing, opened from {source}, played with "
-            f"colours swapped, and drawn after {matches['max_plies']:,} plies."
+            f"Pairing was {matches['pairing'].replace('_', ' ')}. Games opened from {source}, were played with "
+            f"colours swapped, and were drawn after {matches['max_plies']:,} plies."
         )
     versions = ", ".join(f"{name} {version}" for name, version in manifest["versions"].items())
     paragraphs.append(

@@ -99,19 +99,18 @@ def pairings(study: Study) -> Table | None:
     for (first, second), pairs in _whole_pairs(study).groupby(["first", "second"]):
         counts = np.bincount((2 * pairs["points"]).astype(int), minlength=5).tolist()
         found = elo(counts)
+        interval = {"margin": found.margin, "elo_low": found.low, "elo_high": found.high}
         rows.append(
             {
                 "entrant": study.names[int(str(first))],
                 "opponent": study.names[int(str(second))],
                 "pairs": len(pairs),
                 "pentanomial": " ".join(map(str, counts)),
-                **{
-                    key: value if math.isfinite(value) else None
-                    for key, value in zip(("elo", "margin", "nelo"), found[:3], strict=True)
-                },
+                "elo": None if "sweep" in found.note else found.elo,
+                **{key: value if math.isfinite(value) else None for key, value in interval.items()},
+                "nelo": None if "bound" in found.note else found.nelo,
                 "los_percent": 100 * found.los,
                 "verdict": str(found),
-                "nelo_estimate": None if "bound" in found.note else found.nelo,
                 "note": found.note,
             }
         )
@@ -120,7 +119,7 @@ def pairings(study: Study) -> Table | None:
     data = pd.DataFrame(rows)
     columns = [Column("entrant", "Entrant"), Column("opponent", "Opponent"), Column("pairs", "Pairs", count)]
     columns += [Column("pentanomial", "Pentanomial", str), Column("verdict", "Elo (95%)", str)]
-    columns += [Column("nelo_estimate", "nElo", fixed(1)), Column("los_percent", "LOS (%)", fixed(1))]
+    columns += [Column("nelo", "nElo", fixed(1)), Column("los_percent", "LOS (%)", fixed(1))]
     clear = int(((data["los_percent"] - 50).abs() > 47.5).sum())
     reading = f"In {clear} of {len(data)} pairings, the likelihood of superiority (LOS) is beyond 2.5% or 97.5%."
     note = (

@@ -14,7 +14,7 @@ class Elo(NamedTuple):
     """A difference in strength. No field is ever `nan`."""
 
     elo: float
-    """Logistic Elo. After a clean sweep it has no finite estimate, and this is the 95% bound nearest zero."""
+    """Logistic Elo. A clean sweep has no finite estimate, so this understates it; cite `low` or `high`."""
     margin: float
     """Half the width of the 95% interval; infinite if the interval is open on one side."""
     nelo: float
@@ -30,7 +30,9 @@ class Elo(NamedTuple):
             return "too few pairs to tell"
         if math.isinf(self.margin):
             bound = f"above {self.low:+.0f}" if math.isinf(self.high) else f"below {self.high:+.0f}"
-            return bound if self.elo in (self.low, self.high) else f"{self.elo:+.0f}, {bound}"
+            if "sweep" not in self.note:
+                return f"{self.elo:+.0f}, {bound}"
+            return f"{'won' if self.elo > 0 else 'lost'} all: {'too few pairs' if self.low < 0 < self.high else bound}"
         return f"{self.elo:+.1f} ± {self.margin:.1f}"
 
 
@@ -78,11 +80,10 @@ def _unanimous(score: float, pairs: float) -> Elo:
     low, high = logistic_elo(score * (1 - other)), logistic_elo(1 - (1 - score) * (1 - other))
     if score == 0.5:
         return Elo(0.0, high, 0.0, 0.5, low, high, "every pair was level")
-    # nElo is taken at the end of the interval nearest zero, and LOS from the sign test.
-    lead = abs(score - 0.5) * (1 - other) - 0.5 * other
-    spread = (0.5 + abs(score - 0.5)) * math.sqrt(other * (1 - other))
-    sign, sweep = math.copysign(1, score - 0.5), score in (0, 1)
-    estimate = (low if score else high) if sweep else logistic_elo(score)
+    # A finite estimate that understates the lead: as if half a pair had scored half a point nearer to level.
+    sign, sweep, share = math.copysign(1, score - 0.5), score in (0, 1), min(0.5, 0.5 / pairs)
+    softened, deviation = score - sign * 0.25 * share, 0.25 * math.sqrt(share * (1 - share))
+    nelo = (softened - 0.5) / (math.sqrt(2) * deviation) * NELO_SCALE
+    los = 0.5 + sign * (0.5 - 0.5 ** (pairs + 1))  # by the sign test
     note = "a clean sweep: Elo and nElo are bounds" if sweep else "every pair ended alike: nElo is a bound"
-    nelo = sign * lead / (math.sqrt(2) * spread) * NELO_SCALE
-    return Elo(estimate, (high - low) / 2, nelo, 0.5 + sign * (0.5 - 0.5 ** (pairs + 1)), low, high, note)
+    return Elo(logistic_elo(softened if sweep else score), (high - low) / 2, nelo, los, low, high, note)
