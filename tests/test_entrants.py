@@ -133,10 +133,13 @@ def test_a_python_class_is_seeded_fresh_for_each_game_and_cannot_harm_the_board(
     runs = []
     for folder in (tmp_path / "a", tmp_path / "b"):
         folder.mkdir()
-        (folder / "player.py").write_text(PLAYER.format(third="pass"))
+        (folder / "player.py").write_text(
+            PLAYER.format(third="return Reply(move, float('inf'), limit.depth, nodes=103)")
+        )
         runs.append(duel(folder, {"python": "player.py:Guest", "depth": 7, "options": {"bonus": 100}}))
     assert contents(runs[0].folder) == contents(runs[1].folder)
     own = runs[0].moves[runs[0].moves["entrant"] == "guest"]
+    assert own["score"].dropna().tolist() == [30_000] * 2
     assert own["nodes"].tolist() == [101, 102, 103, 104, 105, 106] * 2
     assert (set(own["depth"]), own["leaves"].count(), own["time_ns"].count()) == ({7}, 0, 12)
 

@@ -196,6 +196,31 @@ def test_repeated_games_are_counted_and_do_not_narrow_intervals(tmp_path, capsys
     assert "80 of the 120 games are repeated" in capsys.readouterr().out
 
 
+def test_entrants_that_play_alike_do_not_narrow_the_ratings(tmp_path):
+    def gap_and_margin(killers):
+        matches = {"pairing": "round_robin", "games": 30, "max_plies": 70}
+        study = study_of(
+            run({"entrants": [{"depth": [1, 2], "killer": killers}], "matches": matches}, tmp_path / str(len(killers)))
+        )
+        weak, strong = study.ratings[0], study.ratings[-1]
+        return study.repeated_games, strong.elo - weak.elo, strong.margin
+
+    alone, copied = gap_and_margin(["off"]), gap_and_margin(["off", "weighted", "recent"])
+    assert (alone[0], copied[0]) == (0, 450 - 4 * 15 - 2 * 15)  # all but the first pair of each kind and opening
+    assert copied[1] == pytest.approx(alone[1], abs=0.1)
+    assert copied[2] >= 0.95 * alone[2]
+
+
+def test_tables_that_no_longer_apply_are_removed_and_the_user_s_files_stay(tmp_path):
+    config = {"entrants": [{"depth": [1, 2]}], "positions": {"fens": [NAMED["start"]]}}
+    report = run(config | {"baseline": "alphabeta-d1"}, tmp_path, report=True).folder / "report"
+    assert "too small for intervals" in (report / "like_for_like.md").read_text("utf-8")
+    (report / "mine.tex").write_text("mine")
+    run(config, tmp_path, report=True)
+    assert not list(report.glob("like_for_like.*"))
+    assert (report / "mine.tex").exists()
+
+
 NAMES = ['é, "x" \\ y', "<b>a_b</b> 50% $1^{$", "=1+2", "_under|[score]", "NA", "007", "'@home"]
 
 
@@ -220,7 +245,7 @@ def test_odd_names_stay_intact_everywhere_and_are_never_formulas(tmp_path):
     assert all(name in html.unescape(page) for name in NAMES)
     latex = (tmp_path / "report" / "summary.tex").read_text("utf-8")
     assert r"\textless{}b\textgreater{}a\_b\textless{}/b\textgreater{} 50\% \$1\textasciicircum{}\{\$ &" in latex
-    assert "_under|[score]" in [text.get_text() for text in plots.strength_by_cost(loaded).legends[0].get_texts()]
+    assert "_under|[score]" in [text.get_text() for text in plots.cost_by_entrant(loaded).axes[0].get_yticklabels()]
 
 
 def test_a_sweep_a_forfeit_an_engine_s_own_counts_and_sprt_are_put_in_words(tmp_path, capsys):
@@ -261,6 +286,22 @@ def test_entrants_that_differ_in_one_option_are_compared_with_the_one_that_has_i
         ("alphabeta+history", "alphabeta+recent+history", "killer"),
         ("alphabeta+recent", "alphabeta+recent+history", "history"),
     }
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        (
+            {"algorithm": ["alphabeta", "mtdf", "sss"]},
+            [("alphabeta", "mtdf", "algorithm"), ("alphabeta", "sss", "algorithm")],
+        ),
+        ({"table": [False, True], "table_mb": 64}, [("alphabeta", "alphabeta+tt+64mb", "table")]),
+        ({"depth": 3, "nodes": 10**7, "captures": [False, True]}, [("alphabeta", "alphabeta+mvv", "captures")]),
+        ({"nodes": 1000, "captures": [False, True]}, []),
+    ],
+)
+def test_what_an_option_implies_is_no_second_difference(entry, expected):
+    assert [(*c.sides, c.option) for c in find_comparisons(described([entry]), None)] == expected
 
 
 def test_a_baseline_is_an_entrant_or_a_family():

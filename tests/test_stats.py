@@ -114,13 +114,20 @@ def test_a_repeated_pair_is_no_new_evidence():
 
 def ratings(entrants, pairs):
     first, second, points = np.array(pairs).T
-    return fit_ratings(entrants, first.astype(int), second.astype(int), np.full(len(pairs), 2), points)
+    return fit_ratings(
+        entrants, first.astype(int), second.astype(int), np.full(len(pairs), 2), points, np.arange(len(pairs))
+    )
 
 
 def test_two_ratings_differ_by_the_pentanomial_elo():
     a, b = ratings(2, [(0, 1, at / 2) for at, count in enumerate([10, 11, 37, 15, 27]) for _ in range(count)])
     assert a.elo - b.elo == pytest.approx(66.82, abs=0.01)
     assert a.margin + b.margin == pytest.approx(44.89, rel=0.02)
+
+
+def test_level_pairs_give_ratings_about_the_margin_of_their_pentanomial():
+    a, b = ratings(2, [(0, 1, 1)] * 50)
+    assert a.margin + b.margin == pytest.approx(harness.elo([0, 0, 50, 0, 0]).margin, rel=0.1)
 
 
 def test_rating_intervals_cover_the_truth():

@@ -14,6 +14,7 @@ import chess
 import numpy as np
 
 from engine import SearchResult
+from engine.constants import MATE
 from harness.entrant import PythonClass
 from harness.players.protocol import Forfeit, Limit, Player, Reply
 from harness.seeds import derive
@@ -74,7 +75,9 @@ _SQUARES = set(chess.SQUARES)
 
 
 def _whole(name: str, value: Any) -> int | None:
-    if value is not None and not (abs(value) < 2**53 and (value >= 0 or name == "score")):
+    if name == "score" and value is not None:
+        value = min(max(value, -MATE), MATE)  # Textbook minimax scores mate as infinity.
+    elif value is not None and not 0 <= value < 2**53:
         raise ValueError(f"{name} cannot be {value}")
     return None if value is None else round(value)
 

@@ -23,6 +23,7 @@ from harness.report.style import (
     SERIES_A_PANEL,
     Chart,
     legend_below,
+    legend_beside,
     log_scale,
     new_figure,
     plain,
@@ -89,14 +90,7 @@ def cost_by_depth(study: Study, cost: str) -> Chart | None:
         if len(rows) == 1:
             legend_below(figure, handles)
         else:
-            axes.legend(
-                handles.values(),
-                map(plain, handles),
-                loc="center left",
-                bbox_to_anchor=(1, 0.5),
-                frameon=False,
-                fontsize=8,
-            )
+            legend_beside(axes, handles)
     log_scale(panels[0], "y")
     reading = "On this log scale, a constant gap between lines is a constant factor. Bars are 95% intervals."
     reading += _cut_note(sum(map(len, rows)), len(families))
@@ -215,14 +209,7 @@ def nodes_by_ply(study: Study) -> Chart | None:
         axes.set_title(limit, fontsize=10)
         log_scale(axes, "y")
         if not one_legend:
-            axes.legend(
-                handles.values(),
-                map(plain, handles),
-                loc="center left",
-                bbox_to_anchor=(1, 0.5),
-                frameon=False,
-                fontsize=8,
-            )
+            legend_beside(axes, handles)
             handles = {}
     for axes in panels[len(shown) :]:
         axes.set_visible(False)
@@ -262,33 +249,27 @@ def strength_by_cost(study: Study) -> Chart | None:
     if not rated:
         return None
     group = pd.Series([rating.group for rating in rated.values()]).mode()[0]
-    names = [name for name, rating in rated.items() if rating.group == group][:_MOST_ROWS]
-    times = {name: study.matches.mean(name, "time_ms").value for name in names}
-    elos = {name: Estimate(r.elo, r.elo - r.margin, r.elo + r.margin) for name, r in rated.items()}
-    families = _families([study.by_name[name] for name in sorted(names, key=times.__getitem__)])
-    figure, (axes,) = new_figure(height=3.9)
-    handles = {}
-    if len(families) <= SERIES_A_PANEL:
-        for at, family in enumerate(_families([study.by_name[name] for name in names])):
-            own = [entrant["entrant"] for entrant in families[family]]
-            handles[family] = _errorbar(axes, [times[name] for name in own], [elos[name] for name in own], series(at))
+    elos = {name: Estimate(r.elo, r.elo - r.margin, r.elo + r.margin) for name, r in rated.items() if r.group == group}
+    times = {name: study.matches.mean(name, "time_ms") for name in elos}
+    families = _families([study.by_name[name] for name in elos])
+    left_out = f" {len(rated) - len(elos)} entrant(s) of other rating groups are left out." * (len(elos) < len(rated))
+    if len(families) > SERIES_A_PANEL:
+        names = sorted(elos, key=lambda name: -elos[name].value)[:_MOST_ROWS]
+        figure, (_, axes) = _dot_plot(
+            names, {"Elo": [elos[n] for n in names], _AXIS["time_ms"]: [times[n] for n in names]}
+        )
+        reading = f"Strongest first, with 95% intervals.{_cut_note(len(names), len(elos))}"
     else:
-        style = {"color": "#aaaaaa", "linestyle": "none"}
-        _errorbar(axes, [times[name] for name in names], [elos[name] for name in names], style)
-        for number, name in enumerate(names, 1):
-            mark: dict[str, Any] = {
-                "marker": f"${number}$",
-                "markersize": 6 if number < 10 else 10,
-                "markeredgewidth": 0.3,
-            }
-            handles[name] = axes.plot(times[name], elos[name].value, color="black", linestyle="none", zorder=3, **mark)[
-                0
-            ]
-    axes.set(xlabel=_AXIS["time_ms"], ylabel="Elo")
+        figure, (axes,) = new_figure(height=3.9)
+        handles = {}
+        for at, (family, members) in enumerate(families.items()):
+            own = sorted((entrant["entrant"] for entrant in members), key=lambda name: times[name].value)
+            handles[family] = _errorbar(axes, [times[n].value for n in own], [elos[n] for n in own], series(at))
+        axes.set(xlabel=_AXIS["time_ms"], ylabel="Elo")
+        legend_below(figure, handles)
+        reading = "Up and to the left is better. A line joins one entrant's limits, and bars are 95% intervals."
     log_scale(axes, "x")
-    legend_below(figure, handles)
-    reading = "Up and to the left is better. A line joins one entrant's limits, and bars are 95% intervals."
-    return Chart("strength_by_cost", "Strength against cost", reading + _cut_note(len(names), len(rated)), figure)
+    return Chart("strength_by_cost", "Strength against cost", reading + left_out, figure)
 
 
 def llr_path(test: SequentialTest, path: list[float]) -> Chart:

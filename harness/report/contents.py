@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 from harness.report import charts, cost_tables, formats, result_tables, saving_tables
-from harness.report.design import fixed_depth
+from harness.report.design import fixed_depth, limit_of
 from harness.report.page import Item, Page, Section, write_page
 from harness.report.searches import COSTS
 from harness.report.study import Study, study_of
@@ -28,13 +28,19 @@ def write_report(run: Run, folder: Path | None = None) -> str:
     ladder, results, pairings = saving_tables.ladder(study), result_tables.results(study), result_tables.pairings(study)
     sequential = result_tables.sprt_path(study)
     sprt = result_tables.sprt(study, sequential[0]) if sequential else None
-    killers = KILLER_NOTE if any(c.option == "killer" and fixed_depth(c.base) for c in study.comparisons) else None
+    killers = KILLER_NOTE if _killers_keep_the_move(study) else None
     several_depths = len({fixed_depth(entrant) for entrant in study.entrants} - {None}) > 1
     if several_depths:
         costs = [charts.cost_by_depth(study, cost) for cost in COSTS]
     else:
         costs = [None if ladder else charts.cost_by_entrant(study)]
     savings = [killers, in_matches, like_for_like, charts.saving_by_depth(study), saving_tables.paired_tests(study)]
+    if (
+        not study.comparisons
+        and len({limit_of(entrant) for entrant in study.entrants}) < len(study.names)
+        and not results
+    ):
+        savings.append("No two entrants differ in exactly one option. Name a baseline in the config to get savings.")
     strength: list[Item | None] = [sprt, charts.llr_path(*sequential) if sequential else None]
     strength += [results, charts.strength_by_cost(study), result_tables.crosstable(study), pairings]
     sections = [
@@ -57,6 +63,14 @@ def write_report(run: Run, folder: Path | None = None) -> str:
     blocks = [f"{run.name}: {_scope(study)}", *(formats.text(table) for table in main if table)]
     blocks.append(textwrap.fill(killers or "", 110))
     return "\n\n".join(filter(None, [*blocks, *(f"Warning: {text}" for text in warnings), f"Report: {index}"]))
+
+
+def _killers_keep_the_move(study: Study) -> bool:
+    """Through the history table, or what is kept between moves, killers can reach the root and break a tie."""
+    bases = [c.base for c in study.comparisons if c.option == "killer"]
+    return bool(bases) and all(
+        fixed_depth(b) and not (b["history"] or b["recall"] or b["keep"] == "game") for b in bases
+    )
 
 
 def _scope(study: Study) -> str:
@@ -84,7 +98,7 @@ def _warnings(study: Study, decided: bool) -> list[str]:
     if study.repeated_games:
         found.append(
             f"{study.repeated_games:,} of the {len(run.games):,} games are repeated: they equal an earlier game move "
-            "for move. A repeated pair counts once in ratings and intervals; use more openings."
+            "for move, as an opening came again or some entrants play alike. Copies count once in every interval."
         )
     if failures := result_tables.failures(study):
         found.append(f"{failures.reading} The table of failures has the reasons.")

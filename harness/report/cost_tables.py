@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from harness.report.design import is_budgeted
 from harness.report.searches import Searches, spread
 from harness.report.study import Study
 from harness.report.table import Column, Table, count, fixed, significant
@@ -104,14 +105,15 @@ def tree_shape(study: Study) -> Table | None:
 
     def cells(name: str) -> dict[str, Any]:
         nodes, depth, moves = (searches.column(name, key).to_numpy() for key in ("nodes", "depth", "legal_moves"))
-        real = (nodes > 0) & (depth > 0)
+        # A budget's last iteration is unfinished, so its nodes belong to no depth.
+        real = (nodes > 0) & (depth > 0) & (not is_budgeted(study.by_name[name]))
         nodes, depth, moves = nodes[real], depth[real], moves[real]
 
         def percent(part: str, whole: str) -> float:
             return 100 * float(ratio(searches.column(name, part).sum(min_count=1), searches.column(name, whole).sum()))
 
         return {
-            "searches": len(nodes),
+            "searches": int(searches.column(name, "nodes").gt(0).sum()),
             "branching_factor": np.exp(ratio((np.log(nodes) / depth).sum(), len(nodes))).item(),
             "first_move_cutoff_percent": percent("first_move_cutoffs", "cutoffs"),
             "table_hit_percent": percent("table_hits", "table_probes"),
@@ -133,9 +135,11 @@ def tree_shape(study: Study) -> Table | None:
         f"{source_note(searches)} Effective branching is the geometric mean of the depth-th root of nodes. Cut-offs "
         "by the first move are a share of all cut-offs, and hits a share of probes. The minimal tree is estimated by "
         "Knuth and Moore's formula for a uniform tree, with the root's number of legal moves as the branching factor; "
-        f"checks and transpositions can take a real search below 1.{study.mark_note}"
+        f"checks and transpositions can take a real search below 1. Both need a fixed depth.{study.mark_note}"
     )
     reading = extremes(data, "branching_factor", "The effective branching factor", fixed(2))
+    if data["branching_factor"].isna().all():
+        reading = extremes(data, "first_move_cutoff_percent", "The percentage of cut-offs by the first move", fixed(1))
     return Table("tree_shape", "Shape of the search trees", reading, data, columns, note)
 
 

@@ -14,6 +14,7 @@ Described = dict[str, Any]
 
 MOST_COMPARISONS = 200
 _DEFAULTS = Options().as_dict()
+_NEED_A_TABLE = ("mtdf", "sss")
 _NOT_OPTIONS = ("entrant", "family", "games", "timeout_s", "options")
 
 
@@ -53,7 +54,7 @@ def find_comparisons(entrants: list[Described], baseline: str | None) -> list[Co
     """Each entrant against the baseline or, without one, all that differ in one option at one limit."""
     found = _against(entrants, baseline) if baseline else _one_apart(entrants)
     # Two entrants on one budget spend the same by design; what differs is their depth and strength.
-    found = [c for c in found if not (is_budgeted(c.base) and limit_of(c.base) == limit_of(c.variant))]
+    found = [c for c in found if c.base["depth"] or not is_budgeted(c.base) or limit_of(c.base) != limit_of(c.variant)]
     first_seen = {sides: at for at, sides in reversed(list(enumerate(c.sides for c in found)))}
     return sorted(found, key=lambda c: (first_seen[c.sides], [c.variant.get(key) or 0 for key in LIMITS]))
 
@@ -94,6 +95,9 @@ def _settings(entrant: Described) -> dict[str, str]:
 def _compare(base: Described, variant: Described) -> Comparison:
     a, b = _settings(base), _settings(variant)
     differing = [key for key in a | b if a.get(key) != b.get(key)]
+    if "table" in differing:
+        implied = any(side.get("algorithm") in _NEED_A_TABLE for side in (base, variant))
+        differing = [key for key in differing if key != "table_mb" and not (implied and key == "table")]
     return Comparison(base, variant, differing[0] if len(differing) == 1 else "")
 
 
@@ -110,10 +114,13 @@ def _one_apart(entrants: list[Described]) -> list[Comparison]:
     settings = [_settings(entrant) for entrant in entrants]
     keys = [key for key in dict.fromkeys(key for own in settings for key in own) if key not in LIMITS]
     found: dict[tuple[str, str], Comparison] = {}
+    chosen_tables = any(e.get("table") == "on" and e["algorithm"] not in _NEED_A_TABLE for e in entrants)
+    # A table's size goes with the table, and a table with the algorithms that imply one, unless others have it too.
+    entailed = {"table": ("table_mb",), "algorithm": () if chosen_tables else ("table", "table_mb")}
     for key in keys:
-        alike = defaultdict(list)
+        alike, ignored = defaultdict(list), (key, *entailed.get(key, ()))
         for entrant, own in zip(entrants, settings, strict=True):
-            alike[frozenset(item for item in own.items() if item[0] != key)].append(entrant)
+            alike[frozenset(item for item in own.items() if item[0] not in ignored)].append(entrant)
         for group in alike.values():
             # The base has the option off. Among algorithms none is off, so it is the first listed.
             off = [e for e in group if key != "algorithm" and e.get(key) == _DEFAULTS.get(key)]

@@ -1,6 +1,7 @@
 """Write a page's tables and plots in every format, and one self-contained `index.html`."""
 
 import base64
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def write_page(folder: Path, page: Page) -> Path:
     """Returns the path of `index.html`."""
     folder.mkdir(parents=True, exist_ok=True)
     sections = [(section.title, items) for section in page.sections if (items := list(filter(None, section.items)))]
+    _remove_exhibits(folder)
     images = {}
     for item in (item for _, items in sections for item in items):
         if isinstance(item, Table):
@@ -56,3 +58,11 @@ def write_page(folder: Path, page: Page) -> Path:
     index = folder / "index.html"
     index.write_text(html, encoding="utf-8", newline="\n")
     return index
+
+
+def _remove_exhibits(folder: Path) -> None:
+    """Delete the files that the last page linked to, and no others, so that no thesis inputs a stale table."""
+    index = folder / "index.html"
+    page = index.read_text(encoding="utf-8", errors="replace") if index.is_file() else ""
+    for name in re.findall(r'<a href="([\w-]+\.\w+)">(?:CSV|Markdown|LaTeX|PNG|PDF)</a>', page):
+        (folder / name).unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """Tables that compare entrants: the thesis's table, like for like, paired tests and the ablation ladder."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from harness.report.cost_tables import source_note
 from harness.report.design import Comparison, describe_step, fixed_depth, limit_of
-from harness.report.searches import COSTS, Searches, spread
+from harness.report.searches import COSTS, Paired, Searches, spread
 from harness.report.study import Study
 from harness.report.table import Column, Table, count, fixed, p_value, significant
 from harness.stats.bootstrap import Estimate
@@ -67,7 +68,9 @@ def _reading(data: pd.DataFrame) -> str:
     low, high = (f"{rows['nodes_saving_percent'].iloc[at]:.1f}% ({where.format(rows[key].iloc[at])})" for at in (0, -1))
     clear = int(((rows["nodes_saving_percent_low"] > 0) | (rows["nodes_saving_percent_high"] < 0)).sum())
     size = f"is {low}" if len(rows) == 1 else f"runs from {low} to {high}"
-    return f"The saving in nodes {size}; {clear} of {len(rows)} intervals exclude zero."
+    intervals = rows["nodes_saving_percent_low"].count()
+    verdict = f"{clear} of {intervals} intervals exclude zero" if intervals else "the sample is too small for intervals"
+    return f"The saving in nodes {size}; {verdict}."
 
 
 def match_savings(study: Study) -> Table | None:
@@ -102,28 +105,37 @@ def match_savings(study: Study) -> Table | None:
     return Table("match_savings", title, _reading(data), data, columns, note)
 
 
-def like_for_like(study: Study) -> Table | None:
-    searches = study.positions
+def _on_same_positions(
+    study: Study, cells: Callable[[pd.DataFrame, dict[str, Paired]], dict[str, Any]]
+) -> pd.DataFrame:
+    """A row for each comparison, from its positions side by side and each cost's paired statistics."""
+    searches, rows = study.positions, []
     comparisons = measured(study, searches)
-    if not comparisons:
-        return None
-    cells = []
     for comparison in comparisons:
         both = searches.side_by_side(*comparison.names)
-        own: dict[str, Any] = {"positions": len(both)}
-        for cost in COSTS:
-            found = searches.paired(*comparison.names, cost)
+        paired = {cost: searches.paired(*comparison.names, cost) for cost in COSTS}
+        rows.append({"positions": len(both), **cells(both, paired)})
+    return _frame(study, comparisons, rows)
+
+
+def like_for_like(study: Study) -> Table | None:
+    def cells(both: pd.DataFrame, paired: dict[str, Paired]) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        for cost, found in paired.items():
             own |= {f"base_total_{cost}": both[cost].sum(min_count=1)}
             own |= {f"variant_total_{cost}": both[f"{cost}_variant"].sum(min_count=1)}
             own |= spread(f"{cost}_saving_percent", found.saving) | spread(f"{cost}_ratio", found.ratio)
-        cells.append(own)
-    data = _frame(study, comparisons, cells)
+        return own
+
+    data = _on_same_positions(study, cells)
+    if data.empty:
+        return None
     title, columns = _headed("Like for like", data)
     columns.append(Column("positions", "Positions", count))
     for cost, group in _GROUPS.items():
         columns.append(Column(f"{cost}_saving_percent", "Saving % [95%]", fixed(1), group, interval=True))
         columns.append(Column(f"{cost}_ratio", "Ratio [95%]", significant, group, interval=True))
-    sampled = searches.rows["pair_id"].notna().any()
+    sampled = study.positions.rows["pair_id"].notna().any()
     note = (
         "The saving is in the total over the same positions; the ratio is the geometric mean of variant / base, which "
         "weighs every position alike. Intervals resample "
@@ -133,28 +145,23 @@ def like_for_like(study: Study) -> Table | None:
 
 
 def paired_tests(study: Study) -> Table | None:
-    searches = study.positions
-    comparisons = measured(study, searches)
-    if not comparisons:
-        return None
-    cells = []
-    for comparison in comparisons:
-        both = searches.side_by_side(*comparison.names)
+    def cells(both: pd.DataFrame, paired: dict[str, Paired]) -> dict[str, Any]:
         scored = both.dropna(subset=["score", "score_variant"])
         own: dict[str, Any] = {
-            "positions": len(both),
             "same_move": (both["move"] == both["move_variant"]).sum(),
             "same_score": (scored["score"] == scored["score_variant"]).sum() if len(scored) else None,
         }
-        for cost in COSTS:
-            found = searches.paired(*comparison.names, cost)
+        for cost, found in paired.items():
             own |= {
                 f"{cost}_fewer": found.cheaper,
                 f"{cost}_more": found.dearer,
                 f"{cost}_p": _signed_rank(found.log_ratios),
             }
-        cells.append(own)
-    data = _frame(study, comparisons, cells)
+        return own
+
+    data = _on_same_positions(study, cells)
+    if data.empty:
+        return None
     title, columns = _headed("Paired tests", data)
     columns += [Column("positions", "Positions", count), Column("same_move", "Same move", count)]
     columns.append(Column("same_score", "Same score", count))

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from harness.report.design import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
 from harness.report.searches import Searches
@@ -48,35 +50,41 @@ class Study:
     def pairs(self) -> pd.DataFrame:
         """One row for each pair of games, by `pair_id`. `first` is the entrant that the config lists first.
 
-        Pairs that are the same games move for move share a `cluster`, and all but one are a `repeat`.
+        Pairs that have a game in common, move for move, share a `cluster`, whoever played it. A pair that
+        its own two entrants have played before is a `repeat`.
         """
         games = self.run.games
         index = {name: at for at, name in enumerate(self.names)}
         white, black = (games[side].map(index).to_numpy(dtype=int) for side in ("white", "black"))
-        leads = white < black
+        leads, moves = white < black, pd.factorize(games["moves_hash"])[0]
         sides = pd.DataFrame(
             {
                 "first": np.minimum(white, black),
                 "second": np.maximum(white, black),
                 "points": np.where(leads, games["white_score"], 1 - games["white_score"]),
-                "as_white": np.where(leads, pd.factorize(games["moves_hash"])[0] + 1, 0),
-                "as_black": np.where(leads, 0, pd.factorize(games["moves_hash"])[0] + 1),
+                "as_white": np.where(leads, moves + 1, 0),
+                "as_black": np.where(leads, 0, moves + 1),
             }
         ).groupby(games["pair_id"].to_numpy())
         pairs = sides.agg({"first": "min", "second": "min", "points": "sum", "as_white": "sum", "as_black": "sum"})
         pairs["games"] = sides.size()
-        pairs["cluster"] = pairs.groupby(["first", "second", "as_white", "as_black"], sort=False).ngroup()
-        pairs["repeat"] = pairs["cluster"].duplicated()
+        pairs["repeat"] = pairs.duplicated(["first", "second", "as_white", "as_black"])
+        size = len(pairs) + len(games)
+        links = (np.ones(len(games)), (pairs.index.get_indexer(pd.Index(games["pair_id"])), len(pairs) + moves))
+        pairs["cluster"] = connected_components(coo_array(links, shape=(size, size)))[1][: len(pairs)]
         return pairs
 
     @cached_property
     def repeated_games(self) -> int:
-        return int(self.run.games.duplicated(["white", "black", "moves_hash"]).sum())
+        """Games that an earlier pair has played. Equal entrants play one game twice in a pair, which is no news."""
+        games = self.run.games
+        return int((games["pair_id"] > games.groupby("moves_hash")["pair_id"].transform("min")).sum())
 
     @cached_property
     def ratings(self) -> list[Rating | None]:
         fresh = self.pairs[~self.pairs["repeat"]]
-        return fit_ratings(len(self.names), *(fresh[key].to_numpy() for key in ("first", "second", "games", "points")))
+        columns = (fresh[key].to_numpy() for key in ("first", "second", "games", "points", "cluster"))
+        return fit_ratings(len(self.names), *columns)
 
     @cached_property
     def matches(self) -> Searches:

@@ -99,3 +99,9 @@ def legend_below(figure: Figure, handles: dict[str, Any]) -> None:
     labels = [plain(label) for label in handles]
     options: dict[str, Any] = {"ncols": columns, "frameon": False, "fontsize": 9, "handlelength": 3.2}
     figure.legend(list(handles.values()), labels, loc="outside lower center", **options)
+
+
+def legend_beside(axes: Axes, handles: dict[str, Any]) -> None:
+    """For panels that each have series of their own."""
+    labels = [plain(label) for label in handles]
+    axes.legend(list(handles.values()), labels, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8)

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit
 
 from harness.stats.pentanomial import Z95
 
 _ELO = 400 / math.log(10)
+_UNSEEN_VARIANCE = (math.log(0.025) / Z95) ** 2
 
 
 class Rating(NamedTuple):
@@ -23,12 +25,15 @@ class Rating(NamedTuple):
     """Whether a sweep left the group without a finite maximum, so that virtual draws were added."""
 
 
-def fit_ratings(entrants: int, first: Any, second: Any, games: Any, points: Any) -> list[Rating | None]:
+def fit_ratings(entrants: int, first: Any, second: Any, games: Any, points: Any, clusters: Any) -> list[Rating | None]:
     """Each index of the arrays is one pair of games: who played, how many games, and the first's points.
 
-    The 95% margins are sandwich estimates over pairs, so they allow for draws and for shared openings.
-    An entrant without games gets `None`.
+    Pairs of one cluster are copies, and together weigh as one. The 95% margins are sandwich estimates
+    over clusters, so they allow for draws and for a pair's shared opening. An entrant without games
+    gets `None`.
     """
+    _, clusters, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
+    games, points = games / sizes[clusters], points / sizes[clusters]
     won = np.zeros((entrants, entrants))
     np.add.at(won, (first, second), points)
     np.add.at(won, (second, first), games - points)
@@ -38,13 +43,14 @@ def fit_ratings(entrants: int, first: Any, second: Any, games: Any, points: Any)
     for number, members in enumerate(groups, 1):
         inside = np.isin(first, members)
         local = np.searchsorted(members, first[inside]), np.searchsorted(members, second[inside])
-        elos, margins, regularised = _fit_group(won[np.ix_(members, members)], *local, games[inside], points[inside])
+        own = games[inside], points[inside], clusters[inside]
+        elos, margins, regularised = _fit_group(won[np.ix_(members, members)], *local, *own)
         for member, elo, margin in zip(members, elos, margins, strict=True):
             ratings[member] = Rating(float(elo), float(margin), number, regularised)
     return ratings
 
 
-def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any) -> tuple[Any, Any, bool]:
+def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any, clusters: Any) -> tuple[Any, Any, bool]:
     played = won + won.T
     share = played / played.sum(axis=1, keepdims=True)
     virtual = (share + share.T) / 2  # about one game for each entrant, spread over its opponents
@@ -60,13 +66,16 @@ def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any) -> tu
     strength = minimize(cost, np.zeros(len(won)), jac=True, method="L-BFGS-B", options=options).x
     strength -= strength.mean()
     expected = expit(strength[:, None] - strength)
-    # A virtual game, won or lost at even odds, keeps the margin above 0 when every pair ended alike.
-    squares = virtual * (expected**2 + expected.T**2) / 2
-    residuals = (points - games * expected[first, second]) ** 2
-    np.add.at(squares, (first, second), residuals)
-    np.add.at(squares, (second, first), residuals)
+    residuals = points - games * expected[first, second]
+    places = (np.concatenate([clusters, clusters]), np.concatenate([first, second]))
+    surprises = coo_array((np.concatenate([residuals, -residuals]), places)).tocsr()
+    meat = (surprises.T @ surprises).toarray()
+    # A virtual game, won or lost at even odds, widens small samples. Where an entrant's results show no
+    # scatter at all, the margin is raised to about the exact bound that its pentanomial would get.
+    flat = np.diag(meat) < 1e-6
+    meat += _laplacian(virtual * np.where(flat[:, None] | flat, _UNSEEN_VARIANCE, (expected**2 + expected.T**2) / 2))
     bread = np.linalg.pinv(_laplacian(played * expected * expected.T), hermitian=True, rcond=1e-12)
-    variance = np.diag(bread @ _laplacian(squares) @ bread)
+    variance = np.diag(bread @ meat @ bread)
     return _ELO * strength, _ELO * Z95 * np.sqrt(variance), regularised
 
 
