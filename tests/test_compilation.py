@@ -9,7 +9,7 @@ import pytest
 
 from engine.signature import search_signature
 from harness.cli import main
-from tests.runs import ROOT
+from tests.runs import ROOT, start
 
 SIGNATURE = "466890-235e5840"
 
@@ -53,3 +53,12 @@ except KeyboardInterrupt:
         subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=200).stdout
         == "400\n"
     )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+def test_ctrl_c_interrupts_the_compiler(tmp_path):
+    process = start("bench", env=os.environ | {"PLYGROUND_CACHE": str(tmp_path)})
+    assert "Compiling" in process.stderr.readline()
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=200) == ("", "\nInterrupted.\n")
+    assert process.returncode == 130

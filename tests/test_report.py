@@ -272,6 +272,16 @@ def test_times_from_two_cpus_are_not_pooled_unannounced(folder, tmp_path, capsys
     assert {row["cpu"] for row in rows(copy, "report/time_by_cpu.csv")} == {cpu, "Abacus"}
 
 
+def test_time_spent_waiting_for_a_core_is_pointed_out(folder, tmp_path, capsys):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    moves = rows(copy, "moves.csv")
+    moves[0]["time_ns"] = str(10**12)
+    with (copy / "moves.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([moves[0], *(move.values() for move in moves)])
+    main(["report", str(copy)])
+    assert f"Searches of {moves[0]['entrant']} spent 100% of their time waiting" in capsys.readouterr().out
+
+
 def described(entrants):
     return load_config({"entrants": entrants, "matches": {}}).resolved()["entrants"]
 

@@ -3,9 +3,11 @@
 import contextlib
 import hashlib
 import os
+import signal
 import sys
 import tempfile
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -45,7 +47,7 @@ def entry_point(*argument_types: Any) -> Callable[[F], F]:
         try:
             dispatcher = _njit(cache=True, nogil=True, **_FLAGS)(function)
             # The lock makes processes that start together compile once between them.
-            with FileLock(_CACHE / "compile.lock"), event.install_listener("numba:compile", _ANNOUNCER):
+            with FileLock(_CACHE / "compile.lock"), _SUPERVISOR.watching():
                 return cast(F, dispatcher.compile(argument_types))
         finally:
             _config.CACHE_DIR = saved
@@ -80,10 +82,24 @@ def _private_temporary_folder() -> Path:
     return folder
 
 
-class _Announcer(event.Listener):
-    """Says why the program is silent, on a cache miss only."""
+class _Supervisor(event.Listener):
+    """Hears of each function that is compiled: says why the program is silent, and lets Ctrl-C through.
 
-    announced = False
+    A `KeyboardInterrupt` raised inside LLVM's callbacks would be swallowed, so it waits for the next event.
+    """
+
+    announced = interrupted = False
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(event.install_listener("numba:compile", self))
+            if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                signal.signal(signal.SIGINT, lambda *_: setattr(self, "interrupted", True))
+                stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            yield
+        self.on_end(None)
 
     def on_start(self, _: object) -> None:
         if not self.announced:
@@ -91,8 +107,10 @@ class _Announcer(event.Listener):
             print("Compiling the engine: some 20 to 30 s, this time only.", file=sys.stderr, flush=True)
 
     def on_end(self, _: object) -> None:
-        """Nothing to add."""
+        if self.interrupted:
+            self.interrupted = False
+            raise KeyboardInterrupt
 
 
 _CACHE = _cache_folder()
-_ANNOUNCER = _Announcer()
+_SUPERVISOR = _Supervisor()

@@ -104,10 +104,11 @@ def _warnings(study: Study, decided: bool) -> list[str]:
         found.append(f"{failures.reading} The table of failures has the reasons.")
     if len(cpus := cost_tables.cpus_used(study)) > 1:
         found.append(f"Times from different CPUs are pooled ({'; '.join(cpus)}). The table of time by CPU parts them.")
-    if (waiting := max(study.matches.share_off_cpu(), study.positions.share_off_cpu())) > 0.1:
+    waiting, name = max((s.share_off_cpu(n), n) for s in (study.matches, study.positions) for n in study.names)
+    if waiting > 0.25:
         found.append(
-            f"The searches were off the CPU for {waiting:.0%} of their time, so times are inflated and noisy; node "
-            "counts are not. Use fewer workers or a quieter machine."
+            f"Searches of {name} spent {waiting:.0%} of their time waiting for a core, so mean times are inflated; "
+            "node counts are not. Cite medians, or use fewer workers or a quieter machine."
         )
     if len(study.comparisons) < len(study.all_comparisons):
         found.append(

@@ -59,7 +59,7 @@ def latex(table: Table) -> str:
     """A float that needs only the booktabs package. With graphicx loaded, a wide one shrinks to fit."""
 
     def escape(text: str) -> str:
-        return re.sub(r"(?<![\w}-])-(?=\d)", "$-$", "".join(_LATEX.get(char, char) for char in text))
+        return "".join(_LATEX.get(char, char) for char in re.sub(r"(?<![^\s\[])-(?=\d)", "−", text))
 
     def line(cells: list[str]) -> str:
         return " & ".join(cells) + r" \\"

@@ -45,11 +45,13 @@ class Searches:
         values: pd.Series[Any] = self.rows[column].iloc[self._indices.get(name, [])]
         return values
 
-    def share_off_cpu(self) -> float:
-        """How much of the measured time the searches spent waiting for a core."""
-        wall = self.rows["time_ms"].where(self.rows["cpu_ns"].notna()).sum()
-        # Below a second, coarse CPU clocks such as Windows's say nothing.
-        return float(1 - self.rows["cpu_ns"].sum() / 1e6 / wall) if wall > 1000 else 0.0
+    def share_off_cpu(self, name: str) -> float:
+        """How much of an entrant's measured time was spent waiting for a core."""
+        cpu = self.column(name, "cpu_ns")
+        wall = self.column(name, "time_ms")[cpu.notna()].sum()
+        # A clock that ticks coarsely, as Windows's does, reads 0 for short searches and needs a long total.
+        usable = wall > 1000 or (wall > 0 and cpu.min() > 0)
+        return float(1 - cpu.sum() / 1e6 / wall) if usable else 0.0
 
     def mean(self, name: str, cost: str) -> Estimate:
         if (name, cost) not in self._means:
