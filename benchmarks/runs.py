@@ -145,7 +145,7 @@ def startup(rounds: int) -> Iterator[Row]:
 def twins(rounds: int) -> Iterator[Row]:
     """A 95% interval should miss zero about once in twenty."""
     covered, savings = 0, []
-    for seed in range(2 * rounds):
+    for seed in range(8 * rounds):
         config = {
             "seed": seed,
             "entrants": [{"name": name, "depth": [2, 4]} for name in "ab"],
@@ -157,7 +157,7 @@ def twins(rounds: int) -> Iterator[Row]:
         covered += sum(saving.low <= 0 <= saving.high for saving in found)
         savings += [saving.value for saving in found]
     ours, result = f"{sum(savings) / len(savings):+.1f}% on average", f"0 in {covered} of {len(savings)} intervals"
-    yield Row("time saved by an identical twin", ours, "", result, "about 95%", covered >= 0.85 * len(savings))
+    yield Row("time saved by an identical twin", ours, "", result, "about 95%", covered >= 0.9 * len(savings))
 
 
 def large_report(_rounds: int) -> Iterator[Row]:

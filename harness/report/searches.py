@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from harness.stats.bootstrap import Estimate, estimate, ratio, resample
+from harness.stats.bootstrap import Estimate, estimate, noisy_ratio, ratio, resample
 
 COSTS = ("nodes", "time_ms")
+_RATIO_INTERVAL = {"nodes": estimate, "time_ms": noisy_ratio}
 
 
 class Paired(NamedTuple):
@@ -65,7 +66,7 @@ class Searches:
         a, b = self._cluster_sums(base, cost), self._cluster_sums(variant, cost)
         draws = resample(pd.concat([a, b], axis=1).sort_index().fillna(0))
         means = ratio(draws[:, 0], draws[:, 1]), ratio(draws[:, 2], draws[:, 3])
-        return estimate(ratio(means[1], means[0]), min(len(a), len(b))).saving()
+        return _RATIO_INTERVAL[cost](ratio(means[1], means[0]), min(len(a), len(b))).saving()
 
     def side_by_side(self, base: str, variant: str) -> pd.DataFrame:
         """The test positions that both searched. The variant's columns end in `_variant`."""
@@ -90,8 +91,8 @@ def _pair_up(both: pd.DataFrame, cost: str) -> Paired:
     logs = np.log(np.where(positive, ratio(b, a), 1.0))
     sums = pd.DataFrame({"a": a, "b": b, "logs": logs, "n": positive}).groupby(both["cluster"].to_numpy()).sum()
     draws = resample(sums)
-    saving = estimate(ratio(draws[:, 1], draws[:, 0]), len(sums)).saving()
-    geometric = estimate(np.exp(ratio(draws[:, 2], draws[:, 3])), len(sums))
+    saving = _RATIO_INTERVAL[cost](ratio(draws[:, 1], draws[:, 0]), len(sums)).saving()
+    geometric = _RATIO_INTERVAL[cost](np.exp(ratio(draws[:, 2], draws[:, 3])), len(sums))
     log_ratios = (sums["logs"] / sums["n"]).dropna().to_numpy()
     return Paired(saving, geometric, int((b < a).sum()), int((b > a).sum()), log_ratios)
 

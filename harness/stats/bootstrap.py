@@ -57,3 +57,17 @@ def estimate(values: Any, clusters: int) -> Estimate:
     tail = NormalDist().cdf(-math.sqrt(clusters / (clusters - 1)) * float(stdtrit(clusters - 1, 0.975)))
     low, high = np.quantile(draws, [tail, 1 - tail])
     return Estimate(value, min(float(low), value), max(float(high), value))
+
+
+def noisy_ratio(values: Any, clusters: int) -> Estimate:
+    """`estimate`, stretched to hold the t interval of the ratio's logarithm too.
+
+    Times have outliers on either side. Percentiles lean toward whichever was drawn, and so find a
+    difference between equal entrants too often; a symmetric interval does not.
+    """
+    found = estimate(values, clusters)
+    if math.isnan(found.low) or found.low <= 0:
+        return found
+    draws = values[1:][values[1:] > 0]
+    factor = math.exp(float(stdtrit(clusters - 1, 0.975)) * np.log(draws).std() * math.sqrt(clusters / (clusters - 1)))
+    return Estimate(found.value, min(found.low, found.value / factor), max(found.high, found.value * factor))
