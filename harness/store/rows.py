@@ -17,7 +17,7 @@ from harness.store.layout import MEASUREMENTS, csv_line, text_cell
 
 _measure = operator.attrgetter(*MEASUREMENTS)
 _MEASUREMENT_CELLS = ",".join(["%s"] * len(MEASUREMENTS))
-_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
+PGN_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
 
 
 class GameSummary(NamedTuple):
@@ -44,7 +44,7 @@ def game_rows(
     movers = {chess.WHITE: f"{text_cell(white)},white", chess.BLACK: f"{text_cell(black)},black"}
     notated = transcribe(chess.Board(opening.fen), [ply.reply.move for ply in game.plies])
     fields = [line.split(",") for line in notated]
-    measured = "\n".join([_MEASUREMENT_CELLS % _measure(ply.reply) for ply in game.plies]).replace("None", "").split()
+    measured = [(_MEASUREMENT_CELLS % _measure(ply.reply)).replace("None", "") for ply in game.plies]
     moves = "".join(
         [
             f"{game_id},{number},{movers[ply.color]},{notation},{measurements},{ply.phase}\n"
@@ -81,7 +81,7 @@ def _total(plies: list[Ply], color: chess.Color, name: str) -> int | None:
 
 def _pgn(tags: dict[str, str], opening: Position, game: Game, fields: list[list[str]]) -> str:
     """Written directly from the SAN that `moves.csv` has too; `chess.pgn` would work it all out again."""
-    result = tags["Result"] = _RESULTS[game.white_score]
+    result = tags["Result"] = PGN_RESULTS[game.white_score]
     if opening.fen != chess.STARTING_FEN:
         tags |= {"SetUp": "1", "FEN": opening.fen}
     if opening.name:

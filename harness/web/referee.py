@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from harness.books.position import checked_board
 from harness.game import ending
+from harness.store.rows import PGN_RESULTS
 from harness.web.records import push_edits
 
 MAX_PLIES = 2000
 _Text = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
-_RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
 
 
 class Line(BaseModel):
@@ -64,7 +64,7 @@ def pgn(sheet: Scoresheet) -> str:
     board = sheet.board()
     game, outcome = chess.pgn.Game.from_board(board), sheet.outcome(board)
     game.headers.update(Event="plyground game", Date=f"{date.today():%Y.%m.%d}", TimeControl=sheet.time_control)
-    game.headers.update(White=sheet.white, Black=sheet.black, Result=_RESULTS[outcome[0]] if outcome else "*")
+    game.headers.update(White=sheet.white, Black=sheet.black, Result=PGN_RESULTS[outcome[0]] if outcome else "*")
     if outcome:
         reason = outcome[1]
         game.headers["Termination"] = (
