@@ -1,11 +1,56 @@
 """What a search returns."""
 
-from typing import NamedTuple
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import chess
 
 from engine.constants import MATE, MAX_STATIC
-from engine.options.counters import Counters, with_later_counters
+from engine.options.counters import LATER_COUNTERS, Counters
+
+Result = TypeVar("Result", bound=type[Any])
+
+
+class Line:
+    """How far a search looked, and what it expects."""
+
+    seldepth: int | None = None
+    """The deepest ply that it entered."""
+    pv: Sequence[chess.Move] = ()
+    """The principal variation, from the chosen move on."""
+
+
+LATER_FIELDS = (*Line.__annotations__, *LATER_COUNTERS)
+
+
+def with_later_fields(result: Result) -> Result:
+    """Give a subclass of a named tuple its later fields by name only, as `os.stat_result` has them.
+
+    They take no part in the tuple's length, comparison or `_asdict`.
+    """
+    build, replace = result.__new__, result._replace
+
+    def attach(made: Any, later: dict[str, Any]) -> Any:
+        vars(made).update(later)
+        return made
+
+    def take_later(named: dict[str, Any]) -> dict[str, Any]:
+        return {name: named.pop(name) for name in LATER_FIELDS if name in named}
+
+    @functools.wraps(build)
+    def new(cls: Any, /, *fields: Any, **named: Any) -> Any:
+        later = take_later(named)
+        return attach(build(cls, *fields, **named), later)
+
+    def _replace(self: Any, /, **named: Any) -> Any:
+        later = vars(self) | take_later(named)
+        return attach(replace(self, **named), later)
+
+    added = {"__new__": staticmethod(new), "_replace": _replace, "__replace__": _replace}
+    for name, value in (added | dict.fromkeys(LATER_COUNTERS, result._field_defaults["nodes"])).items():
+        setattr(result, name, value)
+    return result
 
 
 class _Fields(NamedTuple):
@@ -27,9 +72,9 @@ class _Fields(NamedTuple):
     """`None` if the search was too short for the system's CPU clock."""
 
 
-@with_later_counters
-class SearchResult(_Fields, Counters[int]):
-    """A move and what it cost: always a tuple of the same 13 fields, with every counter as an attribute."""
+@with_later_fields
+class SearchResult(_Fields, Line, Counters[int]):
+    """A move and what it cost: always a tuple of the same 13 fields, with all that came later as attributes."""
 
 
 def mate_in(score: int) -> int | None:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import chess
 
 from engine import PositionError, SearchResult
+from harness.matches.clocks import SideClock
 from harness.players.protocol import Forfeit, RefereedPlayer, Reply
 from harness.players.termination import Termination
+from harness.players.time_control import TimeControl
 
 Ending = tuple[float, Termination]
 """White's score, and the reason."""
@@ -27,6 +29,10 @@ class Ply(NamedTuple):
     color: chess.Color
     phase: str
     reply: Reply | SearchResult
+    clock_ms: int | None = None
+    """The mover's, before the move."""
+    clock_after_ms: int | None = None
+    """With what the move earned."""
 
 
 class Game(NamedTuple):
@@ -52,9 +58,11 @@ def game_phase(board: chess.Board) -> str:
     return "opening" if board.fullmove_number <= 10 else "middlegame"
 
 
-def checked_reply(player: RefereedPlayer, board: chess.Board) -> Reply | SearchResult:
-    """The player's answer, if it is a legal move. Raises `Forfeit`."""
-    reply = player.play(board)
+def checked_reply(
+    player: RefereedPlayer, board: chess.Board, clock: SideClock | None = None, other: SideClock | None = None
+) -> Reply | SearchResult:
+    """The player's answer, if it is a legal move and came in time. Raises `Forfeit`."""
+    reply = clock.ask(player, board, other) if clock else player.play(board)
     if not board.is_legal(reply.move):
         raise Forfeit(Termination.ILLEGAL_MOVE, f"played {reply.move.uci()} in {board.fen()}")
     return reply
@@ -67,8 +75,13 @@ def play_game(
     rules: Rules,
     seed: int,
     checkpoint: Callable[[], None] | None = None,
+    controls: tuple[TimeControl | None, TimeControl | None] = (None, None),
 ) -> Game:
-    """Play to the end. `checkpoint` runs before each move and may raise to give the game up."""
+    """Play to the end. `checkpoint` runs before each move and may raise to give the game up.
+
+    White's control comes first.
+    """
+    clocks = {color: control and SideClock(control) for color, control in zip(chess.COLORS, controls, strict=True)}
     board, plies = chess.Board(opening_fen), list[Ply]()
     seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules)
     color = chess.WHITE
@@ -79,6 +92,7 @@ def play_game(
         while True:
             color = board.turn
             player, outline = white if color else black, (*board.occupied_co, color)
+            clock = clocks[color]
             occurrences = seen[outline] = seen.get(outline, 0) + 1
             result = _drawn_by_rule(board, occurrences) or adjudicator.verdict(plies)
             # Looking for mate is the referee's dearest step. A legal reply shows that there was none.
@@ -88,15 +102,19 @@ def play_game(
                 return Game(plies, *result)
             if checkpoint:
                 checkpoint()
-            reply = checked_reply(player, board)
-            plies.append(Ply(color, game_phase(board), reply))
+            before = clock.left_ms if clock else None
+            reply = checked_reply(player, board, clock, clocks[not color])
+            plies.append(Ply(color, game_phase(board), reply, before, clock.left_ms if clock else None))
             board.push(reply.move)
     except PositionError:
         if result := _out_of_moves(board):
             return Game(plies, *result)
         raise
     except Forfeit as forfeit:
-        return Game(plies, _loss(color), forfeit.termination, f"{chess.COLOR_NAMES[color]}: {forfeit.detail}")
+        detail = f"{chess.COLOR_NAMES[color]}: {forfeit.detail}"
+        if forfeit.termination == Termination.TIME_FORFEIT and board.has_insufficient_material(not color):
+            return Game(plies, 0.5, Termination.TIME_WITHOUT_MATERIAL, detail)
+        return Game(plies, _loss(color), forfeit.termination, detail)
 
 
 def _out_of_moves(board: chess.Board) -> Ending | None:

@@ -5,11 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from engine import Options, Searcher
+import chess
+
+from engine import Options, Searcher, SearchResult
 from engine.errors import CombinationError
 from engine.options import OPTIONS, limit_suffix
 from engine.signature import fingerprints
-from harness.players.entrant import Entrant, Entry
+from engine.time_manager import Clock
+from harness.players.entrant import CLOCK_KEYS, Entrant, Entry
 from harness.players.protocol import Limit
 
 _BRANCHING = 30
@@ -19,7 +22,7 @@ _NODES_A_SECOND = {"compiled": 3e7, "reference": 3e4}
 @dataclass(frozen=True)
 class BuiltinEntrant(Entrant):
     kind = "builtin"
-    keys = tuple(OPTIONS)
+    keys = (*OPTIONS, *CLOCK_KEYS)
     node_source = "plyground"
     defaults: ClassVar[dict[str, Any]] = Options().as_dict()
 
@@ -78,10 +81,13 @@ def _named_family(name: str, options: Options, varied: list[str]) -> str:
 
 class BuiltinPlayer:
     declines_finished_games = True
+    spent_ns: int | None = None
 
     def __init__(self, options: Options) -> None:
         self._searcher = Searcher(**vars(options))
-        self.play = self._searcher.search
+
+    def play(self, board: chess.Board, clock: Clock | None = None) -> SearchResult:
+        return self._searcher.search(board)
 
     def new_game(self, seed: int) -> None:
         self._searcher.new_game(seed)

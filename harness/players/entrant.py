@@ -4,13 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
+from engine import values
 from engine.options import limit_suffix
 from harness.errors import InputError
 from harness.players.protocol import Limit, RefereedPlayer
+from harness.players.time_control import TimeControl, read_time_control
 
 T = TypeVar("T")
+CLOCK_KEYS = ("tc", "margin_ms")
+MOVES_A_GAME = 50
+"""For estimates."""
 
 
 class Entry(Protocol):
@@ -34,6 +39,14 @@ class Entry(Protocol):
     def note(self, text: str) -> None: ...
 
 
+class Trial(NamedTuple):
+    """What trying a player showed."""
+
+    id_name: str | None = None
+    """What it calls itself."""
+    warnings: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Entrant(ABC):
     kind: ClassVar[str]
@@ -53,6 +66,9 @@ class Entrant(ABC):
     options: dict[str, Any] = field(default_factory=dict)
     """For a player that is not ours."""
     games: int | None = None
+    control: TimeControl | None = None
+    swept: dict[str, Any] = field(default_factory=dict)
+    """The values that its entry's `sweep` gave it, by their dotted keys."""
 
     @classmethod
     @abstractmethod
@@ -74,8 +90,9 @@ class Entrant(ABC):
         """Checksums of whatever it uses of our own search."""
         return {}
 
-    def check(self, *, run_python: bool) -> None:  # noqa: B027 - a kind may have nothing to try
+    def check(self, *, run_python: bool) -> Trial:
         """Try the player before game 1. Raises `Forfeit`."""
+        return Trial()
 
     @property
     def megabytes(self) -> int:
@@ -84,14 +101,42 @@ class Entrant(ABC):
 
     def seconds_a_move(self) -> float:
         """A rough estimate; 0 if there is none."""
-        return (self.limit.time_ms or 0) / 1000
+        limits = self.limit.time_ms, self.control and self.control.expected_ms(MOVES_A_GAME)
+        return min(filter(None, limits), default=0) / 1000
 
     def describe(self) -> dict[str, Any]:
         """Everything resolved, as the manifest has it."""
         own = {"entrant": self.name, "family": self.family, "kind": self.kind, **self.settings()}
-        return own | self.limit._asdict() | ({"options": self.options} if self.options else {}) | {"games": self.games}
+        own |= self.limit._asdict()
+        if self.control:
+            own |= {"tc": str(self.control), "margin_ms": self.control.margin_ms}
+        own |= {key: given for key, given in (("options", self.options), ("sweep", self.swept)) if given}
+        return own | {"games": self.games}
 
     @classmethod
     def for_each_limit(cls, entry: Entry, family: str, player: object) -> list[Self]:
         options, limits = entry.options(), [Limit(**combination) for combination in entry.combinations()]
-        return [cls(family + limit_suffix(*limit), family, limit, player, options) for limit in limits]
+        return [
+            cls(name_of(family, limit, control), family, limit, player, options, control=control)
+            for limit in limits
+            for control in read_controls(entry)
+        ]
+
+
+def name_of(family: str, limit: Limit, control: TimeControl | None) -> str:
+    return family + limit_suffix(*limit) + (f"-tc{control}" if control else "")
+
+
+def read_controls(entry: Entry) -> list[TimeControl | None]:
+    """Each `tc` of the entry, or `None` alone."""
+
+    def read(given: object) -> list[TimeControl]:
+        listed = given if isinstance(given, list | tuple) and given else [given]
+        return list(dict.fromkeys(map(read_time_control, listed)))
+
+    controls, margin_ms = entry.read("tc", read), entry.read("margin_ms", lambda given: values.integer(given, 0, 10**6))
+    if controls is None:
+        if margin_ms is not None:
+            raise entry.error("margin_ms goes with a game clock; add one, like 'tc: 10+0.1'", "margin_ms")
+        return [None]
+    return [control if margin_ms is None else control._replace(margin_ms=margin_ms) for control in controls]

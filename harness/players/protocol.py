@@ -5,16 +5,32 @@ from typing import NamedTuple, Protocol
 import chess
 
 from engine import SearchResult
-from engine.options.counters import Counters, with_later_counters
+from engine.options.counters import Counters
+from engine.result import Line, with_later_fields
+from engine.time_manager import Clock, allot
 from harness.players.termination import Termination
 
 
-class Limit(NamedTuple):
-    """The entrant's limit from the config. What the config leaves out is `None`."""
-
+class _LimitFields(NamedTuple):
     depth: int | None = None
     nodes: int | None = None
     time_ms: int | None = None
+
+
+class Limit(_LimitFields):
+    """The entrant's limit from the config: always a tuple of three. What the config leaves out is `None`."""
+
+    clock: Clock | None = None
+    """Under `tc`, the game's clocks."""
+
+    def under(self, clock: Clock | None) -> "Limit":
+        """With the clocks, and with no more `time_ms` than a move's share of them, for a class that reads only that."""
+        if clock is None:
+            return self
+        share = max(int(allot(clock).share_ms), 1)
+        limit = self._replace(time_ms=min(self.time_ms or share, share))
+        limit.clock = clock
+        return limit
 
 
 class _ReplyFields(NamedTuple):
@@ -35,8 +51,8 @@ class _ReplyFields(NamedTuple):
     cpu_ns: int | None = None
 
 
-@with_later_counters
-class Reply(_ReplyFields, Counters[int | None]):
+@with_later_fields
+class Reply(_ReplyFields, Line, Counters[int | None]):
     """A move, with whichever measurements the player has. The rest stay empty in the CSV files."""
 
 
@@ -63,9 +79,13 @@ class RefereedPlayer(Protocol):
     declines_finished_games: bool
     """Whether `play` may be given a position without legal moves, and then raises `PositionError`."""
 
+    spent_ns: int | None
+    """What the last `play` took by the game's clock. If `None`, it is the whole call."""
+
     def new_game(self, seed: int) -> None: ...
 
-    def play(self, board: chess.Board) -> Reply | SearchResult: ...
+    def play(self, board: chess.Board, clock: Clock | None = None) -> Reply | SearchResult:
+        """A player that is still silent when its clock and margin are spent raises `Forfeit` with `TIME_FORFEIT`."""
 
     def stop(self) -> None:
         """From another thread: end the current search if that is possible."""

@@ -22,9 +22,10 @@ from engine.constants import MATE
 from engine.options import LATER_COUNTERS, LIMITS
 from engine.reference import ReferenceSearch
 from engine.signature import fingerprints
+from engine.time_manager import Clock
 from harness.clashes import hidden_module
 from harness.files.text import read_text
-from harness.players.entrant import Entrant, Entry
+from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial
 from harness.players.prints import showing_prints
 from harness.players.protocol import Forfeit, Limit, Player, Reply
 from harness.players.termination import Termination
@@ -47,7 +48,7 @@ class PythonClass:
 @dataclass(frozen=True)
 class PythonEntrant(Entrant):
     kind = "python"
-    keys = (*LIMITS, "python", "options")
+    keys = (*LIMITS, *CLOCK_KEYS, "python", "options")
     node_source = "the player's own count"
 
     player: PythonClass
@@ -70,10 +71,11 @@ class PythonEntrant(Entrant):
         uses_engine = re.search(r"^\s*(from|import)\s+engine\b", self.player.source, re.MULTILINE)
         return fingerprints(Options.parse({"backend": "reference"})) if uses_engine else {}
 
-    def check(self, *, run_python: bool) -> None:
+    def check(self, *, run_python: bool) -> Trial:
         if run_python:
             with showing_prints():
                 self._try_out()
+        return Trial()
 
     def start(self) -> "PythonPlayer":
         return PythonPlayer(self.player, self.limit, self.options)
@@ -126,6 +128,7 @@ def find_python_class(spec: object, folder: Path) -> PythonClass:
 
 class PythonPlayer:
     declines_finished_games = False
+    spent_ns: int | None = None
 
     def __init__(self, spec: PythonClass, limit: Limit, options: dict[str, Any]) -> None:
         self._spec, self._limit, self._options = spec, limit, options
@@ -142,11 +145,11 @@ class PythonPlayer:
         if not callable(getattr(self.instance, "play", None)):
             raise Forfeit(Termination.EXCEPTION, f"{self._spec.class_name} has no method play(self, board, limit)")
 
-    def play(self, board: chess.Board) -> Reply:
+    def play(self, board: chess.Board, clock: Clock | None = None) -> Reply:
         own = board.copy()
         with self._guard():
             cpu_start, start = thread_time_ns(), perf_counter_ns()
-            answer: object = self.instance.play(own, self._limit)
+            answer: object = self.instance.play(own, self._limit.under(clock))
             time_ns, cpu_ns = perf_counter_ns() - start, thread_time_ns() - cpu_start
         fields = answer if isinstance(answer, Reply | SearchResult) else Reply(answer)  # type: ignore[arg-type]
         move = fields.move

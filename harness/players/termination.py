@@ -16,23 +16,28 @@ class Termination(StrEnum):
     TIMEOUT = auto()
     CRASH = auto()
     EXCEPTION = auto()
+    TIME_FORFEIT = auto()
+    """A flag fell."""
     TIME = auto()
     """A flag fell on the play page."""
     TIME_WITHOUT_MATERIAL = auto()
-    """A flag fell there, but the other side cannot mate."""
+    """A flag fell, but the other side cannot mate."""
 
     @property
     def pgn_tag(self) -> str:
         """The PGN standard's word for it."""
+        if self in (Termination.TIME_FORFEIT, Termination.TIME, Termination.TIME_WITHOUT_MATERIAL):
+            return "time forfeit"
         if self in FORFEITS:
             return "rules infraction"
-        if self in (Termination.TIME, Termination.TIME_WITHOUT_MATERIAL):
-            return "time forfeit"
         adjudicated = Termination.MAX_PLIES, Termination.ADJUDICATED_DRAW, Termination.ADJUDICATED_RESIGN
         return "adjudication" if self in adjudicated else "normal"
 
 
-FORFEITS = (Termination.ILLEGAL_MOVE, Termination.TIMEOUT, Termination.CRASH, Termination.EXCEPTION)
+FORFEITS = (
+    *(Termination.ILLEGAL_MOVE, Termination.TIMEOUT, Termination.CRASH, Termination.EXCEPTION),
+    Termination.TIME_FORFEIT,
+)
 """A player failed, and lost for it."""
 DRAWS = (
     *(Termination.STALEMATE, Termination.INSUFFICIENT_MATERIAL, Termination.THREEFOLD_REPETITION),

@@ -25,8 +25,9 @@ import psutil
 from engine import values
 from engine.constants import MATE, MAX_STATIC
 from engine.options import LIMITS
+from engine.time_manager import Clock
 from harness.files.digests import hash_file
-from harness.players.entrant import Entrant, Entry
+from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial, read_controls
 from harness.players.protocol import Forfeit, Limit, Reply
 from harness.players.termination import Termination
 
@@ -50,7 +51,7 @@ class UciProgram:
 @dataclass(frozen=True)
 class UciEntrant(Entrant):
     kind = "uci"
-    keys = (*LIMITS, "uci", "options", "timeout_s")
+    keys = (*LIMITS, *CLOCK_KEYS, "uci", "options", "timeout_s")
     node_source = "the engine's own count"
 
     player: UciProgram
@@ -59,8 +60,8 @@ class UciEntrant(Entrant):
     def read(cls, entry: Entry, name: str | None) -> list[Self]:
         timeout_s = entry.read("timeout_s", lambda value: values.number(value, 0, 1e6)) or 60.0
         program = entry.read("uci", lambda command: find_uci_program(command, entry.folder, timeout_s))
-        if not any(entry.combinations()):
-            raise entry.error("a UCI engine needs a limit: depth, nodes or time_ms")
+        if not any(entry.combinations()) and not any(read_controls(entry)):
+            raise entry.error("a UCI engine needs a limit: depth, nodes, time_ms or tc")
         if program is None:
             raise entry.error("uci has no value; name the program", "uci")
         return cls.for_each_limit(entry, name or Path(program.argv[0]).stem, program)
@@ -77,9 +78,10 @@ class UciEntrant(Entrant):
                 found[written] = hash_file(path)
         return found
 
-    def check(self, *, run_python: bool) -> None:
+    def check(self, *, run_python: bool) -> Trial:
         with contextlib.closing(self.start()) as player:
             player.new_game(0)
+        return Trial()
 
     def start(self) -> "UciPlayer":
         return UciPlayer(self.player, self.limit, self.options)
@@ -141,6 +143,7 @@ class _TimedProtocol(chess.engine.UciProtocol):
 
 class UciPlayer:
     declines_finished_games = False
+    spent_ns: int | None = None
 
     def __init__(self, program: UciProgram, limit: Limit, options: dict[str, Any]) -> None:
         self._program, self._options = program, options
@@ -158,7 +161,7 @@ class UciPlayer:
         if self._engine is None:
             self._start()
 
-    def play(self, board: chess.Board) -> Reply:
+    def play(self, board: chess.Board, clock: Clock | None = None) -> Reply:
         engine = self._engine
         assert engine and isinstance(engine.protocol, _TimedProtocol)
         with self._watchdog(self._patience_s, Termination.ILLEGAL_MOVE):

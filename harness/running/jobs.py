@@ -7,6 +7,7 @@ from typing import NamedTuple
 import chess
 
 from harness.books.position import Position
+from harness.matches.clocks import SideClock
 from harness.matches.referee import Rules, checked_reply, play_game
 from harness.players.entrant import Entrant
 from harness.players.protocol import Forfeit
@@ -44,14 +45,14 @@ class GameJob:
     def run(self, roster: Roster) -> Done:
         start = perf_counter()
         players = roster.player(self.white), roster.player(self.black)
-        game = play_game(*players, self.opening.fen, self.rules, self.seed, lambda: _checkpoint(roster))
-        rows = game_rows(
-            self.event, self.game_id, self.pair_id, self.white.name, self.black.name, self.opening, game, self.added
-        )
+        controls = self.white.control, self.black.control
+        game = play_game(*players, self.opening.fen, self.rules, self.seed, lambda: _checkpoint(roster), controls)
+        rows = game_rows(self.event, self.game_id, self.pair_id, self.white, self.black, self.opening, game, self.added)
         white_lead = sum((ply.reply.time_ns or 0) * (1 if ply.color else -1) for ply in game.plies) / 1e9
         elapsed = perf_counter() - start
         seconds = {self.white.name: (elapsed + white_lead) / 2, self.black.name: (elapsed - white_lead) / 2}
-        return Done(rows, seconds, f"{self} is forfeited ({game.termination}) by {game.detail}" if game.detail else "")
+        verdict = "drawn on a fallen flag" if game.white_score == 0.5 else "forfeited"
+        return Done(rows, seconds, f"{self} is {verdict} ({game.termination}) by {game.detail}" if game.detail else "")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class PositionJob:
             start, player, reply, error = perf_counter(), roster.player(entrant), None, ""
             try:
                 player.new_game(self.seed)
-                reply = checked_reply(player, board)
+                reply = checked_reply(player, board, entrant.control and SideClock(entrant.control))
             except Forfeit as forfeit:
                 error = f"{forfeit.termination}: {forfeit.detail}"
                 failure = f"{entrant.name} failed on {self} ({error})"

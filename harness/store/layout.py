@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Whole
+from engine.result import LATER_FIELDS
 
 FORMAT, EXTENDED_FORMAT = 1, 2
 """An extended run differs only in its manifest, but a version that knows no stages must not resume it."""
@@ -42,13 +43,16 @@ RELEASED_ENTRANT_COLUMNS = (
 
 Added = dict[str, tuple[str, ...]]
 """By file: its columns after the released ones. A file keeps those that it was started with."""
-ADDED: Added = {MOVES: LATER_COUNTERS, GAMES: (), POSITIONS: LATER_COUNTERS}
+CLOCKS = ("clock_ms", "clock_after_ms")
+ADDED: Added = {MOVES: (*CLOCKS, *LATER_FIELDS), GAMES: (), POSITIONS: ("loss_cp", *LATER_FIELDS)}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
-MEASUREMENTS = (*RELEASED_MEASUREMENTS, *LATER_COUNTERS)
+MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", *LATER_COUNTERS)
+"""The numbers of a reply."""
 NUMBERS = frozenset(
     {
         *MEASUREMENTS,
-        *("game_id", "pair_id", "ply", "plies", "legal_moves", "white_score", "solved"),
+        *CLOCKS,
+        *("game_id", "pair_id", "ply", "plies", "legal_moves", "white_score", "solved", "loss_cp", "margin_ms"),
         *("white_nodes", "black_nodes", "white_time_ns", "black_time_ns", "timeout_s", "games"),
         *(key for key, option in OPTIONS.items() if isinstance(option, Whole)),
     }

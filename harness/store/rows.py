@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import chess
@@ -11,6 +11,7 @@ from engine import SearchResult
 from engine.searcher import transcribe
 from harness.books.position import Position
 from harness.matches.referee import Game, Ply, game_phase
+from harness.players.entrant import Entrant
 from harness.players.protocol import Reply
 from harness.store import layout, machine, pgn
 from harness.store.layout import csv_line, text_cell
@@ -25,22 +26,29 @@ class GameRows(NamedTuple):
 
 
 def game_rows(
-    event: str, game_id: int, pair_id: int, white: str, black: str, opening: Position, game: Game, added: layout.Added
+    event: str,
+    game_id: int,
+    pair_id: int,
+    white: Entrant,
+    black: Entrant,
+    opening: Position,
+    game: Game,
+    added: layout.Added,
 ) -> GameRows:
-    movers = {chess.WHITE: f"{text_cell(white)},white", chess.BLACK: f"{text_cell(black)},black"}
+    movers = {chess.WHITE: f"{text_cell(white.name)},white", chess.BLACK: f"{text_cell(black.name)},black"}
     notated = transcribe(chess.Board(opening.fen), [ply.reply.move for ply in game.plies])
     fields = [line.split(",") for line in notated]
     measure, measure_added = _cells(layout.RELEASED_MEASUREMENTS), _cells(added[layout.MOVES])
     moves = "".join(
         [
-            f"{game_id},{number},{movers[color]},{notation}{measure(reply)},{phase}{measure_added(reply)}\n"
-            for number, ((color, phase, reply), notation) in enumerate(zip(game.plies, notated, strict=True), 1)
+            f"{game_id},{number},{movers[ply.color]},{notation}{measure(ply)},{ply.phase}{measure_added(ply)}\n"
+            for number, (ply, notation) in enumerate(zip(game.plies, notated, strict=True), 1)
         ]
     )
     digest = moves_hash(opening.fen, " ".join([uci for _, uci, _, _ in fields]))
     totals = [_total(game.plies, color, name) for name in ("nodes", "time_ns") for color in (chess.WHITE, chess.BLACK)]
     score = game.white_score if game.white_score == 0.5 else int(game.white_score)
-    played = game_id, pair_id, white, black, opening.fen, score, game.termination, len(game.plies)
+    played = game_id, pair_id, white.name, black.name, opening.fen, score, game.termination, len(game.plies)
     record = GameRecord._make([*played, *totals, opening.name, game.detail, digest])
     cells = record._asdict() | {"host": machine.host(), "cpu": machine.cpu_model()}
     row = csv_line(map(cells.get, (*layout.RELEASED[layout.GAMES], *added[layout.GAMES])))
@@ -59,6 +67,7 @@ def position_row(
     move = reply.move.uci() if reply else ""
     solved = position.solved_by(move, reply.score if reply else None)
     cells: dict[str, object] = {name: getattr(reply, name) for name in layout.MEASUREMENTS} if reply else {}
+    cells |= {"pv": _line(reply.pv) if reply else None}
     cells |= {"position_id": position.name, "entrant": entrant, "fen": position.fen, "move": move}
     cells |= {"solved": None if solved is None else int(solved and bool(reply)), "phase": game_phase(board)}
     cells |= {"legal_moves": board.legal_moves.count(), "pair_id": position.pair_id, "error": error}
@@ -67,14 +76,23 @@ def position_row(
 
 
 @functools.cache
-def _cells(columns: tuple[str, ...]) -> Callable[[Reply | SearchResult], str]:
-    """Writes a reply's cells for these columns, each after a comma. A column that this version lacks stays empty."""
-    known = [column for column in columns if column in layout.MEASUREMENTS]
-    template = "".join(",%s" if column in known else "," for column in columns)
+def _cells(columns: tuple[str, ...]) -> Callable[[Ply], str]:
+    """Writes a move's cells for these columns, each after a comma. A column that this version lacks stays empty."""
+    paths = {name: f"reply.{name}" for name in layout.MEASUREMENTS} | {name: name for name in layout.CLOCKS}
+    if "pv" in columns:
+        at = columns.index("pv")
+        before, after = _cells(columns[:at]), _cells(columns[at + 1 :])
+        return lambda ply: f"{before(ply)},{_line(ply.reply.pv)}{after(ply)}"
+    known = [paths[column] for column in columns if column in paths]
+    template = "".join(",%s" if column in paths else "," for column in columns)
     if not known:
         return lambda _: template
     measure = operator.attrgetter(*known)
-    return lambda reply: (template % measure(reply)).replace("None", "")
+    return lambda ply: (template % measure(ply)).replace("None", "")
+
+
+def _line(moves: Sequence[chess.Move]) -> str:
+    return " ".join([move.uci() for move in moves])
 
 
 def _total(plies: list[Ply], color: chess.Color, name: str) -> int | None:

@@ -9,6 +9,7 @@ class Script:
     """Plays both sides from a list of SAN moves, with White's view of the score beside each."""
 
     declines_finished_games = False
+    spent_ns = None
 
     def __init__(self, moves, scores=None):
         self.moves, self.scores = moves.split(), scores
