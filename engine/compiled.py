@@ -3,6 +3,7 @@
 import functools
 import operator
 import struct
+from collections.abc import Collection
 from time import perf_counter_ns, thread_time_ns
 from typing import Any
 
@@ -29,8 +30,8 @@ from engine.storage import Storage
 _REQUEST = struct.Struct(f"={dtype_of(Request).itemsize // 8}Q")
 _ANSWERED = (*Result.__annotations__, *COUNTERS)
 _ANSWER = struct.Struct(f"={len(_ANSWERED)}q")
-_tuple_fields = operator.itemgetter(*map(_ANSWERED.index, (*Result.__annotations__, *TUPLE_COUNTERS)))
-_LATER_AT = {name: _ANSWERED.index(name) for name in LATER_COUNTERS}
+_tuple_fields = operator.itemgetter(*map(_ANSWERED.index, (*SearchResult._fields[:4], *TUPLE_COUNTERS)))
+_LATER_AT = {name: _ANSWERED.index(name) for name in ("seldepth", *LATER_COUNTERS)}
 _NO_LIMIT = 1 << 62
 _LONGEST_LINE = 160
 
@@ -57,20 +58,21 @@ class CompiledSearch:
     def stop(self) -> None:
         self._state.cancelled = 1
 
-    def stop_at(self, moment_ns: int) -> None:
-        self._state.cancel_at = moment_ns
+    def stop_at(self, moment_ns: int, last_iteration_ns: int) -> None:
+        self._state.cancel_at, self._state.last_iteration_at = moment_ns, last_iteration_ns
 
     def clear_stop(self) -> None:
-        self._state.cancelled = self._state.cancel_at = 0
+        state = self._state
+        state.cancelled = state.cancel_at = state.last_iteration_at = 0
 
-    def search(self, board: chess.Board) -> SearchResult:
+    def search(self, board: chess.Board, banned: Collection[chess.Move] = ()) -> SearchResult:
         forget = self._first_turn is None or self._options.keep == "move"
         if forget:
             self._first_turn = board.turn
         if self._storage:
             self._storage.start_search(forget)
         while True:
-            if not self._prepare(board, forget, *self._limits, history=True):
+            if not self._prepare(board, forget, *self._limits, history=True, banned=banned):
                 raise no_move_error(board)
             status, time_ns, cpu_ns = self._run()
             if status != MEMO_FULL or self._storage is None:
@@ -102,7 +104,14 @@ class CompiledSearch:
         return bytes(text[:length]).decode().splitlines()
 
     def _prepare(
-        self, board: chess.Board, forget: bool, depth: int, nodes: int, budgeted: bool, history: bool = False
+        self,
+        board: chess.Board,
+        forget: bool,
+        depth: int,
+        nodes: int,
+        budgeted: bool,
+        history: bool = False,
+        banned: Collection[chess.Move] = (),
     ) -> int:
         if board.chess960 or board.uci_variant != "chess":
             require_sound(board)
@@ -114,7 +123,7 @@ class CompiledSearch:
             board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings,
             board.occupied_co[turn], board.occupied_co[not turn],
             board.clean_castling_rights(), 0 if board.ep_square is None else 1 << board.ep_square,
-            not turn, turn != self._first_turn, forget, depth, nodes, budgeted, len(drawing),
+            not turn, turn != self._first_turn, forget, depth, nodes, budgeted, len(drawing), len(banned),
         )  # fmt: skip
         count = entry.prepare(self._states)
         if count == entry.UNSOUND:
@@ -122,6 +131,8 @@ class CompiledSearch:
             raise PositionError(f"impossible position ({board.fen()})")
         for at, move in enumerate(drawing):
             self._state.drawing[at] = _encode(move) ^ (0 if turn else OTHER_VIEW)
+        for at, move in enumerate(banned):
+            self._state.banned[at] = _encode(move) ^ (0 if turn else OTHER_VIEW)
         return count
 
     def _run(self) -> tuple[int, int, int]:
@@ -141,6 +152,9 @@ class CompiledSearch:
         result = SearchResult._make((_decode(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
         for name, at in _LATER_AT.items():
             setattr(result, name, answer[at])
+        line = self._state.lines[result.depth]
+        rest = [_decode(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
+        result.pv = (result.move, *rest)
         return result
 
 

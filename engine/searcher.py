@@ -2,6 +2,7 @@
 
 import random
 import threading
+from collections.abc import Iterable
 from time import perf_counter_ns, thread_time_ns
 from typing import TYPE_CHECKING, Protocol
 
@@ -10,6 +11,7 @@ import chess
 from engine import values
 from engine.clocks import SHORTEST_CPU_NS
 from engine.constants import MAX_DEPTH
+from engine.errors import OptionError, PositionError
 from engine.options import Options
 from engine.reference import ReferenceSearch, base_order
 from engine.result import SearchResult
@@ -40,13 +42,13 @@ class Searcher:
         elif self.options.algorithm != "random":
             self._backend = self._compiled = _compiled(self.options)
 
-    def search(self, board: chess.Board) -> SearchResult:
-        """Choose a move. The board's move stack is the game so far, and the board is left as it was.
+    def search(self, board: chess.Board, moves: Iterable[chess.Move] | None = None) -> SearchResult:
+        """Choose a move, from `moves` if they are given. The board's move stack is the game so far.
 
-        Raises `PositionError` if the position is impossible or has no legal move.
+        The board is left as it was. Raises `PositionError` if the position is impossible or has no move to choose.
         """
         try:
-            return self._backend.search(board)
+            return self._backend.search(board) if moves is None else self._search_among(board, set(moves))
         finally:
             self._backend.clear_stop()
 
@@ -63,14 +65,28 @@ class Searcher:
         """
         self._backend.stop()
 
-    def stop_at(self, moment_ns: int) -> None:
-        """Like `stop`, once `time.perf_counter_ns` reaches this moment. Only a compiled search watches the clock."""
+    def stop_at(self, moment_ns: int, last_iteration_ns: int = 0) -> None:
+        """Like `stop`, once `time.perf_counter_ns` reaches this moment. Only a compiled search watches the clock.
+
+        If `last_iteration_ns` is given, no iteration begins after that moment, nor a second one for a forced move.
+        """
         if self._compiled:
-            self._compiled.stop_at(moment_ns)
+            self._compiled.stop_at(moment_ns, last_iteration_ns)
 
     def progress(self, board: chess.Board) -> SearchResult | None:
         """While another thread searches `board`: its last finished iteration and counts so far, untimed."""
         return self._backend.progress(board.turn)
+
+    def _search_among(self, board: chess.Board, moves: set[chess.Move]) -> SearchResult:
+        require_sound(board)
+        legal = set(board.legal_moves)
+        if not moves or not moves <= legal:
+            raise PositionError(f"the moves to choose from must be some of the legal moves in {board.fen()}")
+        if self._compiled:
+            return self._compiled.search(board, legal - moves)
+        if self._backend is self._mover:
+            return self._mover.search(board, moves)
+        raise OptionError("the reference backend searches every move; use backend: compiled", "backend")
 
 
 def perft(board: chess.Board, depth: int) -> int:
@@ -110,13 +126,14 @@ class _RandomMover:
         self.seed = seed
         self._random = random.Random(seed)
 
-    def search(self, board: chess.Board) -> SearchResult:
+    def search(self, board: chess.Board, among: set[chess.Move] | None = None) -> SearchResult:
         require_sound(board)
         cpu_start, start = thread_time_ns(), perf_counter_ns()
         moves = base_order(board)
         if not moves:
             raise no_move_error(board)
-        move = moves[int(self._random.random() * len(moves))]
+        choices = moves if among is None else [move for move in moves if move in among]
+        move = choices[int(self._random.random() * len(choices))]
         time_ns = perf_counter_ns() - start
         cpu_ns = thread_time_ns() - cpu_start if time_ns >= SHORTEST_CPU_NS else None
         return SearchResult(move, None, 0, len(moves), time_ns=time_ns, cpu_ns=cpu_ns)

@@ -1,5 +1,6 @@
 """How much of a game clock one move may take. Built-in entrants and the UCI engine both ask here."""
 
+import math
 from typing import NamedTuple
 
 OVERHEAD_MS = 30
@@ -8,7 +9,9 @@ ENDLESS = 10**15
 """A node budget that is never met. It makes a search deepen, and end once it has found a mate."""
 
 _MOVES_AHEAD = 30
-_SHORTEST_MS = 1.0
+_GLANCE_MS = 1.0
+"""Enough for a few plies. It is taken even out of the overhead, since a move without a search loses at once."""
+_FARTHEST_NS = 2**63 - 1
 
 
 class Clock(NamedTuple):
@@ -24,18 +27,33 @@ class Clock(NamedTuple):
 
 
 class Allotment(NamedTuple):
-    share_ms: float
-    """What a move should take on average."""
-    soft_ms: float
-    """An iteration that ends after this is the last, as the next would hardly finish."""
-    hard_ms: float
+    hard_ms: float = math.inf
     """The search is stopped."""
+    soft_ms: float = math.inf
+    """An iteration that ends after this is the last, as the next would hardly finish."""
+
+    def moments(self, start_ns: int) -> tuple[int, int]:
+        """What `Searcher.stop_at` takes, for a move that began at this `perf_counter_ns`."""
+        hard, soft = (0 if ms == math.inf else min(start_ns + int(ms * 1e6), _FARTHEST_NS) for ms in self)
+        return hard, soft
 
 
-def allot(clock: Clock, overhead_ms: int = OVERHEAD_MS) -> Allotment:
-    """The increment comes only after the move, so no move may take more than a part of the time in hand."""
-    usable = max(clock.time_ms - overhead_ms, 0)
+def share_ms(clock: Clock, overhead_ms: int = OVERHEAD_MS) -> float:
+    """What a move should take on average."""
+    return min(_share(clock, overhead_ms), allot(clock, overhead_ms).hard_ms)
+
+
+def allot(clock: Clock, overhead_ms: int = OVERHEAD_MS, *, paced: bool = True) -> Allotment:
+    """A search with a limit of its own is not `paced`: it ends sooner only where the clock demands it.
+
+    The increment comes only after the move, so no move may take more than a part of the time in hand.
+    """
+    share = _share(clock, overhead_ms)
+    glance = min(_GLANCE_MS, max(clock.time_ms, 0) / 4)
+    hard = max(min(2 * share, 0.6 * (clock.time_ms - overhead_ms)), glance)
+    return Allotment(hard, share / 2 if paced else math.inf)
+
+
+def _share(clock: Clock, overhead_ms: int) -> float:
     moves = min(max(clock.moves_to_go or _MOVES_AHEAD, 1), _MOVES_AHEAD)
-    share = usable / moves + 0.75 * max(clock.increment_ms, 0)
-    hard = max(min(2 * share, 0.6 * usable), _SHORTEST_MS)
-    return Allotment(min(share, hard), share / 2, hard)
+    return max(clock.time_ms - overhead_ms, 0) / moves + 0.75 * max(clock.increment_ms, 0)

@@ -14,6 +14,7 @@ from engine.core.search.learning import forget
 from engine.core.search.limits import SIGNAL_INTERVAL
 from engine.core.search.memo import MemoEntry, refill
 from engine.core.search.tree import UNKNOWN
+from engine.core.search.variation import unmark_plies
 from engine.core.state import RUNNING, State
 
 STATES = numba.from_dtype(dtype_of(State))[::1]
@@ -34,6 +35,7 @@ def prepare(states: Array[State]) -> int:
     list_all_moves(root)
     root.last_move, root.cached_score = NO_MOVE, UNKNOWN
     result.move, result.score, result.depth, result.legal_moves = NO_MOVE, UNKNOWN, 0, root.count
+    unmark_plies(state)
     clear(state.counters)
     state.status = RUNNING
     state.next_poll, state.next_signal_check = 0, SIGNAL_INTERVAL

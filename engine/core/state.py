@@ -62,6 +62,7 @@ class Node:
     """The move that led here, as its player saw the board. `NO_MOVE` at the root."""
     cached_score: int
     """Read it through `search.tree.static_score`."""
+    line_length: int
     king: int
     pinned: Bitboard
     allowed: Bitboard
@@ -69,6 +70,15 @@ class Node:
     picker: Picker
     count: int
     moves: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
+    line: Annotated[Array[Annotated[int, np.int32]], MAX_TREE_PLY]
+    """The best line from here, once a move has scored inside the window. See `search.variation`."""
+
+
+class Line:
+    """A principal variation. Each move is as its player sees the board."""
+
+    length: int
+    moves: Annotated[Array[Annotated[int, np.uint16]], MAX_TREE_PLY]
 
 
 class Weights:
@@ -128,6 +138,7 @@ class Request:
     node_limit: int
     budgeted: int
     drawing_count: int
+    banned_count: int
 
 
 class Result:
@@ -137,6 +148,8 @@ class Result:
     score: int
     depth: int
     legal_moves: int
+    seldepth: int
+    """Of all iterations, finished or not."""
 
 
 class State:
@@ -151,8 +164,10 @@ class State:
     """When `time_ms` is spent, by `clock_ns`; 0 for never."""
     cancel_at: int
     """Likewise, when the search counts as cancelled."""
+    last_iteration_at: int
+    """Likewise, from when no new iteration begins."""
     cancelled: int
-    """Set by another thread, as `cancel_at` may be."""
+    """Set by another thread, as the two above may be."""
     root_move: int
     """The best so far, of an iteration that may not be finished."""
     table: Table
@@ -162,4 +177,8 @@ class State:
     killers: Annotated[Array[KillerStore], MAX_TREE_PLY]
     history: Annotated[Array[int], 64 * 64]
     drawing: Annotated[Array[int], MAX_MOVES]
+    banned: Annotated[Array[int], MAX_MOVES]
+    """Root moves that are not to be searched."""
+    lines: Annotated[Array[Line], MAX_DEPTH + 1]
+    """By depth, so that another thread can read the last one while the next is written."""
     recall: Recall

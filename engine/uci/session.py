@@ -4,7 +4,7 @@ import functools
 import importlib
 import threading
 from collections.abc import Callable, Iterable
-from time import perf_counter
+from time import perf_counter_ns
 from typing import TextIO
 
 import chess
@@ -83,8 +83,8 @@ class Session:
         """Compile and allocate now, off the clock, for the search that a GUI is most likely to ask for."""
         try:
             if all(thinking.answered for thinking in self._pending):
-                timed = plan(["wtime", "1"], chess.WHITE, self._settings.limits(), 0, self._warn)
-                options = self._settings.options(timed.limits, lambda _: None)
+                timed = plan(["wtime", "1"], chess.Board(), self._settings.limits(), 0, self._warn)
+                options = self._settings.options(timed, lambda _: None)
                 if self._searcher is None or _size(self._searcher.options) != _size(options):
                     self._searcher_for(options, self._settings.own["seed"], self._game)
         finally:
@@ -116,14 +116,14 @@ class Session:
         self._board = board
 
     def _go(self, words: list[str]) -> None:
-        heard = perf_counter()
+        heard = perf_counter_ns()
         self._release()
         self._pending = [thinking for thinking in self._pending if not thinking.answered]
         if self._board is None:
             self._warn("go: the last position was refused, so there is none to search")
-        settings, turn = self._settings, self._board is None or self._board.turn
-        limits = plan(words, turn, settings.limits(), settings.own["move_overhead"], self._warn)
-        options = settings.options(limits.limits, self._warn)
+        settings = self._settings
+        limits = plan(words, self._board or chess.Board(), settings.limits(), settings.own["move_overhead"], self._warn)
+        options = settings.options(limits, self._warn)
         if _is_compiled(options):
             importlib.import_module("numpy")  # Not in the search's thread, while this one reads: see `take_stdin`.
         searcher = functools.partial(self._searcher_for, options, settings.own["seed"], self._game)

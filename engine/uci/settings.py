@@ -1,12 +1,13 @@
 """The search options as UCI options."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from engine import values
 from engine.errors import CombinationError
 from engine.options import LIMITS, OPTIONS, Options, read_option
 from engine.options.kinds import Option, Switch, Whole
 from engine.presets import PRESETS
+from engine.uci.go import Plan
 
 _SPIN_MAX = 2**31 - 1
 _OWN = {
@@ -59,14 +60,14 @@ class Settings:
     def limits(self) -> dict[str, int]:
         return {key: value for key in LIMITS if isinstance(value := self._given.get(key), int)}
 
-    def options(self, limits: Mapping[str, object], warn: Callable[[str], None]) -> Options:
-        """The options under these limits.
+    def options(self, plan: Plan, warn: Callable[[str], None]) -> Options:
+        """The options for this search.
 
         A GUI sets options one at a time and in any order, so only now can a combination be judged.
         """
-        given = {key: value for key, value in self._given.items() if key not in LIMITS} | dict(limits)
-        if "nodes" in limits:
-            given.pop("backend", None)  # The reference has no budgets, and equals the compiled engine.
+        given = {key: value for key, value in self._given.items() if key not in LIMITS} | plan.limits
+        if "nodes" in plan.limits or plan.moves:
+            given.pop("backend", None)  # The reference has no budgets or searchmoves, and equals the compiled engine.
         while True:
             try:
                 return Options.parse(given)

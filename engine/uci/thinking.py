@@ -1,23 +1,34 @@
 """One `go`, from its first `info` to its `bestmove`."""
 
 import contextlib
-import math
 import threading
 from collections.abc import Callable
-from time import perf_counter
+from time import perf_counter_ns
 
 import chess
 
 from engine.errors import PositionError
+from engine.options import Options
+from engine.reference import ReferenceSearch
 from engine.result import SearchResult, mate_in
 from engine.searcher import Searcher
 from engine.uci.go import Plan
 
 _POLL_S = 0.002
-_HEARTBEAT_S = 1.0
-_FARTHEST_NS = 2**63 - 1
+_HEARTBEAT_NS = 10**9
 _RESCUE_NODES = 20_000
 _STALEMATE = "7k/5Q2/8/8/8/8/8/K7 b - - 0 1"
+
+
+class _OnePly(ReferenceSearch):
+    """The best that can be had without waiting for the compiler."""
+
+    def __init__(self, among: list[chess.Move] | None) -> None:
+        super().__init__(Options.parse({"depth": 1}))
+        self._among = among
+
+    def order(self, board: chess.Board, moves: list[chess.Move], ply: int) -> list[chess.Move]:
+        return self._among or moves
 
 
 class Thinking:
@@ -33,9 +44,9 @@ class Thinking:
         searcher: Callable[[], Searcher],
         say: Callable[[str], bool],
         after: "Thinking | None",
-        heard: float,
+        heard: int,
     ) -> None:
-        """`heard` is when the `go` came, by `perf_counter`."""
+        """`heard` is when the `go` came, by `perf_counter_ns`."""
         self.plan = plan
         self._board, self._get_searcher, self._say, self._after = board, searcher, say, after
         self._started = self._clock_started = heard
@@ -64,7 +75,7 @@ class Thinking:
 
     def ponderhit(self) -> None:
         with self._lock:
-            self._clock_started, self._pondering = perf_counter(), False
+            self._clock_started, self._pondering = perf_counter_ns(), False
             self._set_deadline()
 
     def wait(self) -> None:
@@ -73,16 +84,16 @@ class Thinking:
 
     def _set_deadline(self) -> None:
         """Call it with the lock held."""
-        if self._active and not self._pondering and self.plan.hard_s < math.inf:
-            self._active.stop_at(min(int((self._clock_started + self.plan.hard_s) * 1e9), _FARTHEST_NS))
+        if self._active and not self._pondering:
+            self._active.stop_at(*self.plan.time.moments(self._clock_started))
 
-    def _spent(self) -> float:
-        return 0 if self._pondering else perf_counter() - self._clock_started
+    def _is_out_of_time(self) -> bool:
+        return not self._pondering and perf_counter_ns() - self._clock_started >= self.plan.time.hard_ms * 1e6
 
     def _answer(self) -> None:
         if self._after:
             self._after.wait()
-            self._after, self._started = None, perf_counter()
+            self._after, self._started = None, perf_counter_ns()
             self._clock_started = self._started
         move = "(none)"
         try:
@@ -100,23 +111,25 @@ class Thinking:
         threading.Thread(target=self._search, args=(board.copy(),), daemon=True).start()
         self._follow(board)
         result = self._result
-        cut_short = self._stopped.is_set() or self._spent() >= self.plan.hard_s
+        cut_short = self._stopped.is_set() or self._is_out_of_time()
         if result is None or (result.score is None and cut_short):
             # No iteration finished. A glance still beats whichever move happens to come first.
             if self._compiled:
-                result = Searcher(nodes=_RESCUE_NODES, captures="mvv_lva", quiescence=True).search(board)
+                result = Searcher(nodes=_RESCUE_NODES, captures="mvv_lva", quiescence=True).search(
+                    board, self.plan.moves
+                )
             else:
-                result = Searcher(depth=1, backend="reference").search(board)
+                result = _OnePly(self.plan.moves).search(board)
             self._say("info string no iteration finished, so this move is from a shallow search")
         self._report(result)
         return result.move
 
     def _follow(self, board: chess.Board) -> None:
         """Report and keep time until the search ends, or is stopped before it began."""
-        depth, heard = 0, perf_counter()
+        depth, heard = 0, perf_counter_ns()
         while not self._searched.wait(_POLL_S):
-            now, spent = perf_counter(), self._spent()
-            if spent >= self.plan.hard_s:
+            now = perf_counter_ns()
+            if self._is_out_of_time():
                 self.stop()
             with self._lock:
                 if self._stopped.is_set() and not self._active and not self._result:
@@ -125,9 +138,7 @@ class Thinking:
             if found and found.depth > depth:
                 depth, heard = found.depth, now
                 self._report(found)
-                if spent >= self.plan.soft_s:
-                    self.stop()
-            elif now - heard >= _HEARTBEAT_S:
+            elif now - heard >= _HEARTBEAT_NS:
                 heard = now
                 if not self._say(f"info {self._effort(found)}"):
                     self.stop()  # Nobody is listening any more.
@@ -142,7 +153,7 @@ class Thinking:
                 self._active = searcher
                 self._set_deadline()
             try:
-                self._result = searcher.search(board)
+                self._result = searcher.search(board, self.plan.moves)
             finally:
                 with self._lock, contextlib.suppress(PositionError):
                     self._active = None
@@ -158,10 +169,12 @@ class Thinking:
         if result.score is not None:
             mate = mate_in(result.score)
             score = f"score cp {result.score} " if mate is None else f"score mate {mate} "
-        self._say(f"info depth {result.depth} {score}{self._effort(result)} pv {result.move.uci()}")
+        seldepth = result.depth if result.seldepth is None else result.seldepth
+        line = " ".join(move.uci() for move in result.pv or [result.move])
+        self._say(f"info depth {result.depth} seldepth {seldepth} {score}{self._effort(result)} pv {line}")
 
     def _effort(self, result: SearchResult | None) -> str:
-        seconds = perf_counter() - self._started
+        seconds = (perf_counter_ns() - self._started) / 1e9
         counts = ""
         if result:
             counts = f"nodes {result.nodes} nps {int(result.nodes / max(result.time_ns / 1e9 or seconds, 1e-6))} "

@@ -1,6 +1,7 @@
 """The command `uci`."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from harness.cli.flags import CONFIG_HELP
 from harness.errors import InputError
@@ -22,9 +23,10 @@ def execute(arguments: Namespace) -> None:
         from harness.config import load_config
 
         entrants = load_config(arguments.config).entrants
-        builtin = {entrant.name: entrant.player for entrant in entrants if isinstance(entrant.player, Options)}
+        builtin = {entrant.name: entrant for entrant in entrants if isinstance(entrant.player, Options)}
         if arguments.entrant not in builtin:
             cause = f"no built-in entrant is named '{arguments.entrant}'" if arguments.entrant else "name an entrant"
             raise InputError(f"{cause}; {values.suggest(arguments.entrant, builtin)}", arguments.config)
-        options = builtin[arguments.entrant]
+        entrant = builtin[arguments.entrant]
+        options = replace(entrant.player, **entrant.limit._asdict())  # Under `tc`, the GUI's clock takes its place.
     serve(options, " ".join(filter(None, ["plyground", arguments.entrant])))

@@ -1,19 +1,22 @@
 """The project's own search as an entrant."""
 
+import itertools
 import math
 from collections import Counter
 from dataclasses import dataclass
+from time import perf_counter_ns
 from typing import Any, ClassVar, Self
 
 import chess
 
 from engine import Options, Searcher, SearchResult
 from engine.errors import CombinationError
-from engine.options import OPTIONS, limit_suffix
+from engine.options import OPTIONS
 from engine.signature import fingerprints
-from engine.time_manager import Clock
-from harness.players.entrant import CLOCK_KEYS, Entrant, Entry
+from engine.time_manager import ENDLESS, Clock, allot
+from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, name_of, read_controls
 from harness.players.protocol import Limit
+from harness.players.time_control import TimeControl
 
 _BRANCHING = 30
 _NODES_A_SECOND = {"compiled": 3e7, "reference": 3e4}
@@ -30,23 +33,24 @@ class BuiltinEntrant(Entrant):
 
     @classmethod
     def read(cls, entry: Entry, name: str | None) -> list[Self]:
-        valid: dict[Options, None] = {}
+        valid: dict[tuple[Options, TimeControl | None], Limit] = {}
         skipped: list[CombinationError] = []
-        for combination in entry.combinations():
+        for combination, control in itertools.product(entry.combinations(), read_controls(entry)):
             try:
-                valid[Options.parse(combination)] = None
+                options = _under_a_clock(combination) if control else Options.parse(combination)
             except CombinationError as error:
                 skipped.append(error)
+                continue
+            valid[options, control] = Limit(options.depth, options.nodes and combination.get("nodes"), options.time_ms)
         if not valid:
             raise entry.error(str(skipped[0]), *skipped[0].path)
         for cause, count in sorted(Counter(error.cause for error in skipped).items()):
             entry.note(f"skipped {count} of a list's combinations: {cause}")
-        varied = [key for key in OPTIONS if len({getattr(options, key) for options in valid}) > 1]
+        varied = [key for key in OPTIONS if len({getattr(options, key) for options, _ in valid}) > 1]
         entrants = []
-        for options in valid:
+        for (options, control), limit in valid.items():
             family = _named_family(name, options, varied) if name else options.family
-            limit = Limit(options.depth, options.nodes, options.time_ms)
-            entrants.append(cls(family + limit_suffix(*limit), family, limit, options))
+            entrants.append(cls(name_of(family, limit, control), family, limit, options, control=control))
         return entrants
 
     def settings(self) -> dict[str, Any]:
@@ -56,7 +60,7 @@ class BuiltinEntrant(Entrant):
         return fingerprints(self.player)
 
     def start(self) -> "BuiltinPlayer":
-        return BuiltinPlayer(self.player)
+        return BuiltinPlayer(self.player, paced=not any(self.limit))
 
     @property
     def megabytes(self) -> int:
@@ -79,14 +83,26 @@ def _named_family(name: str, options: Options, varied: list[str]) -> str:
     return "+".join(filter(None, [name, options.algorithm if "algorithm" in varied else "", *shown]))
 
 
+def _under_a_clock(given: dict[str, Any]) -> Options:
+    """The search must deepen, so as to have a move whenever it is stopped. A budget that is never met does that."""
+    if given.get("algorithm") == "random":
+        return Options.parse(given)
+    if given.get("backend") == "reference":
+        raise CombinationError("the reference backend cannot keep to a clock", "tc", fix="use backend: compiled")
+    return Options.parse({"nodes": ENDLESS} | given)
+
+
 class BuiltinPlayer:
     declines_finished_games = True
     spent_ns: int | None = None
 
-    def __init__(self, options: Options) -> None:
-        self._searcher = Searcher(**vars(options))
+    def __init__(self, options: Options, paced: bool) -> None:
+        """`paced` is for one that has no limit but its clock."""
+        self._searcher, self._paced = Searcher(**vars(options)), paced
 
     def play(self, board: chess.Board, clock: Clock | None = None) -> SearchResult:
+        if clock:
+            self._searcher.stop_at(*allot(clock, paced=self._paced).moments(perf_counter_ns()))
         return self._searcher.search(board)
 
     def new_game(self, seed: int) -> None:

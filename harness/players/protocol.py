@@ -7,7 +7,7 @@ import chess
 from engine import SearchResult
 from engine.options.counters import Counters
 from engine.result import Line, with_later_fields
-from engine.time_manager import Clock, allot
+from engine.time_manager import Clock, share_ms
 from harness.players.termination import Termination
 
 
@@ -27,7 +27,7 @@ class Limit(_LimitFields):
         """With the clocks, and with no more `time_ms` than a move's share of them, for a class that reads only that."""
         if clock is None:
             return self
-        share = max(int(allot(clock).share_ms), 1)
+        share = max(int(share_ms(clock)), 1)
         limit = self._replace(time_ms=min(self.time_ms or share, share))
         limit.clock = clock
         return limit

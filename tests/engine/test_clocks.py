@@ -28,6 +28,18 @@ def test_stop_at_ends_one_search_even_in_its_first_iteration():
     assert searcher.search(chess.Board("7k/8/8/8/8/8/8/R3K3 w - - 99 80")).depth == 12
 
 
+def test_no_iteration_begins_after_its_moment_nor_a_second_for_a_forced_move():
+    searcher, never = Searcher(depth=4, deepening=True), 2**62
+    for fen, moment, depth in [
+        (NAMED["start"], time.perf_counter_ns(), 1),
+        (NAMED["start"], never, 4),
+        ("k7/8/8/8/8/8/1r6/K7 w - - 0 1", never, 1),
+    ]:
+        searcher.stop_at(never, moment)
+        assert searcher.search(chess.Board(fen)).depth == depth
+    assert searcher.search(chess.Board(fen)).depth == 4
+
+
 @pytest.mark.parametrize(
     ("module", "options"),
     [

@@ -15,6 +15,7 @@ from chess.engine import Limit
 from engine import Options, Searcher
 from engine.uci.go import plan
 from engine.uci.session import Session
+from tests.boards import played
 from tests.runs import ROOT
 
 COMMAND = [sys.executable, "-m", "harness", "uci"]
@@ -42,7 +43,7 @@ def results(answers):
     found = []
     for at, line in enumerate(answers):
         if line.startswith("bestmove"):
-            words = answers[at - 1].replace("score ", "").split()[1:]
+            words = answers[at - 1].replace("score ", "").partition(" pv ")[0].split()[1:]
             found.append(dict(zip(words[::2], words[1::2], strict=True)) | {"bestmove": line.split()[1]})
     return found
 
@@ -52,7 +53,8 @@ def test_a_gui_gets_the_searchers_own_numbers(gui):
     gui.configure({"Killer": "recent", "RootSort": True, "Evaluation": "material", "Threads": 1})
     wanted = Searcher(depth=4, killer="recent", root_sort=True, evaluation="material").search(board)
     info = gui.analyse(board, Limit(depth=4))
-    assert (info["depth"], info["nodes"], info["pv"]) == (4, wanted.nodes, [wanted.move])
+    assert (info["depth"], info["nodes"], info["pv"]) == (4, wanted.nodes, list(wanted.pv))
+    assert (len(info["pv"]), info["seldepth"]) == (4, 4)
     assert info["score"].relative.score() == wanted.score
     assert gui.analyse(board, Limit(nodes=5000))["nodes"] == 5000
 
@@ -61,6 +63,15 @@ def test_a_gui_gets_the_searchers_own_numbers(gui):
         assert gui.analyse(mating, limit)["score"].relative.mate() == 2
     mating.push(gui.play(mating, Limit(depth=3)).move)
     assert gui.analyse(mating, Limit(depth=4))["score"].relative.mate() == -1
+
+
+@pytest.mark.parametrize("entrant", [{}, {"algorithm": "random"}, {"backend": "reference"}, {"table": "on"}])
+@pytest.mark.parametrize("go", ["searchmoves a7a6 h7h6 depth 2", "btime 0 searchmoves h7h6 a7a6"])
+def test_searchmoves_holds_for_one_search_of_any_entrant_even_with_no_time(entrant, go):
+    lines = ["position startpos moves e2e4 d7d5 d1g4", "go depth 2", f"go {go}", "go depth 2"]
+    free, bound, free_again = (found["bestmove"] for found in results(talk(*lines, **entrant)))
+    assert bound in ("a7a6", "h7h6")
+    assert "algorithm" in entrant or free == free_again == "c8g4"
 
 
 def test_a_gui_plays_under_every_kind_of_time_limit(gui):
@@ -87,7 +98,9 @@ def test_an_infinite_search_reports_hears_isready_and_stops():
         assert "bestmove" not in until("isready", "readyok")
         assert chess.Board().is_legal(chess.Move.from_uci(until("stop", "bestmove").split()[-1]))
         # This search ends by itself at the mate, but the answer has to wait for `stop`.
-        assert "bestmove" not in until(f"position fen {MATE_IN_TWO}\ngo infinite", "info depth 3 score mate 2")
+        assert "bestmove" not in until(
+            f"position fen {MATE_IN_TWO}\ngo infinite", "info depth 3 seldepth 3 score mate 2"
+        )
         assert "bestmove" not in until("isready", "readyok")
         assert "bestmove" in until("stop", "bestmove")
         assert "bestmove" in until("position startpos\ngo ponder movetime 20\nponderhit", "bestmove")
@@ -156,14 +169,14 @@ def test_limits_in_go_replace_the_entrants():
 @pytest.mark.parametrize("rest", ["", "binc 100000", "movestogo 1", "movestogo 0", "movetime 99999999", "depth 32"])
 @pytest.mark.parametrize("own", [{}, {"depth": 30}, {"time_ms": 10**9}])
 def test_no_plan_oversteps_the_movers_clock(left, rest, own):
-    found = plan(f"wtime 999999999 btime {left} {rest}".split(), chess.BLACK, own, 30, pytest.fail)
-    assert 0 <= found.hard_s * 1000 <= max(left - 30, 0)
+    found = plan(f"wtime 999999999 btime {left} {rest}".split(), played("e4"), own, 30, pytest.fail)
+    assert 0 <= found.time.hard_ms <= max(left - 30, min(left, 1), 0)
     assert "nodes" in found.limits, "it must deepen, to have a move when it is stopped"
 
 
 def test_infinite_ignores_the_entrants_limits():
-    found = plan(["infinite"], chess.WHITE, {"depth": 2, "time_ms": 5}, 30, pytest.fail)
-    assert "depth" not in found.limits and found.hard_s == math.inf
+    found = plan(["infinite"], chess.Board(), {"depth": 2, "time_ms": 5}, 30, pytest.fail)
+    assert "depth" not in found.limits and found.time.hard_ms == math.inf
 
 
 def test_what_a_game_keeps_lasts_until_ucinewgame():
@@ -199,7 +212,8 @@ def test_a_search_stopped_before_its_first_iteration_still_takes_the_queen():
         ("setoption name Algorithm value best", "not a choice"),
         ("setoption name Table value memo", "ignoring Table"),
         ("go depth two", "ignoring go depth"),
-        ("go searchmoves e2e4", "does not support"),
+        ("go sideways", "does not support"),
+        ("go depth 1 searchmoves e2e5", "ignoring searchmoves 'e2e5'"),
     ],
 )
 def test_bad_input_is_explained_and_changes_nothing(line, cause):

@@ -4,11 +4,13 @@ from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.position import NO_MOVE
 from engine.core.intrinsics import signed
 from engine.core.jit import merged
+from engine.core.search.limits import is_last_iteration
 from engine.core.search.mtdf import first_guess, next_window
 from engine.core.search.recall import keep_best_replies, take_recalled_move
 from engine.core.search.root import search_root
 from engine.core.search.table import stored_move
 from engine.core.search.tree import static_score
+from engine.core.search.variation import keep_line, note_seldepth
 from engine.core.state import State
 
 
@@ -19,15 +21,17 @@ def choose_move(state: State) -> None:
     result.move = take_recalled_move(state, root)
     if result.move != NO_MOVE:
         return
-    state.root_move = stored_move(state, root)
+    state.root_move = signed(NO_MOVE) if request.banned_count else stored_move(state, root)
     score = static_score(state, root)
     for depth in range(1 if state.options.deepening else request.depth, request.depth + 1):
         score = _search_depth(state, depth, score)
+        note_seldepth(state)
         if state.status:
             break
+        keep_line(state, depth, score)
         result.move, result.score, result.depth = state.root_move, score, depth
         keep_best_replies(state)
-        if request.budgeted and abs(score) > MAX_STATIC:
+        if (request.budgeted and abs(score) > MAX_STATIC) or is_last_iteration(state):
             break
     if result.move == NO_MOVE:
         result.move = root.moves[0] if state.root_move == NO_MOVE else state.root_move

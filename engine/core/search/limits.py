@@ -15,6 +15,12 @@ def _has_come(moment: int) -> bool:
     return moment != 0 and clock_ns() >= moment
 
 
+@inlined
+def is_last_iteration(state: State) -> bool:
+    """Under a game clock, time is better kept than spent on an iteration that cannot finish, or on a forced move."""
+    return state.last_iteration_at != 0 and (state.result.legal_moves == 1 or _has_come(state.last_iteration_at))
+
+
 @compiled
 def _poll(state: State) -> bool:
     nodes, budget = state.counters.nodes, state.request.node_limit

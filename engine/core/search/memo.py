@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.constants import INFINITY
 from engine.core.board.movegen import list_all_moves
-from engine.core.board.position import NO_MOVE, mix
+from engine.core.board.position import NO_MOVE, make_move, mix
 from engine.core.intrinsics import bit, record_reader, signed
 from engine.core.jit import compiled, inlined
 from engine.core.records import Array, Bitboard
@@ -18,7 +18,7 @@ from engine.core.search.limits import must_stop
 from engine.core.search.recall import note_reply
 from engine.core.search.table import rebase
 from engine.core.search.tree import node_at, play, score_without_moves
-from engine.core.state import MEMO_FULL, State, Table
+from engine.core.state import MEMO_FULL, Node, State, Table
 from engine.options import code_of
 
 MEMO = code_of("table", "memo")
@@ -32,6 +32,11 @@ class MemoEntry:
 
 
 _entry_at = record_reader(MemoEntry)
+
+
+@inlined
+def _key(node: Node, depth: int) -> Bitboard:
+    return node.position.key ^ mix(bit(depth))
 
 
 @inlined
@@ -56,7 +61,7 @@ def _add(memo: Table, key: Bitboard, score: int, age: int) -> None:
 def memo_minimax(state: State, ply: int, depth: int) -> int:
     """Minimax below the root, with every node looked up first and stored after, leaves too."""
     node, child, memo = node_at(state, ply), node_at(state, ply + 1), state.table
-    key = node.position.key ^ mix(bit(depth))
+    key = _key(node, depth)
     entry = _slot_for(memo, key)
     state.counters.table_probes += 1
     if entry.age >= memo.generation:
@@ -87,6 +92,19 @@ def memo_minimax(state: State, ply: int, depth: int) -> int:
     if 2 * memo.used > memo.size:
         state.status = MEMO_FULL  # Python enlarges the memo, off the clock, and searches again.
     return best
+
+
+@inlined
+def memo_move(state: State, node: Node, ply: int, depth: int, score: int) -> int:
+    """The first move that leads to `score`, going by the memo. It counts no node or probe."""
+    child = node_at(state, ply + 1)
+    list_all_moves(node)
+    for index in range(node.count):
+        make_move(state.weights, node.position, signed(node.moves[index]), child.position)
+        entry = _slot_for(state.table, _key(child, depth - 1))
+        if entry.age >= state.table.generation and -rebase(signed(entry.score), -ply - 1) == score:
+            return signed(node.moves[index])
+    return NO_MOVE
 
 
 @inlined

@@ -12,6 +12,7 @@ from engine.core.search.pvs import tries_null_window
 from engine.core.search.recall import note_reply
 from engine.core.search.table import probe_table, store_table
 from engine.core.search.tree import UNKNOWN, leaf_score, node_at, play, score_without_moves
+from engine.core.search.variation import extend_line
 from engine.core.search.window import raised_alpha
 from engine.core.state import State
 
@@ -51,10 +52,12 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         # Step 4. Keep the best, and stop at one that the opponent would never allow.
         if score > best:
             best, best_move = score, move
-            alpha = raised_alpha(state.options, alpha, best)
             if best >= beta:
                 learn_from_cutoff(state, node, ply, depth, move, searched)
                 break
+            if best > alpha:
+                extend_line(node, move, child)
+            alpha = raised_alpha(state.options, alpha, best)
         learn_from_failure(state, node, ply, move)
 
     # Step 5. No legal move is checkmate or stalemate.

@@ -63,6 +63,6 @@ def take_recalled_move(state: State, root: Node) -> int:
         return NO_MOVE
     kept = state.recall.kept
     at = _find(kept, root.position)
-    move = legal_form(root, kept.moves[at]) if at < kept.count else NO_MOVE
+    move = legal_form(root, kept.moves[at]) if at < kept.count and not state.request.banned_count else NO_MOVE
     kept.count = 0
     return move

@@ -1,9 +1,9 @@
 """One pass over the root's moves. Unlike any other node, the root knows the game so far and must name a move."""
 
 from engine.constants import INFINITY
-from engine.core.board.position import DRAWS, NO_MOVE
+from engine.core.board.position import DRAWS, IDENTITY, NO_MOVE
 from engine.core.intrinsics import signed
-from engine.core.jit import compiled, merged
+from engine.core.jit import compiled, inlined, merged
 from engine.core.search.draws import flag_drawing_moves
 from engine.core.search.learning import learn_from_cutoff
 from engine.core.search.limits import must_stop
@@ -14,14 +14,27 @@ from engine.core.search.recall import clear_seen_replies, prefer_seen_replies
 from engine.core.search.root_sort import sort_root
 from engine.core.search.table import has_table
 from engine.core.search.tree import play
+from engine.core.search.variation import extend_line
 from engine.core.search.window import raised_alpha
 from engine.core.state import State
+
+
+@inlined
+def _drop_banned(state: State) -> None:
+    root = state.stack[0]
+    for banned in range(state.request.banned_count):
+        kept = 0
+        for at in range(root.count):
+            root.moves[kept] = root.moves[at]
+            kept += root.moves[at] & IDENTITY != state.banned[banned]
+        root.count = kept
 
 
 @compiled
 def _order_root(state: State) -> None:
     """With a table, the last pass's best move comes first."""
     list_root_moves(state, state.root_move if has_table(state.options) else signed(NO_MOVE))
+    _drop_banned(state)
     sort_root(state)
     flag_drawing_moves(state)
 
@@ -53,6 +66,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
             best, alpha = score, raised_alpha(state.options, alpha, score)
             if best > original_alpha:
                 state.root_move = move
+                extend_line(root, move, child)
                 prefer_seen_replies(state)
             if best >= beta:
                 learn_from_cutoff(state, root, signed(0), depth, move, index + 1)

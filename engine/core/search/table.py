@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from engine.constants import INFINITY, MAX_STATIC
+from engine.core.board.movegen import find_pins, legal_form
 from engine.core.board.position import IDENTITY, NO_MOVE, full_key
 from engine.core.intrinsics import record_reader, signed, unsigned
 from engine.core.jit import inlined
@@ -76,6 +77,17 @@ def stored_move(state: State, node: Node) -> int:
     key = full_key(node.position)
     entry = _entry_for(state.table, key)
     return signed(entry.move) if entry.tag == _tag(state.table, key) else NO_MOVE
+
+
+@inlined
+def proven_move(state: State, node: Node, ply: int, depth: int, score: int) -> int:
+    """The stored move, if it was shown to reach `score` at this depth. It counts no probe."""
+    key = full_key(node.position)
+    entry = _entry_for(state.table, key)
+    if entry.tag != _tag(state.table, key) or entry.depth != depth or rebase(signed(entry.lower), -ply) < score:
+        return NO_MOVE
+    find_pins(node)
+    return legal_form(node, signed(entry.move))
 
 
 @inlined

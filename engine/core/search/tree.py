@@ -21,7 +21,7 @@ def node_at(state: State, ply: int) -> Node:
 def play(state: State, node: Node, move: int, child: Node) -> None:
     """Enter the position after a move. This is what `nodes` counts."""
     make_move(state.weights, node.position, move, child.position)
-    child.last_move, child.cached_score = move, UNKNOWN
+    child.last_move, child.cached_score, child.line_length = move, UNKNOWN, 0
     state.counters.nodes += 1
 
 
