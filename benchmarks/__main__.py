@@ -4,7 +4,7 @@ import argparse
 import platform
 from importlib import metadata
 
-from benchmarks import release, runs, search
+from benchmarks import clocks, release, runs, search
 from harness.store import machine
 
 GROUPS = {
@@ -12,7 +12,7 @@ GROUPS = {
     for group in (
         *(search.perft, search.alphabeta, search.everything, search.clock),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large_report),
-        release.release,
+        *(clocks.flags, release.release),
     )
 }
 
