@@ -9,8 +9,13 @@ from benchmarks.measure import Row
 
 _GAMES, _CONTROL = 200, "1+0.01"
 _SEARCH = {
-    **{"algorithm": "pvs", "killer": "recent", "captures": "mvv_lva", "table": "on"},
-    **{"history": True, "quiescence": True, "keep": "game"},
+    "algorithm": "pvs",
+    "killer": "recent",
+    "captures": "mvv_lva",
+    "table": "on",
+    "history": True,
+    "quiescence": True,
+    "keep": "game",
 }
 
 
