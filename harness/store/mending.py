@@ -51,7 +51,7 @@ def mend(folder: Path, manifest: Manifest, audit: Audit, say: Say, *, backed_up:
             _rewrite(source, audit.keeps(source.name))
         else:
             _cut_tail(source, audit.keeps(source.name), set_aside)
-    if rebuilt := pgn.mend(folder, manifest["config"]["name"], audit.sound_games, set_aside):
+    if rebuilt := pgn.mend(folder, manifest["config"], audit.sound_games, set_aside):
         say(f"Note: {layout.PGN} lacked {rebuilt:,} game(s), which are written again from the other files.")
     entrants.write(folder, manifest, set_aside)
     if moved:

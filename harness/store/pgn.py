@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import chess
 
@@ -18,14 +19,20 @@ from harness.store.records import GameRecord, MoveRecord
 from harness.store.source import Source
 
 RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}
-_GAME = re.compile(rb'\[Event .*\n((?:\[.*\n)*?\[Round "(\d+)"\]\n(?:\[.*\n)+\n)((?:\d.*ms}\n)*)(.*\n\n)')
+_GAME = re.compile(
+    rb'\[Event .*\n((?:\[.*\n)*?\[Round "(\d+)"\]\n(?:\[.*\n)+\n)((?:\d.*ms(?: \[%clk [\d:.]+\])?}\n)*)(.*\n\n)'
+)
 _ENDS = tuple(f" {result}\n".encode() for result in RESULTS.values())
 _TAGS = {termination.value: termination.pgn_tag for termination in Termination}
 Measured = Reply | SearchResult | MoveRecord
+Controls = Mapping[str, object]
+"""The time control of each entrant that has one."""
 
 
-def game_text(event: str, game: GameRecord, plies: Iterable[tuple[str, Measured]]) -> str:
-    """From each move's SAN, which `moves.csv` has too; `chess.pgn` would work it all out again."""
+def game_text(
+    event: str, game: GameRecord, controls: Controls, plies: Iterable[tuple[str, Measured, int | None]]
+) -> str:
+    """From each move's SAN, which `moves.csv` has too, and the clock after it."""
     result = RESULTS[game.white_score]
     tags = {"Event": event, "Site": "?", "Date": "????.??.??", "Round": str(game.game_id)}
     tags |= {"White": game.white, "Black": game.black, "Result": result}
@@ -33,13 +40,28 @@ def game_text(event: str, game: GameRecord, plies: Iterable[tuple[str, Measured]
         tags |= {"SetUp": "1", "FEN": game.opening_fen}
     if game.opening:
         tags["Opening"] = game.opening
+    tags |= _control_tags(controls.get(game.white), controls.get(game.black))
     tags |= {"Termination": _TAGS.get(game.termination, "normal"), "PlyCount": str(game.plies)}
     escaped = ((tag, value.replace("\\", "\\\\").replace('"', '\\"')) for tag, value in tags.items())
     lines = [*(f'[{tag} "{value}"]' for tag, value in escaped), ""]
     _, turn, *_, number = game.opening_fen.split()
-    for ply, (san, measured) in enumerate(plies, 2 * int(number) + (turn == "b")):
-        lines.append(f"{ply // 2}{'...' if ply % 2 else '.'} {san} {{{_comment(measured)}}}")
+    for ply, (san, measured, clock_ms) in enumerate(plies, 2 * int(number) + (turn == "b")):
+        lines.append(f"{ply // 2}{'...' if ply % 2 else '.'} {san} {{{_comment(measured)}{_clock(clock_ms)}}}")
     return "\n".join([*lines, f"{{{game.termination}}} {result}", "", ""])
+
+
+def _control_tags(white: object, black: object) -> dict[str, str]:
+    """The standard has one tag for both sides. Where they differ, the other two are those that cutechess writes."""
+    if white == black:
+        return {"TimeControl": str(white)} if white else {}
+    return {"TimeControl": "?", "WhiteTimeControl": str(white or "-"), "BlackTimeControl": str(black or "-")}
+
+
+def _clock(left_ms: int | None) -> str:
+    if left_ms is None:
+        return ""
+    minutes, ms = divmod(left_ms, 60_000)
+    return f" [%clk {minutes // 60}:{minutes % 60:02}:{ms / 1000:06.3f}]"
 
 
 def _comment(reply: Measured) -> str:
@@ -54,9 +76,11 @@ def _comment(reply: Measured) -> str:
     return f"{score} {text}" if reply.depth is None else f"{score}/{reply.depth} {text}"
 
 
-def mend(folder: Path, event: str, games: Mapping[int, GameRecord], set_aside: Callable[[str, bytes], None]) -> int:
+def mend(
+    folder: Path, config: Mapping[str, Any], games: Mapping[int, GameRecord], set_aside: Callable[[str, bytes], None]
+) -> int:
     """Make the file hold each of these games once, and nothing else. Returns how many it lacked."""
-    path = folder / layout.PGN
+    path, controls = folder / layout.PGN, {own["entrant"]: own.get("tc") for own in config["entrants"]}
     if not path.exists():
         path.touch()
     lacking, strays = {game_id: game.plies for game_id, game in games.items()}, dict[int, bytes]()
@@ -66,7 +90,11 @@ def mend(folder: Path, event: str, games: Mapping[int, GameRecord], set_aside: C
         game_id = int(found[2]) if found else 0
         whole = found and lacking.get(game_id) == found[3].count(b"\n")
         # Its tags and its result must be the row's. The event is the config's name, which may change.
-        if found and whole and found[1] + found[4] == game_text("", games[game_id], ()).encode().partition(b"\n")[2]:
+        if (
+            found
+            and whole
+            and found[1] + found[4] == game_text("", games[game_id], controls, ()).encode().partition(b"\n")[2]
+        ):
             del lacking[game_id]
             last_kept = at
         else:
@@ -76,7 +104,7 @@ def mend(folder: Path, event: str, games: Mapping[int, GameRecord], set_aside: C
     set_aside(layout.PGN, b"".join(strays.values()))
 
     rebuilt = (
-        game_text(event, games[game_id], ((move.san, move) for move in moves)).encode()
+        game_text(config["name"], games[game_id], controls, ((m.san, m, m.clock_after_ms) for m in moves)).encode()
         for game_id, moves in Source(folder / layout.MOVES).moves_by_game(lacking)
     )
     if min(strays, default=last_kept + 1) > last_kept:  # Cutting needs no room for a copy, as after a full disk.

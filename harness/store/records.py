@@ -38,6 +38,8 @@ class MoveRecord(NamedTuple):
     score: int | None
     nodes: int | None
     time_ns: int | None
+    clock_ms: int | None = None
+    clock_after_ms: int | None = None
 
 
 class Sighting(NamedTuple):
@@ -80,19 +82,20 @@ _READERS: dict[Any, Callable[[str], Any]] = {
 
 
 class Parser(Generic[Record]):
-    """Turns a line into a record, whose fields name the columns that it wants."""
+    """Turns a line into a record, whose fields name the columns that it wants. An old file may lack the last ones."""
 
     def __init__(self, kind: type[Record], columns: Sequence[str]) -> None:
-        self._make: Callable[[list[Any]], Record] = kind._make
+        self._make: Callable[..., Record] = kind
         self._width = len(columns)
-        self._fields = [(columns.index(name), _READERS[field]) for name, field in kind.__annotations__.items()]
+        wanted = [name for name in kind._fields if name in columns or name not in kind._field_defaults]
+        self._fields = [(columns.index(name), _READERS[kind.__annotations__[name]]) for name in wanted]
 
     def __call__(self, line: bytes) -> Record:
         """Raises `ValueError`."""
         cells = cells_of(line)
         if len(cells) != self._width:
             raise ValueError(f"the row has {len(cells)} cells, not {self._width}")
-        return self._make([read(cells[at]) for at, read in self._fields])
+        return self._make(*[read(cells[at]) for at, read in self._fields])
 
 
 def cells_of(line: bytes) -> list[str]:

@@ -52,8 +52,9 @@ def game_rows(
     record = GameRecord._make([*played, *totals, opening.name, game.detail, digest])
     cells = record._asdict() | {"host": machine.host(), "cpu": machine.cpu_model()}
     row = csv_line(map(cells.get, (*layout.RELEASED[layout.GAMES], *added[layout.GAMES])))
-    plies = zip([san for _, _, san, _ in fields], [ply.reply for ply in game.plies], strict=True)
-    return GameRows(record, moves, pgn.game_text(event, record, plies), row)
+    plies = [(own[2], ply.reply, ply.clock_after_ms) for own, ply in zip(fields, game.plies, strict=True)]
+    controls = {side.name: side.control and str(side.control) for side in (white, black)}
+    return GameRows(record, moves, pgn.game_text(event, record, controls, plies), row)
 
 
 def position_row(

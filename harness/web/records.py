@@ -17,11 +17,14 @@ def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
     if sorted(searched.ply for searched in moves) != list(range(1, game.plies + 1)):
         raise ValueError("the game's moves are not all there")
     board = chess.Board(game.opening_fen)
-    fen, check, plies = board.fen(), board.is_check(), []
+    fen, check, plies, clocks = board.fen(), board.is_check(), [], dict[str, int]()
     for searched in sorted(moves, key=lambda searched: searched.ply):
         score = shown_score(searched.score, board.turn)
+        if searched.clock_ms is not None:
+            clocks.setdefault(chess.COLOR_NAMES[board.turn], searched.clock_ms)
         edits = push_edits(board, board.parse_uci(searched.move))
-        plies.append([searched.san, edits, searched.depth, score, searched.nodes, searched.time_ns])
+        clock = [] if searched.clock_after_ms is None else [searched.clock_after_ms]
+        plies.append([searched.san, edits, searched.depth, score, searched.nodes, searched.time_ns, *clock])
     return {
         "id": game.game_id,
         **{key: getattr(game, key) for key in ("white", "black", "termination", "opening", "detail")},
@@ -29,6 +32,7 @@ def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
         "fen": fen,
         "check": check,
         "plies": plies,
+        **({"clocks": clocks} if clocks else {}),
     }
 
 
@@ -51,7 +55,7 @@ def shown_score(score: int | None, mover: chess.Color) -> int | str | None:
 
 def entrant_limits(manifest: Mapping[str, Any]) -> dict[str, str]:
     """Each entrant's limit, in words."""
-    forms = (("depth", "depth {}"), ("nodes", "{:,} nodes"), ("time_ms", "{:,} ms"))
+    forms = (("depth", "depth {}"), ("nodes", "{:,} nodes"), ("time_ms", "{:,} ms"), ("tc", "clock {}"))
     return {
         entrant["entrant"]: ", ".join(form.format(entrant[key]) for key, form in forms if entrant.get(key))
         for entrant in manifest["config"]["entrants"]

@@ -6,11 +6,7 @@ const LOW_MS = 10000;
 class Clocks {
   constructor(stage, onFlag) {
     this.onFlag = onFlag;
-    this.faces = {};
-    for (const color of COLORS) {
-      this.faces[color] = el("span", { class: "clock", role: "timer", "aria-label": `${capitalised(color)}'s clock` });
-      stage.bars[color].element.append(this.faces[color]);
-    }
+    this.faces = { white: stage.bars.white.clock, black: stage.bars.black.clock };
     this.set("-", { white: 0, black: 0 });
     setInterval(() => this.tick(), 100);
   }
@@ -51,9 +47,7 @@ class Clocks {
     for (const [color, face] of Object.entries(this.faces)) {
       const ms = this.base ? Math.max(this.base - this.used[color], 0) : this.used[color];
       const low = this.base > 0 && ms < LOW_MS;
-      const seconds = (this.base && !low ? Math.ceil : Math.floor)(ms / 1000);
-      const tenths = low ? `.${Math.floor(ms / 100) % 10}` : "";
-      face.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${tenths}`;
+      face.textContent = clockText(this.base && !low ? 1000 * Math.ceil(ms / 1000) : ms, low ? 1 : 0);
       face.classList.toggle("running", color === this.running);
       face.classList.toggle("low", low);
     }

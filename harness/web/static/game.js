@@ -18,6 +18,7 @@ const ENDINGS = {
   timeout: "forfeit (no answer in time)",
   crash: "forfeit (crash)",
   exception: "forfeit (exception)",
+  time_forfeit: "time forfeit",
   time: "time forfeit",
   time_without_material: "time forfeit against insufficient material",
 };
@@ -33,7 +34,7 @@ function endingText({ score, termination }) {
 }
 
 class Game {
-  /** Each of `plies` is [san, edits, depth, score, nodes, time in ns]. `frames[n]` is the position after n plies. */
+  /** Each of `plies` is [san, edits, depth, score, nodes, time in ns, clock in ms]. `frames[n]` is the position after n plies. */
   constructor(fen, check, plies) {
     const [placement, turn, , , , number] = fen.split(" ");
     const pieces = {};
@@ -48,7 +49,7 @@ class Game {
     for (const ply of plies) this.push(ply);
   }
 
-  push([san, edits, depth = null, score = null, nodes = null, ns = null]) {
+  push([san, edits, depth = null, score = null, nodes = null, ns = null, clock = null]) {
     const { turn: color, number, ...before } = this.frames.at(-1);
     const pieces = { ...before.pieces };
     let captured = before.captured;
@@ -58,7 +59,7 @@ class Game {
       else pieces[square] = piece;
     }
     const label = `${number}${color === "white" ? "." : "…"} ${san}`;
-    this.plies.push({ san, label, color, number, depth, score, nodes, ns });
+    this.plies.push({ san, label, color, number, depth, score, nodes, ns, clock });
     this.frames.push({
       pieces,
       captured,

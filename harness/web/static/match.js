@@ -59,6 +59,8 @@ class MatchScreen {
   load(record, limits) {
     this.pause();
     this.game = new Game(record.fen, record.check, record.plies);
+    this.startClocks = record.clocks ?? {};
+    this.endsOnFlag = ["time_forfeit", "time_without_material"].includes(record.termination);
     for (const color of COLORS) this.stage.bars[color].introduce(record[color], limits.get(record[color]));
     const about = [`Game ${record.id}`, `${record.plies.length} plies`, record.opening, record.detail];
     this.outcome.replaceChildren(
@@ -101,9 +103,25 @@ class MatchScreen {
     const cursor = clamp(wanted, 0, this.game.plies.length);
     this.stage.show(this.game.frames[cursor], cursor === this.cursor + 1);
     this.cursor = cursor;
+    this.showClocks();
     this.showSides();
     this.moves.point(cursor);
     for (const chart of this.charts) chart.point(cursor);
+  }
+
+  /** As they stood once the move at the cursor was made. Only a side that played under a clock has one. */
+  showClocks() {
+    const { plies, frames } = this.game;
+    for (const color of COLORS) {
+      const face = this.stage.bars[color].clock;
+      const left = plies.slice(0, this.cursor).findLast((ply) => ply.color === color)?.clock ?? this.startClocks[color];
+      const [toMove, over] = [frames[this.cursor].turn === color, this.cursor === plies.length];
+      const fallen = toMove && over && this.endsOnFlag;
+      face.hidden = left === undefined && !fallen;
+      face.textContent = face.hidden ? "" : clockText(fallen ? 0 : left, 3);
+      face.classList.toggle("running", toMove && !over);
+      face.classList.toggle("low", fallen);
+    }
   }
 
   /** Figures up to the cursor. Before the first move there are none, so the whole game's stand in. */

@@ -1,6 +1,13 @@
 "use strict";
 // The board between its two players, and the move list that goes beside it.
 
+/** `1:05`, or with `digits` of a second `0:09.87`. It rounds down. */
+function clockText(ms, digits) {
+  const seconds = Math.floor(ms / 1000);
+  const fraction = digits ? `.${String(Math.floor(ms) % 1000).padStart(3, "0").slice(0, digits)}` : "";
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${fraction}`;
+}
+
 class PlayerBar {
   constructor(color) {
     this.color = color;
@@ -10,6 +17,13 @@ class PlayerBar {
     const disc = el("span", { class: `disc ${color}`, title: capitalised(color) });
     const who = el("div", { class: "who" }, disc, this.name, this.limit);
     this.element = el("div", { class: "player", "data-color": color }, el("div", {}, who, this.captured));
+  }
+
+  /** The clock's face, which is made when first asked for. */
+  get clock() {
+    this.face ??= el("span", { class: "clock", role: "timer", "aria-label": `${capitalised(this.color)}'s clock` });
+    if (!this.face.parentNode) this.element.append(this.face);
+    return this.face;
   }
 
   introduce(name, limit = "") {

@@ -145,6 +145,19 @@ def test_the_report_replays_a_game(page, run):
     assert fits_a_phone(page)
 
 
+def test_the_replay_shows_each_clock_as_it_stood_and_a_fallen_flag(page, tmp_path, inline, monkeypatch):
+    monkeypatch.setattr("harness.players.builtin.BuiltinPlayer.spent_ns", 25_500 * 10**6)
+    entrants = [{"name": "timed", "depth": 1, "tc": "60+0.25"}, {"name": "free", "depth": 1}]
+    run = harness.run({"entrants": entrants, "matches": {"games": 2, "openings": "start"}}, tmp_path, quiet=True)
+    page.goto((run.folder / "report" / "index.html").as_uri())
+    viewer = page.locator("#replay-viewer")
+    viewer.locator("#games [role=option]").nth(run.games["white"].tolist().index("timed")).click()
+    for shown in ("1:00.000", "0:34.750", "0:34.750", "0:09.500", "0:00.000"):
+        expect(viewer.get_by_role("timer")).to_have_text([shown])
+        viewer.get_by_label("Next move").click()
+    expect(viewer.locator(".outcome")).to_contain_text("Black wins by time forfeit")
+
+
 def test_the_live_page_grows_with_the_run_and_outlasts_its_server(page, run, tmp_path, capsys):
     for name in ("manifest.json", "moves.csv"):
         shutil.copy(run.folder / name, tmp_path)
