@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any, cast
 
 MOVED = {
-    "config.programs": ["players.uci", "players.python"],
-    "entrant": ["players.uci", "players.python", "players.entrant"],
+    "config.programs": ["players.uci.program", "players.python.source"],
+    "entrant": ["players.uci.program", "players.python.source", "players.entrant"],
     "executors": ["running.executors"],
     "executors.cluster": ["running.executors.cluster"],
     "executors.local": ["running.executors.local"],

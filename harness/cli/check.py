@@ -17,15 +17,16 @@ def execute(arguments: Namespace) -> None:
     from harness.running import preflight
 
     experiment = load_config(arguments.config)
-    preflight.try_players(experiment, python=False)
+    findings = preflight.try_players(experiment, python=False)
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
     print(f"{experiment.name}: {len(experiment.entrants):,} entrant(s)")
     for at, entrant in enumerate(experiment.entrants):
-        print(f"  {entrant.name:{width}}" + (f"  {plan.games_by_entrant[at]:,} games" if plan else ""))
+        facts = [f"{plan.games_by_entrant[at]:,} games" if plan else None, findings.id_names.get(entrant.name)]
+        print("  ".join(["", f"{entrant.name:{width}}", *filter(None, facts)]))
     if plan and experiment.matches:
         cap = " at most, as SPRT may stop sooner" if experiment.matches.sprt else ""
         print(f"{plan.games} games{cap}, by {plan.pairing.replace('_', ' ')} pairing")
     if experiment.positions:
         print(f"{experiment.position_count} positions for every entrant")
-    for line in preflight.remarks(experiment):
+    for line in preflight.remarks(experiment, findings):
         print(line, file=sys.stderr)

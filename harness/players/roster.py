@@ -3,6 +3,7 @@
 from collections import OrderedDict
 
 from harness.players.entrant import Entrant
+from harness.players.outside import OutsidePlayer
 from harness.players.protocol import RefereedPlayer
 
 _BUDGET_MB = 1024
@@ -26,6 +27,11 @@ class Roster:
                 self._players.popitem(last=False)[1][0].close()
         self._players.move_to_end(entrant.name)
         return self._players[entrant.name][0]
+
+    def notes(self) -> tuple[str, ...]:
+        """What its players have reported that could not be recorded."""
+        outside = [player for player, _ in self._players.values() if isinstance(player, OutsidePlayer)]
+        return tuple(f"{player.entrant.family} {note}" for player in outside for note in sorted(player.notes))
 
     def abandon(self) -> None:
         """From another thread: end the job in hand, whose result nobody will read."""

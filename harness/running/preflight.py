@@ -1,11 +1,16 @@
 """What to find out before game 1: whether outside players work, and what the user should be warned of."""
 
+import contextlib
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from harness.config import Experiment
 from harness.matches.stages import Totals
+from harness.players.entrant import Entrant, Trial
+from harness.players.limits import kinds_of_limit
 from harness.players.protocol import Forfeit
+from harness.players.python.host import Host
 from harness.running.work import opening_supply, schedule_of
 from harness.store.manifest import Manifest, stages_of
 
@@ -13,19 +18,53 @@ _MOVES_A_GAME = 50
 _SLOW_S = 3600
 
 
-def try_players(experiment: Experiment, *, python: bool) -> None:
-    """Start each UCI engine with its options and, if `python`, make each Python class. Raises `InputError`."""
-    for entrant in experiment.one_of_each_entry():
-        try:
-            entrant.check(run_python=python)
-        except Forfeit as failure:
-            path = (*experiment.entry_paths[entrant.name], failure.key or entrant.kind)
-            raise experiment.document.error(path, f"{entrant.name} cannot start: {failure.detail}") from None
+class Findings(NamedTuple):
+    id_names: dict[str, str]
+    """What each UCI engine calls itself, by entrant."""
+    warnings: list[str]
 
 
-def remarks(experiment: Experiment) -> list[str]:
+def try_players(experiment: Experiment, *, python: bool) -> Findings:
+    """Start each UCI engine and, if `python`, make each Python class. Raises `InputError`.
+
+    A player is tried once with each set of options, and once under each kind of limit.
+    """
+    found, id_names, limits_tried = Findings({}, []), dict[str, str | None](), defaultdict[str, set[str]](set)
+    with contextlib.closing(Host.open()):  # One process serves all the classes.
+        for entrant in experiment.entrants:
+            player, setup = repr(entrant.player), repr((entrant.player, entrant.options))
+            limits = [key for key in kinds_of_limit(entrant) if key not in limits_tried[player]]
+            if limits or setup not in id_names:
+                id_names[setup], warnings = _try(experiment, entrant, python, limits)
+                found.warnings.extend(warnings)
+                limits_tried[player].update(limits)
+            if id_name := id_names[setup]:
+                found.id_names[entrant.name] = id_name
+    return found
+
+
+def _try(experiment: Experiment, entrant: Entrant, python: bool, limits: list[str]) -> Trial:
+    try:
+        return entrant.check(run_python=python, limits=limits)
+    except Forfeit as failure:
+        path = (*experiment.entry_paths[entrant.name], failure.key or entrant.kind)
+        raise experiment.document.error(path, f"{entrant.name} cannot start: {failure.detail}") from None
+
+
+def remarks(experiment: Experiment, findings: Findings) -> list[str]:
     """Lines to show before play."""
-    return [f"Note: {note}." for note in experiment.notes] + [f"Warning: {text}." for text in _warnings(experiment)]
+    warnings = [*findings.warnings, *_warnings(experiment)]
+    return [f"Note: {note}." for note in experiment.notes] + [f"Warning: {text}." for text in warnings]
+
+
+def renaming_remarks(stored: Manifest, wanted: Manifest) -> list[str]:
+    """The hash of a wrapper script stays the same when the engine behind it changes."""
+    before, now = stored.get("id_names", {}), wanted.get("id_names", {})
+    changed = {(was, now[name]): name for name, was in before.items() if now.get(name, was) != was}
+    return [
+        f"Warning: {name} was '{was}' when this run began and is now '{new}', so its rows may mix two engines."
+        for (was, new), name in changed.items()
+    ]
 
 
 def extension_remarks(experiment: Experiment, manifest: Manifest, totals: Totals) -> list[str]:

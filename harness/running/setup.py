@@ -33,12 +33,12 @@ def open_run(
     repair: bool = False,
 ) -> Iterator[Runner]:
     """The folder stays locked for the block."""
-    preflight.try_players(experiment, python=True)
-    for line in preflight.remarks(experiment):
+    findings = preflight.try_players(experiment, python=True)
+    for line in preflight.remarks(experiment, findings):
         say(line)
     with contextlib.closing(_executor(experiment, workers, cluster)) as executor:
         # Finding the signature also fills the compiler's cache, before any worker needs it.
-        wanted = build_manifest(experiment, search_signature(), executor.workers)
+        wanted = build_manifest(experiment, search_signature(), executor.workers, findings.id_names)
         folder = out or default_folder(wanted, say, extend=extend, repair=repair)
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
@@ -78,6 +78,8 @@ def _prepare(
     elif repair and stored:
         say(f"Note: {folder} needs no repair.")
 
+    for line in preflight.renaming_remarks(manifest, wanted):
+        say(line)
     manifest = manifest | {"config": manifest["config"] | {"baseline": wanted["config"]["baseline"]}}
     if growth:
         totals = schedule_of([*stages_of(manifest), wanted]).totals()

@@ -14,9 +14,11 @@ from harness.store.manifest import Manifest, stages_of
 
 def rows_of(manifest: Manifest) -> tuple[list[str], list[dict[str, Any]]]:
     """The columns, and each entrant's cells in the config's order."""
-    rows = []
+    rows, id_names = [], manifest.get("id_names", {})
     for entrant in manifest["config"]["entrants"]:
         cells = {key: json.dumps(value) if isinstance(value, dict | list) else value for key, value in entrant.items()}
+        if entrant["entrant"] in id_names:
+            cells["id_name"] = id_names[entrant["entrant"]]
         rows.append(cells | {"node_source": getattr(KINDS.get(entrant["kind"]), "node_source", None)})
     columns = dict.fromkeys([*layout.RELEASED_ENTRANT_COLUMNS, *OPTIONS, *(key for row in rows for key in row)])
     return list(columns), rows

@@ -26,7 +26,7 @@ _OF_A_STAGE = (
 )
 
 
-def build_manifest(experiment: "Experiment", signature: str, workers: int) -> Manifest:
+def build_manifest(experiment: "Experiment", signature: str, workers: int, id_names: dict[str, str]) -> Manifest:
     manifest = {
         "format": FORMAT,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -45,6 +45,7 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int) -> Ma
         "system": f"{platform.system()} {platform.machine()}",
         "cpu": machine.cpu_model(),
         "workers": workers,
+        **({"id_names": id_names} if id_names else {}),
     }
     plain: Manifest = json.loads(json.dumps(manifest, default=str))
     return plain
@@ -67,6 +68,7 @@ def read_manifest(folder: Path) -> Manifest:
     if missing := [key for key in (*_OF_A_STAGE, "inputs", "notes") if key not in manifest]:
         raise InputError(f"damaged: it has no '{missing[0]}'", path)
     try:
+        dict.items(manifest.get("id_names", {}))
         for stage in (manifest, *manifest.get("stages", ())):
             operator.itemgetter(*_OF_A_STAGE)(stage)
             operator.itemgetter("name", "seed", "matches", "positions")(stage["config"])
@@ -93,4 +95,7 @@ def extended(old: Manifest, new: Manifest) -> Manifest:
     """What tells of the first start stays. The config and the plan become those of the new stage."""
     config = new["config"] | {"name": old["config"]["name"]}
     now = {key: new[key] for key in ("inputs", "fingerprints", "planned_games", "planned_positions", "notes")}
+    known = {entrant["entrant"] for entrant in old["config"]["entrants"]}
+    if joined := {name: id_name for name, id_name in new.get("id_names", {}).items() if name not in known}:
+        now["id_names"] = old.get("id_names", {}) | joined
     return old | now | {"format": EXTENDED_FORMAT, "config": config, "stages": [*stages_of(old), *stages_of(new)]}

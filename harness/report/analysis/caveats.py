@@ -1,14 +1,23 @@
-"""What should temper a reading of the run: work that is missing, and times taken on a busy machine."""
+"""What should temper a reading of the run: missing work, a busy machine, and limits that were not kept."""
 
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 
+from engine.constants import MAX_STATIC
+from engine.options import LIMITS
+from harness.players.limits import falls_short, overruns
+from harness.players.termination import Termination
 from harness.report.analysis.strength import sprt_path
 from harness.report.analysis.study import RunStudy, Study
 
 _MOST_WAITING = 0.25
+_MOST_OVERRUNS, _MOST_SHORT, _MOST_TIMEOUTS = 0.1, 0.9, 0.5
+"""Shares that honest players stay within. Mates and forced moves end many a search early."""
 
 
 class Shortfall(NamedTuple):
@@ -58,3 +67,74 @@ def longest_wait(study: Study) -> Waiting | None:
     """The entrant that waited most for a core, if that is enough to inflate its times."""
     worst = max(Waiting(s.share_off_cpu(n), n) for s in (study.matches, study.positions) for n in study.names)
     return worst if worst.share > _MOST_WAITING else None
+
+
+class Breach(Enum):
+    OVERRUN = auto()
+    SHORTFALL = auto()
+    SILENCE = auto()
+    """It timed out, as an engine does that searches without end."""
+
+
+class IgnoredLimit(NamedTuple):
+    entrant: str
+    key: str
+    limit: int
+    breach: Breach
+    cases: int
+    total: int
+    median: float | None = None
+    """What it used in those cases."""
+
+
+def ignored_limits(study: Study) -> list[IgnoredLimit]:
+    """Of outside players."""
+    return [found for name in filter(study.counts_own_nodes, study.names) for found in _ignored_by(study, name)]
+
+
+def _ignored_by(study: Study, name: str) -> Iterator[IgnoredLimit]:
+    entrant = study.by_name[name]
+    limits = {key: entrant[key] for key in LIMITS if entrant.get(key)}
+    # A class may stop early as it likes, and so may an engine that has another limit to meet.
+    exact = entrant["kind"] == "uci" and len(limits) == 1 and not entrant.get("tc")
+    for key, limit in limits.items():
+        used = _used(study, name, key).dropna()
+        over, short = used[overruns(key, limit, used)], used[falls_short(key, limit, used)]
+        if len(over) > _MOST_OVERRUNS * len(used):
+            yield IgnoredLimit(name, key, limit, Breach.OVERRUN, len(over), len(used), over.median())
+        elif exact and len(short) - _mates_found(study, name) > _MOST_SHORT * len(used):
+            yield IgnoredLimit(name, key, limit, Breach.SHORTFALL, len(short), len(used), short.median())
+        elif exact:
+            timeouts, tasks = _timeouts(study, name)
+            if timeouts > _MOST_TIMEOUTS * tasks:
+                yield IgnoredLimit(name, key, limit, Breach.SILENCE, timeouts, tasks)
+
+
+def _used(study: Study, name: str, column: str) -> "pd.Series[float]":
+    used: pd.Series[float] = pd.concat([own.column(name, column) for own in (study.matches, study.positions)])
+    return used
+
+
+def _mates_found(study: Study, name: str) -> int:
+    """In test positions, of which a whole suite may be mates."""
+    return int((study.positions.column(name, "score").abs() > MAX_STATIC).sum())
+
+
+def _timeouts(study: Study, name: str) -> tuple[int, int]:
+    """How many of its games and test positions, and of how many."""
+    games, positions = study.run.games, study.run.positions
+    lost = games[games["termination"] == Termination.TIMEOUT]
+    losers = Counter(lost["white"].where(lost["white_score"] == 0, lost["black"]))
+    errors = positions.loc[positions["entrant"] == name, "error"]
+    timed_out = int(errors.str.startswith(f"{Termination.TIMEOUT}:", na=False).sum())
+    return losers[name] + timed_out, study.games_played[name] + len(errors)
+
+
+def uncounted_searches(study: Study) -> dict[str, Shortfall]:
+    """How many searches have a node count, where some lack one. A class that never counts is no surprise."""
+    found = {}
+    for name in filter(study.counts_own_nodes, study.names):
+        nodes = _used(study, name, "nodes")
+        if nodes.count() < len(nodes) and (nodes.count() or study.by_name[name]["kind"] == "uci"):
+            found[name] = Shortfall(int(nodes.count()), len(nodes))
+    return found

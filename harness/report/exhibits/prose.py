@@ -1,5 +1,6 @@
 """The page's running text: its scope, its warnings and its method."""
 
+from harness.players import limits
 from harness.report.analysis import caveats, costs
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.ending_tables import failure_count
@@ -58,11 +59,42 @@ def study_warnings(study: Study) -> list[str]:
             f"Searches of {wait.entrant} spent {wait.share:.0%} of their time waiting for a core, so mean times are "
             "inflated; node counts are not. Cite medians, or use fewer workers or a quieter machine."
         )
+    found += limit_warnings(study)
+    if uncounted := caveats.uncounted_searches(study):
+        counts = [f"{own.planned - own.done:,} of {own.planned:,} by {name}" for name, own in uncounted.items()]
+        found.append(
+            f"Some searches came with no node count, or with one that cannot be: {_some(counts)}. Their cells are "
+            "empty, and means leave them out."
+        )
     if len(study.comparisons) < len(study.all_comparisons):
         found.append(
             f"Only {len(study.comparisons)} of {len(study.all_comparisons):,} comparisons are shown; name a baseline."
         )
     return found
+
+
+def limit_warnings(study: Study) -> list[str]:
+    """One for each family and kind of limit, from its first entrant that did not keep to it."""
+    families: dict[str, dict[str, caveats.IgnoredLimit]] = {}
+    for own in caveats.ignored_limits(study):
+        families.setdefault(study.by_name[own.entrant]["family"], {}).setdefault(own.key, own)
+    return [
+        f"{own.entrant} did not keep to {key}: {_evidence(own)}; {limits.advice(key, ignored)}."
+        for ignored in families.values()
+        for key, own in ignored.items()
+    ]
+
+
+def _evidence(own: caveats.IgnoredLimit) -> str:
+    given, cases = f"given {own.limit:,} {limits.UNITS[own.key]}", f"{own.cases:,} of {own.total:,}"
+    if own.breach == caveats.Breach.SILENCE:
+        return f"{given}, it timed out in {cases} games and test positions"
+    how = "went on to" if own.breach == caveats.Breach.OVERRUN else "stopped at"
+    return f"{given}, it {how} a median of {own.median:,.0f} in {cases} searches"
+
+
+def _some(items: list[str], most: int = 5) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def sample_note(study: RunStudy) -> str | None:
@@ -88,6 +120,12 @@ def history(study: RunStudy) -> list[str]:
             f"Pairing was {matches['pairing'].replace('_', ' ')}. Games opened from {source}, were played with "
             f"colours swapped, and were drawn after {matches['max_plies']:,} plies."
         )
+    engines: dict[str, list[str]] = {}
+    for name, id_name in manifest.get("id_names", {}).items():
+        engines.setdefault(id_name, []).append(name)
+    if engines:
+        named = "; ".join(f"{id_name} ({_some(names)})" for id_name, names in engines.items())
+        paragraphs.append(f"The UCI engines gave their names as {named}.")
     versions = ", ".join(f"{name} {version}" for name, version in manifest["versions"].items())
     paragraphs.append(
         f"Seed {study.run.config['seed']}, search signature {manifest['search_signature']}. Started on "

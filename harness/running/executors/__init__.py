@@ -1,9 +1,14 @@
 """Where jobs run. The local pool and the cluster have one interface, and the runner knows no more."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
+from harness.errors import RunError
+from harness.players.python.host import HostLost
+from harness.players.roster import Abandoned, Roster
 from harness.running.jobs import Done, Job
+from harness.running.progress import say
 
 ATTEMPTS = 3
 """A job that has killed this many workers stops the run."""
@@ -28,9 +33,23 @@ class Executor(Protocol):
     def close(self) -> None: ...
 
 
+def run_job(job: Job, roster: Roster) -> Done:
+    """On a worker. The death of its Python entrants' process counts as its own. Raises `RunError`."""
+    for _ in range(ATTEMPTS):
+        with contextlib.suppress(HostLost):
+            return job.run(roster)._replace(notes=roster.notes())
+        if roster.abandoned:
+            raise Abandoned
+    raise RunError(given_up(job))
+
+
+def given_up(job: Job) -> str:
+    return f"{job} has killed its worker {ATTEMPTS} times; is memory short, or does an entrant crash Python?"
+
+
 def results(executor: Executor, jobs: Iterable[Job], tick: Callable[[], None]) -> Iterator[Done]:
     """Keep the executor at its capacity, so that no worker idles and memory does not grow with the run."""
-    waiting, in_flight = iter(jobs), 0
+    waiting, in_flight, noted = iter(jobs), 0, set[str]()
     while True:
         while in_flight < executor.capacity and (job := next(waiting, None)):
             executor.submit(job)
@@ -39,6 +58,10 @@ def results(executor: Executor, jobs: Iterable[Job], tick: Callable[[], None]) -
             return
         if done := executor.collect(0.2):
             in_flight -= 1
+            for note in done.notes:
+                if note not in noted:
+                    noted.add(note)
+                    say(f"Note: {note}.")
             yield done
         else:
             tick()

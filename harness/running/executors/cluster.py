@@ -10,8 +10,9 @@ from typing import Any
 from engine.signature import search_signature
 from harness.errors import InputError, RunError
 from harness.players.entrant import Entrant
-from harness.players.prints import show_prints
+from harness.players.python.host import Host
 from harness.players.roster import Roster
+from harness.running.executors import run_job
 from harness.running.jobs import Done, Job
 from harness.seeds import derive
 
@@ -19,6 +20,8 @@ CONNECT_S = 10
 WORKERLESS_S = 120
 """How long to wait for a first worker, or for another after the last has gone."""
 _RECOUNT_S = 2
+_LINGER_S = 2
+"""How long the process of Python entrants waits for another job, which then need not import them again."""
 
 
 class Cluster:
@@ -141,9 +144,8 @@ def _run_job(parcel: _Parcel, signature: str) -> Done:
     worker = distributed.get_worker()
     if (own := _signature(parcel.job.entrants)) != signature:
         raise RunError(_refusal(worker.address, own, signature))
-    show_prints()
     task = worker.state.tasks.get(worker.get_current_task())
-    roster, over = Roster(), threading.Event()
+    roster, over, host = Roster(), threading.Event(), Host.open()
 
     def abandon_if_cancelled() -> None:
         while not over.wait(0.2):
@@ -152,7 +154,7 @@ def _run_job(parcel: _Parcel, signature: str) -> Done:
 
     threading.Thread(target=abandon_if_cancelled, daemon=True).start()
     try:
-        done = parcel.job.run(roster)
+        done = run_job(parcel.job, roster)
         # Dask may take a cancelled task up again, and a search that was cut short must not become a row.
         if roster.abandoned:
             raise distributed.Reschedule
@@ -160,3 +162,7 @@ def _run_job(parcel: _Parcel, signature: str) -> Done:
     finally:
         over.set()
         roster.close()
+        if host.running:
+            threading.Timer(_LINGER_S, host.close).start()
+        else:
+            host.close()

@@ -17,7 +17,7 @@ import time
 import psutil
 
 from harness.errors import RunError
-from harness.running.executors import ATTEMPTS, worker
+from harness.running.executors import ATTEMPTS, given_up, worker
 from harness.running.jobs import Done, Job
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()  # plyground worker"
@@ -121,7 +121,7 @@ class _Slot(threading.Thread):
                 return answers
             self._reap()
             deaths, batch = deaths + (len(batch) == 1), batch[:1]
-        return [f"{batch[0]} has killed its worker {ATTEMPTS} times; is memory short, or does an entrant crash Python?"]
+        return [given_up(batch[0])]
 
     def _reap(self) -> None:
         with self._lock:

@@ -14,8 +14,9 @@ import traceback
 from typing import BinaryIO
 
 from engine.stdin import take_stdin
-from harness.players.prints import show_prints
+from harness.errors import RunError
 from harness.players.roster import Roster
+from harness.running.executors import run_job
 from harness.running.jobs import Done, Job
 
 BATCH_S = 0.05
@@ -23,10 +24,9 @@ BATCH_S = 0.05
 
 
 def main() -> None:
-    # Keep the two pipes for ourselves. What a Python entrant prints goes to stderr, and it reads nothing.
+    # Keep the two pipes for ourselves. Whatever else is printed goes to stderr.
     orders, answers = os.fdopen(take_stdin(), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    show_prints()
     batches: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
     roster = Roster()
     threading.Thread(target=_listen, args=(orders, batches, roster), daemon=True).start()
@@ -46,7 +46,9 @@ def main() -> None:
 
 def _answer(job: Job, roster: Roster) -> Done | str:
     try:
-        return job.run(roster)
+        return run_job(job, roster)
+    except RunError as error:
+        return str(error)
     except MemoryError as error:
         return f"{job} ran out of memory: {error}"
     except Exception:

@@ -8,11 +8,12 @@ import pytest
 
 import harness
 from engine import Searcher
-from harness import InputError, Limit
+from harness import InputError
 from harness.config import shipped_folder
-from harness.players.python import PythonPlayer, find_python_class
+from harness.players.python.instance import Answer
 from tests.boards import NAMED
-from tests.runs import contents, is_gone, mock, write_config
+from tests.harness.players.players import player_of
+from tests.runs import contents, is_gone, mock, rows, write_config
 
 
 def duel(tmp_path, entrant, games=2, **extra):
@@ -39,13 +40,15 @@ def test_an_engine_gets_its_options_its_limits_and_a_new_game_each_time(tmp_path
         {"uci": mock("good", log), "depth": 2, "nodes": 500, "time_ms": 40, "options": {"hash": 16, "Careful": "no"}},
         4,
     )
-    sent = log.read_text().splitlines()
+    sent = log.read_text().rpartition("started")[2].splitlines()
     assert {"setoption name hash value 16", "setoption name careful value false"} <= {line.lower() for line in sent}
     assert {line for line in sent if line.startswith("go")} == {"go depth 2 nodes 500 movetime 40"}
     assert sent.count("ucinewgame") == 4
     assert len(started(log)) == 2, "once to check its options, and once to play"
     own = run.moves[run.moves["entrant"] == "guest"]
     assert (set(own["nodes"]), set(own["score"]), own["leaves"].count(), own["cpu_ns"].count()) == ({1234}, {17}, 0, 0)
+    assert run.manifest["id_names"] == {"guest": "Mock 1.0"}
+    assert [row["id_name"] for row in rows(run.folder, "entrants.csv")] == ["Mock 1.0", ""]
     assert run.entrants["node_source"].tolist() == ["the engine's own count", "plyground"]
 
 
@@ -85,7 +88,10 @@ def test_what_an_engine_does_not_report_is_empty(tmp_path):
         ({"uci": mock("good"), "depth": 1, "options": {"Hash": 65}}, "at most 64"),
         ({"uci": mock("good"), "depth": 1, "options": {"Careful": "maybe"}}, "on or off"),
         ({"uci": mock("good")}, "needs a limit"),
-        ({"uci": mock("dead"), "depth": 1}, "cannot start"),
+        (
+            {"uci": mock("dead"), "depth": 1},
+            r"cannot start: .* code 3; its last words: libnet.so: no such",
+        ),
         ({"python": "player.py:Missing"}, "no class Missing"),
         ({"python": "player.py:Mute"}, "no method play"),
         ({"python": "player.py:Mute", "options": {"size": 1}}, "TypeError"),
@@ -168,11 +174,9 @@ def test_a_python_fault_loses_that_game_with_its_reason(tmp_path, third, termina
 @pytest.mark.parametrize("wall_ns", [1_000, 1_000_000_000])
 def test_only_a_short_call_on_windows_has_no_cpu_time(tmp_path, monkeypatch, wall_ns):
     (tmp_path / "player.py").write_text(PLAYER.format(third="pass"))
-    player = PythonPlayer(find_python_class("player.py:Guest", tmp_path), Limit(), {})
-    player.new_game(0)
-    monkeypatch.setattr("harness.players.python.perf_counter_ns", iter([0, wall_ns]).__next__)
-    monkeypatch.setattr("harness.players.python.thread_time_ns", iter([0, 700]).__next__)
-    reply = player.play(chess.Board())
+    with player_of({"python": f"{tmp_path}/player.py:Guest"}) as player:
+        monkeypatch.setattr(player, "ask", lambda *_: Answer("e2e4", None, {}, [], wall_ns, 700))
+        reply = player.play(chess.Board())
     assert (reply.time_ns, reply.cpu_ns) == (wall_ns, None if (sys.platform, wall_ns) == ("win32", 1_000) else 700)
 
 

@@ -10,6 +10,7 @@ import harness
 from harness.cli import main
 from harness.report.analysis.study import study_of
 from harness.report.exhibits import prose
+from tests.harness.players.players import POSITIONS, scripted
 from tests.harness.report.runs import run
 from tests.runs import mock, rows
 
@@ -75,3 +76,23 @@ def test_games_with_fewer_positions_than_the_sample_make_a_finished_run_with_a_n
     lines = (tmp_path / "positions.csv").read_bytes().splitlines(keepends=True)
     (tmp_path / "positions.csv").write_bytes(b"".join(lines[:-2]))
     assert f"unfinished: {2 * held - 2} of {2 * held} searches" in prose.warnings(study_of(harness.load(tmp_path)))[0]
+
+
+def test_limits_that_were_not_kept_and_counts_that_cannot_be_are_told(tmp_path, capsys):
+    entrants = [
+        scripted("info depth 1 score cp 0 nodes 5000", "bestmove MOVE", name="over", nodes=100),
+        scripted("info depth 1 score cp 0 nodes 5", "bestmove MOVE", name="short", nodes=9000),
+        scripted("info depth 1 score mate 1 nodes 5", "bestmove MOVE", name="mating", nodes=9000),
+        scripted("info nodes 99000", "sleep 600", name="endless", nodes=100, timeout_s=0.1),
+        scripted("info depth 2 score cp 0 nodes -1", "bestmove MOVE", name="negative", depth=2),
+    ]
+    study = study_of(run({"entrants": entrants, "positions": POSITIONS}, tmp_path))
+    assert capsys.readouterr().err.count("Note: negative reported a value for nodes that cannot be") == 1
+    instead = "; use depth or time_ms instead."
+    assert prose.limit_warnings(study) == [
+        f"over did not keep to nodes: given 100 nodes, it went on to a median of 5,000 in 1 of 1 searches{instead}",
+        f"short did not keep to nodes: given 9,000 nodes, it stopped at a median of 5 in 1 of 1 searches{instead}",
+        f"endless did not keep to nodes: given 100 nodes, it timed out in 1 of 1 games and test positions{instead}",
+    ]
+    assert any("cannot be: 1 of 1 by negative." in text for text in prose.warnings(study))
+    assert any("Mock 1.0 (over, short, mating, endless, negative)" in text for text in prose.method(study))

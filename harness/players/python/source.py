@@ -1,0 +1,55 @@
+"""From a config's `python` to a class: found without running the file, and imported where it is to play."""
+
+import ast
+import sys
+import types
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine import values
+from harness.files.text import read_text
+from harness.seeds import derive
+
+
+@dataclass(frozen=True)
+class PythonClass:
+    written: str
+    path: str
+    class_name: str
+    source: str
+    """The file's text when the run began. Workers run this, so a later edit cannot mix into the run."""
+
+
+def find_python_class(spec: object, folder: Path) -> PythonClass:
+    written = values.path(spec)
+    file, _, class_name = written.rpartition(":")
+    if not file or not class_name.isidentifier():
+        raise ValueError(f"expected 'file.py:Class', got {values.describe(spec)}")
+    path = folder / file
+    source = read_text(path)
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as error:
+        raise ValueError(f"{path}, line {error.lineno}: {error.msg}") from None
+    classes = [node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    others = [getattr(node, field, None) for node in ast.walk(tree) for field in ("id", "name", "asname")]
+    if class_name not in others:
+        raise ValueError(
+            f"{path} has no class {class_name}" + (f"; {values.suggest(class_name, classes)}" * bool(classes))
+        )
+    return PythonClass(written, str(path.absolute()), class_name, source)
+
+
+def import_module(spec: PythonClass) -> types.ModuleType:
+    name = f"plyground_entrant_{derive(spec.path, spec.source):x}"
+    if name not in sys.modules:
+        if (folder := str(Path(spec.path).parent)) not in sys.path:
+            sys.path.append(folder)
+        module = sys.modules[name] = types.ModuleType(name)
+        module.__file__ = spec.path
+        try:
+            exec(compile(spec.source, spec.path, "exec"), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]

@@ -1,0 +1,83 @@
+"""The options that an engine declares, and the `setoption` commands for an entry's."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from engine import values
+
+# A name may hold any word, `type` too. It ends at the first `type` after which the rest makes sense.
+_DECLARATION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\S+)((?:\s+(?:default|min|max|var)\b.*)?)")
+_FIXED = {"ponder": "false", "uci_chess960": "false", "uci_variant": "chess"}
+"""Games are of standard chess, without pondering."""
+
+
+class Option(NamedTuple):
+    name: str
+    type: str
+    details: str
+    """All after the type."""
+
+    def word_after(self, keyword: str) -> str | None:
+        found = re.search(rf"\s{keyword}\s+(\S+)", self.details)
+        return found[1] if found else None
+
+    def text_of(self, value: Any) -> str | None:
+        """As `setoption` has the value; `None` for a button. Raises `ValueError`."""
+        match self.type:
+            case "button":
+                return None
+            case "check":
+                return "true" if values.switch(value) else "false"
+            case "spin":
+                return str(self._in_range(value))
+            case "combo":
+                return self._choice(value)
+        text = "" if value is None else str(value)
+        if "\n" in text or "\r" in text:
+            raise ValueError("its value cannot hold a line break")
+        return text
+
+    def _in_range(self, value: Any) -> int:
+        try:
+            number = int(value)
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"expected a whole number, got {values.describe(value)}") from None
+        for keyword, sign, side in (("min", -1, "least"), ("max", 1, "most")):
+            bound = self.word_after(keyword) or ""
+            if re.fullmatch(r"-?\d+", bound) and sign * (number - int(bound)) > 0:
+                raise ValueError(f"expected at {side} {bound}, got {number}")
+        return number
+
+    def _choice(self, value: Any) -> str:
+        choices = [choice.strip() for choice in re.split(r"\svar\s", self.details)[1:]]
+        # YAML has made a boolean of a choice named On or Off.
+        spellings = {str(value).lower(), *([("off", "on")[value]] if isinstance(value, bool) else [])}
+        fitting = [choice for choice in choices if choice.lower() in spellings]
+        if not fitting:
+            raise ValueError(f"expected one of {', '.join(choices)}, got {values.describe(value)}")
+        return str(value) if str(value) in fitting else fitting[0]
+
+
+def read_option(line: str) -> Option | None:
+    found = _DECLARATION.fullmatch(line)
+    return Option(*found.groups()) if found else None
+
+
+def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:
+    """The entry's options in its own order, then any default that has to be undone. Raises `ValueError`."""
+    known, chosen = {option.name.lower(): option for option in declared}, dict[str, str | None]()
+    for name, value in given.items():
+        if (option := known.get(key := str(name).lower())) is None:
+            hint = values.suggest(name, [own.name for own in known.values()]) if known else "it has none"
+            raise ValueError(f"the engine has no option '{name}'; {hint}")
+        try:
+            chosen[key] = option.text_of(value)
+        except ValueError as error:
+            raise ValueError(f"option {name}: {error}") from None
+        if key in _FIXED and chosen[key] != _FIXED[key]:
+            raise ValueError(f"option {name} stays {_FIXED[key]}: games are of standard chess, without pondering")
+    for key, text in (_FIXED | {"uci_analysemode": "false"}).items():
+        if key in known and known[key].word_after("default") != text:
+            chosen.setdefault(key, text)
+    return [f"setoption name {known[key].name}" + f" value {text}" * (text is not None) for key, text in chosen.items()]
