@@ -1,7 +1,7 @@
 """What every kind of entrant provides. An entrant is plain data: all that a worker needs to make a player."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
@@ -90,8 +90,8 @@ class Entrant(ABC):
         """Checksums of whatever it uses of our own search."""
         return {}
 
-    def check(self, *, run_python: bool) -> Trial:
-        """Try the player before game 1. Raises `Forfeit`."""
+    def check(self, *, run_python: bool, limits: Collection[str] = ()) -> Trial:
+        """Try the player before game 1, and whether it keeps to these of its limits. Raises `Forfeit`."""
         return Trial()
 
     @property

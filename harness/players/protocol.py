@@ -70,7 +70,7 @@ class Forfeit(Exception):
         """`key` is the entry's key that is to blame, if one is."""
         super().__init__(detail)
         self.termination, self.key = termination, key
-        self.detail = " ".join("".join(c if c.isprintable() else " " for c in detail).split())[:300]
+        self.detail = " ".join("".join(c if c.isprintable() else " " for c in detail).split())[:1000]
 
 
 class RefereedPlayer(Protocol):

@@ -21,6 +21,7 @@ class Done(NamedTuple):
     seconds: dict[str, float]
     """The job's wall time, shared out among its entrants, for the estimate of time left."""
     failure: str = ""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
