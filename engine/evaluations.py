@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from engine import values
@@ -16,40 +16,61 @@ _MATERIAL, _STANDARD = PRESETS["material"], PRESETS["standard"]
 _TERMS = ("pieces", "squares", "mobility")
 
 
+@dataclass(frozen=True)
+class _Derived(Evaluation):
+    """A preset other than `material`, changed. It is stored as that preset's name and the changes."""
+
+    base: Evaluation = _MATERIAL
+
+
 def parse_evaluation(spec: object) -> Evaluation:
-    """A preset by name, or `material` changed by a mapping. Raises `OptionError` or `ValueError`."""
+    """A preset by name, or a mapping of changes to its `base`. Raises `OptionError` or `ValueError`.
+
+    A term holds in both stages, unless `ending` gives it another value.
+    """
     if isinstance(spec, Evaluation):
         return spec
     if not isinstance(spec, Mapping):
-        return PRESETS[values.choice(spec, PRESETS)]
-    _refuse_unknown_keys((), spec, (*_TERMS, "ending", "phase_weights", *_READERS))
-    opening = _terms((), spec, _MATERIAL.opening)
+        return _preset(spec)
+    _refuse_unknown_keys((), spec, EVALUATION_KEYS)
+    base = _read(("base",), spec.get("base", _MATERIAL.name), _preset)
+    opening, ending = (_terms((), spec, stage) for stage in (base.opening, base.ending))
     _refuse_unknown_keys(("ending",), spec.get("ending", {}), _TERMS)
-    evaluation = _with_usual_stages(opening, _terms(("ending",), spec.get("ending", {}), opening))
+    evaluation = _with_usual_stages(base, opening, _terms(("ending",), spec.get("ending", {}), ending))
     weights = _by_piece(("phase_weights",), spec.get("phase_weights", {}), evaluation.phase_weights, _phase_weight)
     stages = {key: _read((key,), spec[key], read) for key, read in _READERS.items() if key in spec}
     evaluation = replace(evaluation, phase_weights=weights, **stages)
-    changes = _changes(evaluation)
+    changes = _changes(evaluation, base)
     if not changes:
-        return _MATERIAL
-    return replace(evaluation, name=f"custom{zlib.crc32(json.dumps(changes).encode()) >> 8:06x}")
+        return base
+    checksum = f"{zlib.crc32(json.dumps(changes).encode()) >> 8:06x}"
+    if base is _MATERIAL:
+        return replace(evaluation, name=f"custom{checksum}")
+    return _Derived(**vars(evaluation) | {"name": f"{base.name}_{checksum}", "base": base})
 
 
 def evaluation_spec(evaluation: Evaluation) -> str | dict[str, Any]:
     """The plain value that `parse_evaluation` turns into `evaluation`, but for a name of the user's own."""
-    return evaluation.name if evaluation == PRESETS.get(evaluation.name) else _changes(evaluation)
+    if isinstance(evaluation, _Derived):
+        return {"base": evaluation.base.name, **_changes(evaluation, evaluation.base)}
+    return evaluation.name if evaluation == PRESETS.get(evaluation.name) else _changes(evaluation, _MATERIAL)
 
 
-def _with_usual_stages(opening: Terms, ending: Terms) -> Evaluation:
-    """Terms that differ by stage are blended as `standard` blends its own."""
-    usual = _MATERIAL if ending == opening else _STANDARD
-    return Evaluation("", opening, ending, usual.phase_weights, usual.blend)
+def _preset(name: object) -> Evaluation:
+    return PRESETS[values.choice(name, PRESETS)]
 
 
-def _changes(evaluation: Evaluation) -> dict[str, Any]:
-    usual = _with_usual_stages(evaluation.opening, evaluation.ending)
-    changes = _changed_terms(evaluation.opening, _MATERIAL.opening)
-    if ending := _changed_terms(evaluation.ending, evaluation.opening):
+def _with_usual_stages(base: Evaluation, opening: Terms, ending: Terms) -> Evaluation:
+    """If the terms differ by stage and the base's do not, they are blended as `standard` blends its own."""
+    usual = _STANDARD if ending != opening and base.ending == base.opening else base
+    return replace(base, opening=opening, ending=ending, phase_weights=usual.phase_weights, blend=usual.blend)
+
+
+def _changes(evaluation: Evaluation, base: Evaluation) -> dict[str, Any]:
+    usual = _with_usual_stages(base, evaluation.opening, evaluation.ending)
+    changes = _changed_terms(evaluation.opening, base.opening)
+    inherited = evaluation.opening if base.ending == base.opening else _terms((), changes, base.ending)
+    if ending := _changed_terms(evaluation.ending, inherited):
         changes["ending"] = ending
     if evaluation.phase_weights != usual.phase_weights:
         changes["phase_weights"] = dict(zip(PIECE_NAMES, evaluation.phase_weights, strict=True))
@@ -135,3 +156,4 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "mobility_phase": lambda given: values.integer(given, 0, 32 * MAX_PHASE_WEIGHT),
     "mop_up": values.switch,
 }
+EVALUATION_KEYS = ("base", *_TERMS, "ending", "phase_weights", *_READERS)
