@@ -46,11 +46,14 @@ class Document:
         """What relative paths start from."""
         return self.file.parent if self.file else Path()
 
-    def error(self, path: KeyPath, message: str) -> InputError:
-        """An error at the line of `path`, or of the nearest key above it."""
+    def line(self, path: KeyPath) -> int:
+        """That of `path`, or of the nearest key above it."""
         while path and path not in self.lines:
             path = path[:-1]
-        return InputError(message, self.file or "config", self.lines.get(path, 1) if self.file else None)
+        return self.lines.get(path, 1)
+
+    def error(self, path: KeyPath, message: str, kind: type[InputError] = InputError) -> InputError:
+        return kind(message, self.file or "config", self.line(path) if self.file else None)
 
     def refuse_unknown_keys(self, path: KeyPath, given: Mapping[Any, object], known: list[str]) -> None:
         for key in given:
@@ -66,6 +69,11 @@ def missing_space(text: object) -> str:
     """The fix for `depth:4` or `depth=4`, or nothing."""
     found = re.search(r"(?<![\w/\\\"'.])([A-Za-z_]{2,})(?::|\s*=\s*)([^\s/\\:,}][^\s,}]*)", str(text))
     return f"write '{found[1]}: {found[2]}', with a colon and a space" if found else ""
+
+
+def listed(given: object) -> list[Any]:
+    """A list's items, or one value as a list of one."""
+    return list(given) if isinstance(given, list | tuple | range) else [given]
 
 
 def native(value: Any) -> Any:

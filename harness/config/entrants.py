@@ -1,22 +1,25 @@
-"""The `entrants` list: expand each entry's lists to every combination, for its kind to read."""
+"""The `entrants` list: expand each entry's lists and sweep to every combination, for its kind to read."""
 
 import itertools
 import math
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine import OptionError, values
+from engine import OptionError, Options, values
 from engine.options import OPTIONS, read_option
-from harness.config.document import Document, KeyPath, missing_space, native
+from harness.config.document import Document, KeyPath, listed, missing_space, native
 from harness.config.sections import MAX_ENTRANTS, MAX_GAMES, read_label
+from harness.config.sweeps import Point, Sweep, depths, family_of
 from harness.errors import InputError
-from harness.players.entrant import Entrant
+from harness.players.entrant import Entrant, name_of
 from harness.players.kinds import KINDS, kind_of
 
 T = TypeVar("T")
+_MOST_COMBINATIONS = 20 * MAX_ENTRANTS
+"""Before those that mean nothing, or the same, are left out."""
 _TOO_MANY = f"the entrants are past the limit of {MAX_ENTRANTS:,}; shorten the lists"
 
 
@@ -33,7 +36,8 @@ def read_entrants(document: Document, given: object, notes: list[str]) -> dict[s
         if not isinstance(entry, Mapping):
             fix = missing_space(entry) or "write it like '- {algorithm: alphabeta, depth: 3}'"
             raise document.error(path, f"an entrant has keys and values, but this is {values.describe(entry)}; {fix}")
-        for entrant in _Entry(document, path, entry, notes).entrants():
+        reader = _SweptEntry if "sweep" in entry else _Entry
+        for entrant in reader(document, path, entry, notes).entrants():
             if entrant.name in found:
                 raise document.error(path, f"two entrants are named '{entrant.name}'; give each its own name")
             found[entrant.name] = entrant, path
@@ -42,74 +46,148 @@ def read_entrants(document: Document, given: object, notes: list[str]) -> dict[s
     return found
 
 
+class _Refusal(InputError):
+    """A kind's objection to values that are each valid alone. In a sweep, it rules out only that combination."""
+
+
 class _Entry:
     """One item of the list, as `players.entrant.Entry` describes it."""
 
-    def __init__(self, document: Document, path: KeyPath, given: Mapping[str, Any], notes: list[str]) -> None:
-        self._document, self._path, self._given, self._notes = document, path, given, notes
-        self._kind = kind_of(given)
+    def __init__(
+        self, document: Document, path: KeyPath, given: Mapping[str, Any], notes: list[str], point: Point = ()
+    ) -> None:
+        """`point` is the settings of a sweep that `given` has taken."""
+        self._document, self._path, self._given, self._notes, self._point = document, path, given, notes, point
+        self._kind = kind_of([*given, *given["sweep"]] if isinstance(given.get("sweep"), Mapping) else given)
         # An entry that names no kind may have misspelt one.
         other_kinds = [] if self._kind.kind in given else [name for name, kind in KINDS.items() if name in kind.keys]
-        document.refuse_unknown_keys(path, given, ["name", "games", *self._kind.keys, *other_kinds])
+        document.refuse_unknown_keys(path, given, ["name", "games", "sweep", *self._kind.keys, *other_kinds])
         self._choices = {key: self._read_choices(key) for key in given if key in OPTIONS}
-        if math.prod(map(len, self._choices.values())) > 20 * MAX_ENTRANTS:
+        if math.prod(map(len, self._choices.values())) > _MOST_COMBINATIONS:
             raise document.error(path, _TOO_MANY)
 
     def entrants(self) -> list[Entrant]:
         name = self.read("name", read_label)
         games = self.read("games", lambda value: values.integer(value, 1, MAX_GAMES))
-        entrants = self._kind.read(self, name)
-        if name and len(entrants) == 1:
-            entrants = [replace(entrants[0], name=name, family=name)]
-        return [replace(entrant, games=games) for entrant in entrants]
+        return [replace(entrant, games=games) for entrant in self._expand(name)]
 
     def read(self, key: str, reader: Callable[[Any], T]) -> T | None:
         try:
             return None if self._given.get(key) is None else reader(self._given[key])
         except ValueError as error:
-            raise self.error(f"{key}: {error}", key) from None
+            raise self._document.error(self._place((key,)), f"{key}: {error}") from None
 
     @property
     def folder(self) -> Path:
         return self._document.folder
 
     def combinations(self) -> Iterator[dict[str, Any]]:
-        for combination in itertools.product(*self._choices.values()):
-            yield dict(zip(self._choices, combination, strict=True))
+        return _combinations(self._choices)
 
     def options(self) -> dict[str, Any]:
         return self.read("options", _read_options) or {}
 
     def error(self, message: str, *keys: str) -> InputError:
-        return self._document.error((*self._path, *keys), message)
+        return self._document.error(self._place(keys), message, _Refusal)
 
     def note(self, text: str) -> None:
         self._notes.append(text)
 
-    def _read_choices(self, key: str) -> list[Any]:
+    def _expand(self, name: str | None) -> list[Entrant]:
+        entrants = self._kind.read(self, name)
+        return [replace(entrants[0], name=name, family=name)] if name and len(entrants) == 1 else entrants
+
+    def _place(self, keys: KeyPath) -> KeyPath:
+        """Where the value under these keys was written: in the sweep, or else in the entry."""
+        swept = [own for own in self._point if keys and own.parts[: len(keys)] == keys[: len(own.parts)]]
+        return max(swept, key=lambda own: len(own.parts)).place if swept else (*self._path, *keys)
+
+    def _read_choices(self, key: str) -> dict[Any, Any]:
+        """Each different value, and how it was written."""
         given = self._given[key]
-        listed = isinstance(given, list | tuple | range)
-        if given is None or (listed and not given):
-            raise self.error(f"{key} has no value; give one, or remove the key", key)
-        choices: list[Any] = []
-        for at, item in enumerate(given if listed else [given]):
+        if given is None or not listed(given):
+            raise self._document.error((*self._path, key), f"{key} has no value; give one, or remove the key")
+        choices: dict[Any, Any] = {}
+        for at, item in enumerate(listed(given)):
             try:
-                for value in _depths(item) if key == "depth" else [item]:
-                    choices.append(read_option(key, value))
+                for value in depths(item) if key == "depth" else [item]:
+                    choices.setdefault(read_option(key, value), value)
             except OptionError as error:
-                inner: KeyPath = (at, *error.path[1:]) if listed else error.path[1:]
-                raise self._document.error((*self._path, key, *inner), str(error)) from None
-        return list(dict.fromkeys(choices))
+                inner: KeyPath = error.path[1:] if item is given else (at, *error.path[1:])
+                raise self._document.error(self._place((key, *inner)), str(error)) from None
+        return choices
 
 
-def _depths(item: object) -> list[object]:
-    """`2-5` and `2, 3, 4` are lists too."""
-    if not isinstance(item, str):
-        return [item]
-    if span := re.fullmatch(r"\s*(\d+)\s*(?:[-–]|\.\.|to)\s*(\d+)\s*", item):
-        low, high = sorted(read_option("depth", end) for end in span.groups())
-        return list(range(low, high + 1))
-    return list(item.split(",")) if ", " in item or item.count(",") > 1 else [item]
+class _SweptEntry(_Entry):
+    """Each combination of its lists and its sweep is read as an entry of its own, and then named."""
+
+    def _expand(self, name: str | None) -> list[Entrant]:
+        self.options()  # So that a fault in them is not laid at the sweep's door.
+        sweep = Sweep(self._document, self._path, self._given, self._kind)
+        for key in sweep.overridden():
+            self.note(f"{key} is both set and swept in one entry; the sweep's values are used")
+        found: dict[str, Entrant] = {}
+        alike = set()
+        for entrant in self._every_combination(sweep, name):
+            settings = {
+                key: own for key, own in entrant.describe().items() if key not in ("entrant", "family", "sweep")
+            }
+            if (first := found.setdefault(repr(settings), entrant)).name != entrant.name:
+                alike.add((first.name, entrant.name))
+            if len(found) > MAX_ENTRANTS:
+                raise self._document.error(sweep.path, _TOO_MANY)
+        for key in sweep.axes:
+            if not any(key in entrant.swept for entrant in found.values()):
+                raise self._document.error((*sweep.path, key), f"sweeping {key} changes nothing: {_why_idle(key)}")
+        if alike:
+            kept, dropped = min(alike)
+            self.note(f"skipped {len(alike)} of a sweep's combinations, as equal to others: {dropped} is {kept}")
+        return list(found.values())
+
+    def _every_combination(self, sweep: Sweep, name: str | None) -> Iterator[Entrant]:
+        lists = {key: choices for key, choices in self._choices.items() if key not in sweep.axes}
+        count = math.prod(map(len, [*lists.values(), *sweep.axes.values()]))
+        if count > _MOST_COMBINATIONS:
+            raise self._document.error(sweep.path, _TOO_MANY)
+        varied = [key for key, choices in lists.items() if len(choices) > 1]
+        refusals = []
+        for chosen, point in itertools.product(_combinations(lists), itertools.product(*sweep.axes.values())):
+            given = sweep.apply({key: lists[key][value] for key, value in chosen.items()}, point)
+            entry = _Entry(self._document, self._path, given, self._notes, point)
+            try:
+                entrants = self._kind.read(entry, name)
+            except _Refusal as refusal:
+                refusals.append(refusal)
+                continue
+            (asked,) = entry.combinations()
+            for entrant in entrants:
+                swept = {own.key: own.plain(entrant) for own in point if _takes_effect(own.parts[0], asked, entrant)}
+                family = family_of(replace(entrant, swept=swept), name, chosen, varied)
+                yield replace(entrant, name=name_of(family, entrant.limit, entrant.control), family=family, swept=swept)
+        if len(refusals) == count:
+            raise refusals[0]
+        for cause, times in Counter(refusal.cause for refusal in refusals).items():
+            self.note(f"skipped {times} of a sweep's combinations: {cause}")
+
+
+def _combinations(choices: Mapping[str, Iterable[Any]]) -> Iterator[dict[str, Any]]:
+    for combination in itertools.product(*choices.values()):
+        yield dict(zip(choices, combination, strict=True))
+
+
+def _takes_effect(key: str, asked: Mapping[str, Any], entrant: Entrant) -> bool:
+    """A search option does not if another implies its value, or leaves it nothing to adjust."""
+    options = entrant.player
+    if not isinstance(options, Options) or key not in OPTIONS:
+        return True
+    whole, needed = OPTIONS[key].traits().get("part_of", (key, asked[key]))
+    return bool(getattr(options, whole) == needed)
+
+
+def _why_idle(key: str) -> str:
+    if key in OPTIONS and (part_of := OPTIONS[key].traits().get("part_of")):
+        return "it needs '{}: {}'".format(*part_of)
+    return "the entry's other options settle it, or ignore it"
 
 
 def _read_options(given: object) -> dict[str, Any]:
