@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 
 from engine import Options
 from engine.options import LIMITS, OPTIONS
+from harness.config.sweeps import LIMIT_KEYS
+from harness.players.time_control import TimeControl, read_time_control
 
 Described = dict[str, Any]
 """An entrant as the manifest has it."""
 
 MOST_COMPARISONS = 200
 _DEFAULTS = Options().as_dict()
-_NOT_OPTIONS = ("entrant", "family", "games", "timeout_s", "options")
+_NOT_OPTIONS = ("entrant", "family", "games", "timeout_s", "margin_ms", "options", "sweep")
 
 
 class Comparison(NamedTuple):
@@ -33,13 +35,18 @@ class Comparison(NamedTuple):
         return families if limits(self.base) == limits(self.variant) and len(set(families)) == 2 else self.names
 
 
+def control_of(entrant: Described) -> TimeControl | None:
+    return read_time_control(entrant["tc"]) if entrant.get("tc") else None
+
+
 def limits(entrant: Described) -> tuple[int, ...]:
-    """Depth, nodes and time, with 0 for none."""
-    return tuple(entrant.get(key) or 0 for key in LIMITS)
+    """Depth, nodes, time and the parts of the game clock, with 0 for none."""
+    clock = control_of(entrant) or TimeControl(0)
+    return *(entrant.get(key) or 0 for key in LIMITS), clock.base_ms, clock.increment_ms, clock.moves or 0
 
 
 def is_budgeted(entrant: Described) -> bool:
-    return bool(entrant.get("nodes") or entrant.get("time_ms"))
+    return bool(entrant.get("nodes") or entrant.get("time_ms") or entrant.get("tc"))
 
 
 def fixed_depth(entrant: Described) -> int | None:
@@ -137,7 +144,7 @@ def _against(entrants: list[Described], baseline: str) -> list[Comparison]:
 def _one_apart(entrants: list[Described]) -> list[Comparison]:
     entrants = [entrant for entrant in entrants if entrant.get("algorithm") != "random"]
     settings = [_settings(entrant) for entrant in entrants]
-    keys = [key for key in dict.fromkeys(key for own in settings for key in own) if key not in LIMITS]
+    keys = [key for key in dict.fromkeys(key for own in settings for key in own) if key not in LIMIT_KEYS]
     found: dict[tuple[str, str], Comparison] = {}
     chosen = [(key, e[key]) for e in entrants for key in _switched_on(e) if key not in _implied(e)]
     for key in keys:

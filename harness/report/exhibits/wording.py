@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from engine.options import LIMITS, OPTIONS
+from engine.options import OPTIONS
+from harness.config.sweeps import LIMIT_KEYS
 from harness.report.analysis.design import Comparison, Described
 from harness.report.analysis.savings import Rung
 from harness.report.analysis.searches import Searches, Unit
@@ -33,8 +34,8 @@ def side_labels(study: Study, comparison: Comparison) -> tuple[str, str]:
 
 
 def limit_of(entrant: Described) -> str:
-    """`4`, `20,000 nodes` or `100 ms`: what stands under the heading Depth or Limit."""
-    forms = zip(LIMITS, ("{}", "{:,} nodes", "{:,} ms"), strict=True)
+    """`4`, `20,000 nodes`, `100 ms` or `tc 10+0.1`: what stands under the heading Depth or Limit."""
+    forms = zip(LIMIT_KEYS, ("{}", "{:,} nodes", "{:,} ms", "tc {}"), strict=True)
     return ", ".join(form.format(entrant[key]) for key, form in forms if entrant.get(key)) or "none"
 
 
