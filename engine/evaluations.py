@@ -46,7 +46,7 @@ def parse_evaluation(spec: object) -> Evaluation:
     checksum = f"{zlib.crc32(json.dumps(changes).encode()) >> 8:06x}"
     if base is _MATERIAL:
         return replace(evaluation, name=f"custom{checksum}")
-    return _Derived(**vars(evaluation) | {"name": f"{base.name}_{checksum}", "base": base})
+    return _Derived(**vars(replace(evaluation, name=f"{base.name}_{checksum}")), base=base)
 
 
 def evaluation_spec(evaluation: Evaluation) -> str | dict[str, Any]:
