@@ -5,9 +5,10 @@ Each takes a run from `harness.load`, and raises `ValueError` if the run has no 
 
 from matplotlib.figure import Figure
 
+from engine.values import suggest
 from harness.report.analysis.strength import sprt_path
 from harness.report.analysis.study import study_of
-from harness.report.exhibits import cost_charts, result_charts, saving_charts
+from harness.report.exhibits import clocks, cost_charts, result_charts, saving_charts, sweeps
 from harness.report.exhibits.style import Chart
 from harness.store.reader import Run
 
@@ -51,6 +52,19 @@ def llr_path(run: Run) -> Figure:
     """SPRT's log-likelihood ratio, pair by pair."""
     sequential = sprt_path(study_of(run))
     return _figure(result_charts.llr_path(*sequential) if sequential else None, "sprt in the config")
+
+
+def sweep(run: Run, key: str | None = None) -> Figure:
+    """Elo and cost against the values of a swept key, by default the first."""
+    exhibits = {exhibit.key: exhibit for exhibit in sweeps.exhibits_of(study_of(run))}
+    if exhibits and key is not None and key not in exhibits:
+        raise ValueError(f"the run has no sweep of '{key}'; {suggest(key, exhibits)}")
+    return _figure(exhibits[key or next(iter(exhibits))].chart() if exhibits else None, "a sweep")
+
+
+def time_by_move(run: Run) -> Figure:
+    """Time left and time spent, against the move number."""
+    return _figure(clocks.time_by_move(study_of(run)), "games with a clock")
 
 
 def _figure(chart: Chart | None, needs: str) -> Figure:

@@ -108,9 +108,15 @@ class Study:
 
     @cached_property
     def ratings(self) -> list[Rating | None]:
+        return fit_ratings(len(self.names), *self._fresh_pairs())
+
+    def ratings_against(self, name: str) -> list[Rating | None]:
+        """In that entrant's group, each is the difference from it, with that difference's margin."""
+        return fit_ratings(len(self.names), *self._fresh_pairs(), anchor=self.names.index(name))
+
+    def _fresh_pairs(self) -> list[Any]:
         fresh = self.pairs[~self.pairs["repeat"]]
-        columns = (fresh[key].to_numpy() for key in ("first", "second", "games", "points", "cluster"))
-        return fit_ratings(len(self.names), *columns)
+        return [fresh[key].to_numpy() for key in ("first", "second", "games", "points", "cluster")]
 
     @cached_property
     def matches(self) -> Searches:

@@ -1,10 +1,11 @@
 """What several charts are built from: error bars, and the dot plot with a row for each label."""
 
+import math
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,12 +13,14 @@ from matplotlib.figure import Figure
 
 from harness.report.analysis.design import Described
 from harness.report.exhibits.style import (
+    SERIES_A_PANEL,
     new_figure,
     plain,
     series,
 )
 from harness.stats.bootstrap import Estimate
 
+T = TypeVar("T")
 AXIS = {"nodes": "Mean nodes per move", "time_ms": "Mean time per move (ms)"}
 NOUN = {"nodes": "nodes", "time_ms": "time"}
 MOST_ROWS = 60
@@ -39,6 +42,12 @@ def errorbar(
 
 def cut_note(shown: int, total: int) -> str:
     return f" Only the first {shown} of {total} are drawn." if shown < total else ""
+
+
+def chunks(items: Sequence[T]) -> list[Sequence[T]]:
+    """Equal shares, each small enough for one panel."""
+    size = math.ceil(len(items) / math.ceil(len(items) / SERIES_A_PANEL))
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def by_family(entrants: Sequence[Described]) -> dict[str, list[Described]]:

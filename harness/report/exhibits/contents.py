@@ -5,6 +5,7 @@ from harness.report.analysis.design import fixed_depth, killers_keep_the_move, l
 from harness.report.analysis.searches import COSTS
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits import (
+    clocks,
     cost_charts,
     cost_tables,
     ending_tables,
@@ -13,6 +14,7 @@ from harness.report.exhibits import (
     result_tables,
     saving_charts,
     saving_tables,
+    sweeps,
     tree_tables,
 )
 from harness.report.exhibits.page import Item, Page, Report, Section
@@ -28,6 +30,7 @@ def report_of(study: RunStudy) -> Report:
     ladder, results, pairings = saving_tables.ladder(study), result_tables.results(study), result_tables.pairings(study)
     sequential = strength.sprt_path(study)
     sprt = result_tables.sprt(study, sequential[0]) if sequential else None
+    swept, time_use = sweeps.tables_and_charts(study), clocks.time_use(study)
     killers = prose.KILLER_NOTE if killers_keep_the_move(study.comparisons) else None
 
     saved: list[Item | None] = [killers, in_matches, like_for_like]
@@ -43,17 +46,20 @@ def report_of(study: RunStudy) -> Report:
         Section("Ablation", [ladder, saving_charts.ladder(study)]),
         Section("Savings", saved),
         Section("Cost", [summary, positions, *charts_of_cost(study, bool(ladder)), cost_tables.time_by_cpu(study)]),
+        Section("Time use", [time_use, clocks.time_by_move(study)]),
         Section("Trees", [*shapes]),
         Section("Games", [replay_section(study.run) if len(study.run.games) else None]),
         Section("Method", [*prose.method(study)]),
     ]
     # Where strength is the question, its section leads.
-    sections.insert(0 if sprt or not study.comparisons else 4, Section("Results", outcome))
+    sections.insert(0 if sprt or not study.comparisons else 5, Section("Results", outcome))
+    sections.insert(0, Section("Sweeps", [*swept]))
     warnings = prose.warnings(study)
 
     highlights: list[Table | str | None] = [in_matches or (summary if results else None), ladder or like_for_like]
     highlights.append(positions if costs.is_graded(study) or not (ladder or like_for_like) else None)
-    highlights += [results, pairings if len(study.names) == 2 else None, sprt, killers, prose.sample_note(study)]
+    highlights += [results, pairings if len(study.names) == 2 else None, sprt, time_use]
+    highlights += [*(item for item in swept if isinstance(item, Table)), killers, prose.sample_note(study)]
     return Report(Page(study.run.name, prose.scope(study), sections, warnings), list(filter(None, highlights)))
 
 

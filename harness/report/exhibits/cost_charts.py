@@ -2,14 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TypeVar
 
 from harness.report.analysis import costs
 from harness.report.analysis.design import fixed_depth
 from harness.report.analysis.searches import COSTS, Unit
 from harness.report.analysis.study import Study
-from harness.report.exhibits.chart_parts import AXIS, MOST_ROWS, NOUN, by_family, cut_note, dot_plot, errorbar
+from harness.report.exhibits.chart_parts import AXIS, MOST_ROWS, NOUN, by_family, chunks, cut_note, dot_plot, errorbar
 from harness.report.exhibits.style import (
     SERIES_A_PANEL,
     Chart,
@@ -25,15 +23,8 @@ from harness.report.exhibits.wording import (
     source_note,
 )
 
-T = TypeVar("T")
 _SOURCE = {Unit.MOVES: "In matches", Unit.POSITIONS: "On the same positions"}
 _MOST_PANELS = 12
-
-
-def _chunks(items: Sequence[T]) -> list[Sequence[T]]:
-    """Equal shares, each small enough for one panel."""
-    size = math.ceil(len(items) / math.ceil(len(items) / SERIES_A_PANEL))
-    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def cost_by_depth(study: Study, cost: str) -> Chart | None:
@@ -42,7 +33,7 @@ def cost_by_depth(study: Study, cost: str) -> Chart | None:
     if not sources or not families:
         return None
     depths = sorted({entrant["depth"] for members in families.values() for entrant in members})
-    rows = _chunks(list(families))[: _MOST_PANELS // 2]
+    rows = chunks(list(families))[: _MOST_PANELS // 2]
     figure, panels = new_figure(len(rows), len(sources), 3.6 if len(rows) == 1 else 3.4 * len(rows), sharey=True)
     for row, shown in enumerate(rows):
         handles = {}
@@ -86,7 +77,7 @@ def nodes_by_ply(study: Study) -> Chart | None:
             by_limit["Depth " * bool(fixed_depth(entrant)) + limit_of(entrant)].append(entrant)
     if not by_limit:
         return None
-    groups = [(limit, chunk) for limit, members in by_limit.items() for chunk in _chunks(members)]
+    groups = [(limit, chunk) for limit, members in by_limit.items() for chunk in chunks(members)]
     shown, families = groups[:_MOST_PANELS], list(by_family([e for members in by_limit.values() for e in members]))
     one_legend = len(families) <= SERIES_A_PANEL
     columns = 2 if one_legend and len(shown) > 1 else 1

@@ -6,6 +6,7 @@ from dataclasses import replace
 from harness.report.analysis import costs, strength
 from harness.report.analysis.joint import JointStudy
 from harness.report.exhibits import (
+    clocks,
     cost_charts,
     cost_tables,
     ending_tables,
@@ -14,6 +15,7 @@ from harness.report.exhibits import (
     result_tables,
     saving_charts,
     saving_tables,
+    sweeps,
     tree_tables,
 )
 from harness.report.exhibits.contents import charts_of_cost
@@ -44,6 +46,7 @@ def report_of(study: JointStudy) -> Report:
         Section("Savings", saved),
         Section("Ablation", [ladder, saving_charts.ladder(study)]),
         Section("Cost", [positions, summary, *charts_of_cost(study, bool(ladder)), by_cpu]),
+        Section("Time use", [clocks.time_use(study), clocks.time_by_move(study)]),
         Section("Trees", [*shapes]),
         Section("Results", [*outcome, *_run_by_run(study)]),
         Section("Method", [*joint_prose.method(pool)]),
@@ -62,5 +65,5 @@ def _run_by_run(study: JointStudy) -> Iterator[Item]:
         own: list[Table | Chart | None] = [result_charts.strength_by_cost(study, names)]
         if sequential := strength.sprt_path(member.study):
             own += [result_tables.sprt(member.study, sequential[0]), result_charts.llr_path(*sequential)]
-        for item in filter(None, [*own, ending_tables.failures(member.study)]):
+        for item in filter(None, [*own, *sweeps.tables_and_charts(member.study), ending_tables.failures(member.study)]):
             yield replace(item, id=f"{item.id}_{number}", title=f"{item.title}: {member.label}")

@@ -1,0 +1,119 @@
+"""Strength and cost along each swept key."""
+
+import math
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from scipy.special import betaincinv
+
+from engine.options import LIMITS
+from harness.config.sweeps import spelled, tag
+from harness.players.entrant import MOVES_A_GAME, name_of
+from harness.players.protocol import Limit
+from harness.players.time_control import read_time_control
+from harness.report.analysis import costs, strength
+from harness.report.analysis.design import Described, control_of
+from harness.report.analysis.study import Study
+from harness.stats.bootstrap import Estimate
+
+
+class Curves(NamedTuple):
+    """The entrants of one swept key."""
+
+    key: str
+    values: dict[str, Any]
+    """By how they are spelled. Numbers and clocks rise, and the rest keep the config's order."""
+    lines: dict[str, dict[str, str]]
+    """For each combination of all else, by the name that it has without this key: the entrant of each value."""
+
+    @property
+    def numeric(self) -> bool:
+        return all(type(value) in (int, float) for value in self.values.values())
+
+    @property
+    def names(self) -> list[str]:
+        return [name for line in self.lines.values() for name in line.values()]
+
+
+def find_curves(entrants: list[Described]) -> list[Curves]:
+    by_key = defaultdict(list)
+    for entrant in entrants:
+        for key in entrant.get("sweep", ()):
+            by_key[key].append(entrant)
+    return [_curves(key, swept) for key, swept in by_key.items()]
+
+
+def _curves(key: str, entrants: list[Described]) -> Curves:
+    values = {spelled(entrant["sweep"][key]): entrant["sweep"][key] for entrant in entrants}
+    order = list(values)
+    if Curves(key, values, {}).numeric:
+        order.sort(key=values.__getitem__)
+    elif key == "tc":
+        order.sort(key=lambda text: read_time_control(text).expected_ms(MOVES_A_GAME))
+    lines: dict[str, dict[str, str]] = {_name_without(key, entrant): {} for entrant in entrants}
+    for entrant in sorted(entrants, key=lambda entrant: order.index(spelled(entrant["sweep"][key]))):
+        lines[_name_without(key, entrant)][spelled(entrant["sweep"][key])] = entrant["entrant"]
+    return Curves(key, {text: values[text] for text in order}, lines)
+
+
+def _name_without(key: str, entrant: Described) -> str:
+    family, rest = entrant["family"], entrant | {key: None}
+    if own := tag(key, entrant["sweep"][key]):
+        before, _, after = f"+{family}+".rpartition(f"+{own}+")
+        family = f"{before}+{after}".strip("+")
+    return name_of(family, Limit(*map(rest.get, LIMITS)), control_of(rest)).lstrip("-")
+
+
+class Scale(NamedTuple):
+    """Ratings that can be compared."""
+
+    elos: dict[str, Estimate]
+    anchor: str | None
+    """The entrant at 0. If there is none, their mean is 0."""
+    regularised: bool
+
+
+def scale_of(study: Study, names: list[str]) -> Scale | None:
+    """Against the baseline, or a gauntlet's first entrant, if games link it to any of `names`."""
+    ratings = dict(zip(study.names, study.ratings, strict=True))
+    rated = [rating.group for name in names if (rating := ratings[name])]
+    if not rated:
+        return None
+    anchor, group = _anchor(study), max(sorted(set(rated)), key=rated.count)
+    if anchor and (own := ratings[anchor]) and own.group in rated:
+        ratings, group = dict(zip(study.names, study.ratings_against(anchor), strict=True)), own.group
+    else:
+        anchor = None
+    members = {name: rating for name, rating in ratings.items() if rating and rating.group == group}
+    elos = {name: Estimate(0.0) if name == anchor else strength.interval_of(own) for name, own in members.items()}
+    return Scale(elos, anchor, any(rating.regularised for rating in members.values()))
+
+
+def _anchor(study: Study) -> str | None:
+    baseline = study.run.config.get("baseline")
+    named = [entrant["entrant"] for entrant in study.entrants if baseline in (entrant["entrant"], entrant["family"])]
+    if baseline in named or len(named) == 1:
+        return str(baseline if baseline in named else named[0])
+    return study.names[0] if study.run.config["matches"]["pairing"] == "gauntlet" else None
+
+
+def solved_percent(study: Study, name: str) -> Estimate:
+    """With Clopper and Pearson's exact interval."""
+    grades = costs.grades_of(study, name)
+    if grades.solved is None:
+        return Estimate()
+    solved, missed = int(grades.solved), int(grades.graded - grades.solved)
+    low = betaincinv(solved, missed + 1, 0.025) if solved else 0
+    high = betaincinv(solved + 1, missed, 0.975) if missed else 1
+    return Estimate(100 * solved / (solved + missed), 100 * float(low), 100 * float(high))
+
+
+def measures_of(study: Study, names: list[str], scale: Scale | None) -> dict[str, dict[str, Estimate]]:
+    """Those of `elo`, `solved_percent`, `mean_nodes` and `mean_time_ms` that any of the entrants has, by entrant."""
+    found = {
+        "elo": {name: scale.elos.get(name, Estimate()) for name in names} if scale else {},
+        "solved_percent": {name: solved_percent(study, name) for name in names} if costs.is_graded(study) else {},
+        "mean_nodes": {name: study.fairest.mean(name, "nodes") for name in names},
+        "mean_time_ms": {name: study.fairest.mean(name, "time_ms") for name in names},
+    }
+    return {key: own for key, own in found.items() if not all(math.isnan(each.value) for each in own.values())}

@@ -1,0 +1,102 @@
+"""The table and the chart of time use. Each is `None` for a run without game clocks."""
+
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from harness.report.analysis import clocks
+from harness.report.analysis.study import Study
+from harness.report.exhibits.chart_parts import chunks, cut_note
+from harness.report.exhibits.numbers import count, fixed, significant
+from harness.report.exhibits.style import SERIES_A_PANEL, Chart, legend_below, legend_beside, new_figure, series
+from harness.report.exhibits.table import Column, Table
+from harness.report.exhibits.wording import extremes
+
+_MOST_ROWS = 6
+_MOST_SHADED = 3
+
+
+def time_use(study: Study) -> Table | None:
+    found = clocks.clocked(study)
+    if not found:
+        return None
+    data = pd.DataFrame(
+        {"entrant": own.entrant, "tc": str(own.control), **clocks.time_use(own)._asdict()} for own in found
+    )
+    columns = [
+        Column("entrant", "Entrant"),
+        Column("tc", "Control", str),
+        Column("games", "Games", count),
+        Column("mean_time_ms", "Mean", significant, "Time per move (ms)"),
+        Column("longest_time_ms", "Longest", significant, "Time per move (ms)"),
+        Column("lowest_clock_ms", "Lowest", count, "Clock (ms)"),
+        Column("mean_final_clock_ms", "At the end", count, "Clock (ms)"),
+        Column("flags", "Flags fallen", count),
+        Column("mean_depth", "Mean depth", fixed(1)),
+    ]
+    note = (
+        "The lowest clock is after a move and before its increment; at the end is the mean over games. A fallen flag "
+        "counts as an empty clock, and the move that overran is left out of the times."
+    )
+    return Table("time_use", "Time use", _reading(data), data, columns, note)
+
+
+def _reading(data: pd.DataFrame) -> str:
+    if flags := data["flags"].sum():
+        worst = data.sort_values("flags", ascending=False, kind="stable").iloc[0]
+        return f"{flags:,} flag(s) fell; that of {worst['entrant']} in {worst['flags']:,} of {worst['games']:,} games."
+    return f"No flag fell. {extremes(data, 'lowest_clock_ms', 'The lowest clock, in ms,', count)}"
+
+
+def time_by_move(study: Study) -> Chart | None:
+    """A row of panels for each control, as their scales may be far apart."""
+    by_control = defaultdict(list)
+    for own in clocks.clocked(study):
+        if len(own.moves):
+            by_control[str(own.control)].append(own)
+    rows = [(control, chunk) for control, members in by_control.items() for chunk in chunks(members)]
+    if not rows:
+        return None
+    shown = rows[:_MOST_ROWS]
+    labels = list(dict.fromkeys(_label(own) for _, members in shown for own in members))
+    one_legend, handles = len(labels) <= SERIES_A_PANEL, {}
+    figure, panels = new_figure(len(shown), 2, 0.5 + 2.4 * len(shown), sharex=True)
+    for (control, members), left, spent in zip(shown, panels[::2], panels[1::2], strict=True):
+        for at, own in enumerate(members):
+            moves, shaded = clocks.by_move_number(own), len(members) <= _MOST_SHADED
+            style = series(labels.index(_label(own)) if one_legend else at)
+            handles[_label(own)] = _draw(left, moves["clock_ms"] / 1000, moves["lowest"] / 1000, style, shaded=shaded)
+            _draw(spent, moves["time_ms"], moves["longest"], style, shaded=shaded)
+        for axes, title in ((left, "Time left (s)"), (spent, "Time spent (ms)")):
+            axes.set(ylabel=title, ylim=(0, None))
+            axes.set_title(f"tc {control}", fontsize=10)
+            axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+        if not one_legend:
+            legend_beside(spent, handles)
+            handles = {}
+    if one_legend:
+        legend_below(figure, handles)
+    for axes in panels[-2:]:
+        axes.set_xlabel("Move after the opening")
+    reading = f"Means over the games that last so long, while {clocks.FEWEST_GAMES} or more do."
+    if any(len(members) <= _MOST_SHADED for _, members in shown):
+        reading += " Shading reaches to the lowest clock and to the longest move."
+    reading += cut_note(*(sum(len(members) for _, members in some) for some in (shown, rows)))
+    return Chart("time_by_move", "Time use, move by move", reading, figure)
+
+
+def _label(own: clocks.Clocked) -> str:
+    """The panel's title has the control."""
+    return own.entrant.removesuffix(f"-tc{own.control}")
+
+
+def _draw(
+    axes: Axes, means: "pd.Series[float]", extremes: "pd.Series[float]", style: dict[str, Any], *, shaded: bool
+) -> Line2D:
+    if shaded:
+        axes.fill_between(means.index, means, extremes, color=style["color"], alpha=0.13, linewidth=0)
+    return axes.plot(means.index, means, markevery=max(len(means) // 6, 1), **style)[0]

@@ -1,0 +1,186 @@
+"""A table and a chart for each swept key."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from harness.report.analysis import sweeps
+from harness.report.analysis.study import Study
+from harness.report.analysis.sweeps import Curves
+from harness.report.exhibits.chart_parts import cut_note, errorbar
+from harness.report.exhibits.numbers import Format, count, fixed, significant
+from harness.report.exhibits.style import (
+    GREY,
+    SERIES_A_PANEL,
+    Chart,
+    legend_below,
+    log_scale,
+    new_figure,
+    plain,
+    series,
+    short_number,
+)
+from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.wording import extremes, mark, mark_note, source_note
+from harness.stats.bootstrap import Estimate
+
+
+class _Measure(NamedTuple):
+    title: str
+    noun: str
+    format: Format
+
+
+_MEASURES = {
+    "elo": _Measure("Elo", "Elo", fixed(0)),
+    "solved_percent": _Measure("Solved %", "The percentage solved", fixed(1)),
+    "mean_nodes": _Measure("Nodes per move", "The mean of nodes per move", count),
+    "mean_time_ms": _Measure("ms per move", "The mean of milliseconds per move", significant),
+}
+_MOST_LINES = 2 * SERIES_A_PANEL
+_LONGEST_TICK = 28
+_LETTERS_ACROSS = 80
+"""Of tick labels, side by side."""
+
+
+class SweepExhibit:
+    def __init__(self, study: Study, curves: Curves, id: str) -> None:
+        self._study, self._curves, self._id, self.key = study, curves, id, curves.key
+        self._scale = sweeps.scale_of(study, curves.names)
+        self.measures = sweeps.measures_of(study, curves.names, self._scale)
+
+    def table(self) -> Table:
+        study, curves = self._study, self._curves
+        rows = []
+        for line, names in curves.lines.items():
+            for value, name in names.items():
+                row: dict[str, Any] = {"entrant": name, "line": line, "value": value, "games": study.games_played[name]}
+                for key, found in self.measures.items():
+                    row |= spread(key, found[name])
+                row["mean_depth"] = study.fairest.column(name, "depth").mean()
+                rows.append(row | {"label": name + mark(study, name)})
+        data = pd.DataFrame(rows)
+        columns = [Column("label", "Entrant"), Column("value", "Value", str)]
+        columns += [Column("games", "Games", count)] if self._scale else []
+        columns += [
+            Column(key, f"{own.title} [95%]", own.format, interval=True)
+            for key, own in _MEASURES.items()
+            if key in self.measures
+        ]
+        columns += [Column("mean_depth", "Depth", fixed(1))] if data["mean_depth"].notna().any() else []
+        note = f"{self._zero()}{self._doubts()}Costs are means. {source_note(study.fairest)}{mark_note(study)}"
+        return Table(self._id, f"Sweep of {self.key}", self._reading(data), data, columns, note)
+
+    def chart(self) -> Chart:
+        """The panels share the values' axis, so that a value's strength stands above its cost."""
+        curves, lines = self._curves, list(self._curves.lines.items())[:_MOST_LINES]
+        heights = [2.3 if at == 0 else 1.7 for at in range(len(self.measures))]
+        figure, panels = new_figure(len(heights), 1, 0.5 + sum(heights), sharex=True, height_ratios=heights)
+        places = _places(curves, panels[-1])
+        span, handles = list(places.values() if curves.numeric else panels[-1].get_xlim()), {}
+        for axes, (key, found) in zip(panels, self.measures.items(), strict=True):
+            for at, (line, names) in enumerate(lines):
+                # Lines are set a little apart, so that no interval hides another.
+                aside = min(0.012, 0.05 / len(lines)) * (at - (len(lines) - 1) / 2)
+                across = _shifted(axes, [places[value] for value in names], span, aside)
+                label = line + mark(self._study, next(iter(names.values())))
+                handles[label] = errorbar(axes, across, [found[name] for name in names.values()], _style(at))
+            axes.set_ylabel(_MEASURES[key].title)
+            if key == "elo":
+                axes.axhline(0, color=GREY, linewidth=0.9)
+                axes.set_title(plain(f"Relative to {self._reference()}"), fontsize=9, loc="left", color=GREY)
+            elif key.startswith("mean"):
+                _cost_scale(axes, list(found.values()))
+        panels[-1].set_xlabel(plain(self.key))
+        figure.align_ylabels()
+        if len(lines) > 1:
+            legend_below(figure, handles)
+        subject = "Strength and cost" if self._scale or "solved_percent" in self.measures else "Cost"
+        reading = f"{self._zero()}Bars are 95% intervals.{cut_note(len(lines), len(curves.lines))}"
+        return Chart(f"{self._id}_plot", f"{subject} against {self.key}", reading + mark_note(self._study), figure)
+
+    def _reference(self) -> str:
+        assert self._scale
+        return self._scale.anchor or f"the mean of the {len(self._scale.elos):,} entrants that games connect"
+
+    def _zero(self) -> str:
+        return f"Elo is relative to {self._reference()}. " if self._scale else ""
+
+    def _doubts(self) -> str:
+        doubts = ""
+        if self._scale and any(name not in self._scale.elos for name in self._curves.names):
+            doubts += "An entrant that no games connect to those has no Elo. "
+        if self._scale and self._scale.regularised:
+            doubts += "Some entrants won or lost every game, so virtual draws are added: gaps may be far larger. "
+        return doubts
+
+    def _reading(self, data: pd.DataFrame) -> str:
+        key = next(iter(self.measures))
+        reading = extremes(data, key, _MEASURES[key].noun, _MEASURES[key].format)
+        if key == "elo" and len(data) > 2:
+            reading += " The best of several values tends to have been lucky: confirm it with new games."
+        return reading
+
+
+def exhibits_of(study: Study) -> list[SweepExhibit]:
+    """For each key whose entrants have any data."""
+    found: dict[str, SweepExhibit] = {}
+    for at, curves in enumerate(sweeps.find_curves(study.entrants), 1):
+        # An id names files, which may ignore case.
+        id = "_".join(["sweep", *re.findall("[a-z0-9]+", curves.key.lower()[:60])])
+        id += f"_{at}" * (id in found)
+        found[id] = SweepExhibit(study, curves, id)
+    return [exhibit for exhibit in found.values() if exhibit.measures]
+
+
+def tables_and_charts(study: Study) -> list[Table | Chart]:
+    return [item for exhibit in exhibits_of(study) for item in (exhibit.table(), exhibit.chart())]
+
+
+def _style(at: int) -> dict[str, Any]:
+    """When the colours come round again, each has the next one's marker and dash."""
+    colour = series(at)["color"]
+    return series(at + at // SERIES_A_PANEL) | {"color": colour, "markerfacecolor": "white" if at % 2 else colour}
+
+
+def _places(curves: Curves, axes: Axes) -> dict[str, float]:
+    """Set up the values' axis, and return where each stands on it."""
+    if not curves.numeric:
+        labels = [text if len(text) <= _LONGEST_TICK else f"…{text[1 - _LONGEST_TICK :]}" for text in curves.values]
+        crowded = len(labels) * (max(map(len, labels)) + 2) > _LETTERS_ACROSS
+        slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+        axes.set_xticks(range(len(labels)), list(map(plain, labels)), **slant)
+        axes.set_xlim(-0.5, len(labels) - 0.5)
+        return {text: at for at, text in enumerate(curves.values)}
+    numbers = np.array(list(curves.values.values()), dtype=float)
+    spaced = numbers
+    if len(numbers) > 2 and numbers[0] > 0 and numbers[-1] >= 4 * numbers[0]:
+        # Values that were chosen by doubling are spread more evenly by their logarithms.
+        spaced = min(numbers, np.log(numbers), key=lambda own: np.diff(own).max() / np.ptp(own))
+    if spaced is not numbers:
+        axes.set_xscale("log")
+    labels = [f"{value:,}" for value in curves.values.values()]
+    if all(np.diff(spaced) * _LETTERS_ACROSS >= np.ptp(spaced) * (max(map(len, labels)) + 2)):
+        axes.set_xticks(numbers, labels)
+        axes.xaxis.set_minor_locator(NullLocator())
+    return curves.values
+
+
+def _shifted(axes: Axes, places: list[float], span: list[float], share: float) -> Any:
+    """By a share of the width of `span`, on a log scale too."""
+    scale = axes.xaxis.get_transform()
+    return scale.inverted().transform(scale.transform(places) + share * np.ptp(scale.transform(span)))
+
+
+def _cost_scale(axes: Axes, found: list[Estimate]) -> None:
+    """From zero, so that costs which hardly differ look it; but logarithmic where they differ severalfold."""
+    means = np.array([own.value for own in found])
+    if 0 < 4 * np.nanmin(means) < np.nanmax(means):
+        log_scale(axes, "y")
+    else:
+        axes.set_ylim(0, 1.1 * np.nanmax(found) or 1)
+        axes.yaxis.set_major_formatter(lambda value, _: short_number(value))
