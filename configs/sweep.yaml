@@ -14,7 +14,7 @@ entrants:
     depth: [2, 3]            # a line in the plot for each
     evaluation: {base: standard}
     sweep:
-      evaluation.pieces.knight: [100, 200, 300, 400, 500, 600]
+      evaluation.pieces.knight: [100, 200, 300, 400, 500]
 
 matches:
   pairing: gauntlet

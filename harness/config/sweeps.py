@@ -1,6 +1,5 @@
 """An entry's `sweep`: its keys and values, where each goes in the entry, and how it reads in a name."""
 
-import json
 import re
 import zlib
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -120,7 +119,7 @@ class Sweep:
     def _settings(self, parts: tuple[str, ...], place: KeyPath, given: object) -> list[Setting]:
         key = ".".join(parts)
         if isinstance(given, Unquoted) and ", " in given:
-            given = [Unquoted(item.strip()) for item in given.split(",")]
+            given = [Unquoted(item.strip()) for item in given.split(", ")]
         items = [] if given in (None, {}) else listed(given)
         takes_none = self._kind.kind == "python" and len(parts) > 1
         if not items or (None in items and not takes_none):
@@ -176,12 +175,12 @@ def tag(key: str, value: object) -> str:
 
 
 def _word(value: object) -> str:
-    """A value in one short word. A long one keeps its end, where a path has its file, and gains a checksum."""
+    """A value in one short word. One that is cut keeps its end, where a path has its file, and gains a checksum."""
     text = spelled(value).replace("\\", "/").removeprefix("./")
-    text = re.sub(r"[^\w.,:/=-]+", "_", text).strip("_") or "empty"
-    if len(text) <= _LONGEST_WORD:
-        return text
-    return f"{re.split('[/,]', text)[-1][5 - _LONGEST_WORD :]}~{zlib.crc32(json.dumps(value).encode()) >> 16:04x}"
+    word, removed = re.subn(r"[^\w.,:/=-]", "", text.replace(" ", "_"))
+    if len(word) <= _LONGEST_WORD and not removed:
+        return word or "empty"
+    return f"{re.split('[/,]', word)[-1][5 - _LONGEST_WORD :]}~{zlib.crc32(text.encode()) >> 16:04x}"
 
 
 def spelled(value: object) -> str:

@@ -12,12 +12,13 @@ from harness.report.analysis import clocks
 from harness.report.analysis.study import Study
 from harness.report.exhibits.chart_parts import chunks, cut_note
 from harness.report.exhibits.numbers import count, fixed, significant
-from harness.report.exhibits.style import SERIES_A_PANEL, Chart, legend_below, legend_beside, new_figure, series
+from harness.report.exhibits.style import SERIES_A_PANEL, WIDTH, Chart, legend_below, legend_beside, new_figure, series
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.wording import extremes
 
 _MOST_ROWS = 6
 _MOST_SHADED = 3
+_INCHES_A_LETTER = 0.07
 
 
 def time_use(study: Study) -> Table | None:
@@ -72,7 +73,7 @@ def time_by_move(study: Study) -> Chart | None:
             handles[_label(own)] = _draw(left, moves["clock_ms"] / 1000, moves["lowest"] / 1000, style, shaded=shaded)
             _draw(spent, moves["time_ms"], moves["longest"], style, shaded=shaded)
         for axes, title in ((left, "Time left (s)"), (spent, "Time spent (ms)")):
-            axes.set(ylabel=title, ylim=(0, None))
+            axes.set(ylabel=title, ylim=(0, 1.06 * axes.dataLim.ymax or 1))
             axes.set_title(f"tc {control}", fontsize=10)
             axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
         if not one_legend:
@@ -80,6 +81,8 @@ def time_by_move(study: Study) -> Chart | None:
             handles = {}
     if one_legend:
         legend_below(figure, handles)
+    else:
+        figure.set_figwidth(WIDTH + _INCHES_A_LETTER * max(map(len, labels)))
     for axes in panels[-2:]:
         axes.set_xlabel("Move after the opening")
     reading = f"Means over the games that last so long, while {clocks.FEWEST_GAMES} or more do."

@@ -171,9 +171,10 @@ def _places(curves: Curves, axes: Axes) -> dict[str, float]:
 
 
 def _shifted(axes: Axes, places: list[float], span: list[float], share: float) -> Any:
-    """By a share of the width of `span`, on a log scale too."""
+    """By a share of the width of `span`, on a log scale too; by less where that could pass for another value."""
     scale = axes.xaxis.get_transform()
-    return scale.inverted().transform(scale.transform(places) + share * np.ptp(scale.transform(span)))
+    gaps = np.diff(scale.transform(span))
+    return scale.inverted().transform(scale.transform(places) + share * min([gaps.sum(), *(8 * gaps)]))
 
 
 def _cost_scale(axes: Axes, found: list[Estimate]) -> None:

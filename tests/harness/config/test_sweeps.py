@@ -60,6 +60,7 @@ def test_long_values_that_end_alike_get_short_names_of_their_own(load):
     paths = [f"/home/someone/{build}/networks/small.nnue" for build in ("old", "new")]
     _, old, new = load(f"{ENGINE}, sweep: {{options.Net: {paths}}}").entrants
     assert old.name != new.name
+    assert len(load(CLASS + ", sweep: {options.test: ['<', '>']}").entrants) == 3
     assert old.name.startswith("e+Net=small.nnue~")
     assert [old.describe()["sweep"], new.options] == [{"options.Net": paths[0]}, {"Net": paths[1]}]
 
