@@ -51,11 +51,12 @@ class Experiment:
         return (self.matches.openings.random_plies or 0) if self.book is None else self.book
 
     def one_of_each_entry(self) -> list[Entrant]:
-        """The entrants of one entry share their program or file."""
-        first: dict[KeyPath, Entrant] = {}
+        """And one for each swept value. The other entrants share their program, file and options with these."""
+        first: dict[tuple[KeyPath, str], Entrant] = {}
         for entrant in self.entrants:
-            first.setdefault(self.entry_paths[entrant.name], entrant)
-        return list(first.values())
+            for setting in entrant.swept.items() or [None]:
+                first.setdefault((self.entry_paths[entrant.name], repr(setting)), entrant)
+        return list({entrant.name: entrant for entrant in first.values()}.values())
 
     def fingerprints(self) -> dict[str, str]:
         """Checksums of all that the rows take from our search. This compiles the engine if need be."""

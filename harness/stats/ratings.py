@@ -17,7 +17,7 @@ _UNSEEN_VARIANCE = (math.log(0.025) / Z95) ** 2
 
 class Rating(NamedTuple):
     elo: float
-    """Against the mean of the entrant's group."""
+    """Against the mean of the entrant's group, or against an anchor in it."""
     margin: float
     group: int
     """Entrants that games connect share a group. Ratings of different groups cannot be compared."""
@@ -25,12 +25,14 @@ class Rating(NamedTuple):
     """Whether a sweep left the group without a finite maximum, so that virtual draws were added."""
 
 
-def fit_ratings(entrants: int, first: Any, second: Any, games: Any, points: Any, clusters: Any) -> list[Rating | None]:
+def fit_ratings(
+    entrants: int, first: Any, second: Any, games: Any, points: Any, clusters: Any, *, anchor: int | None = None
+) -> list[Rating | None]:
     """Each index of the arrays is one pair of games: who played, how many games, and the first's points.
 
     Pairs of one cluster are copies, and together weigh as one. The 95% margins are sandwich estimates
     over clusters, so they allow for draws and for a pair's shared opening. An entrant without games
-    gets `None`.
+    gets `None`. In the group of the entrant `anchor`, ratings and margins are of the difference from it.
     """
     _, clusters, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
     games, points = games / sizes[clusters], points / sizes[clusters]
@@ -44,7 +46,11 @@ def fit_ratings(entrants: int, first: Any, second: Any, games: Any, points: Any,
         inside = np.isin(first, members)
         local = np.searchsorted(members, first[inside]), np.searchsorted(members, second[inside])
         own = games[inside], points[inside], clusters[inside]
-        elos, margins, regularised = _fit_group(won[np.ix_(members, members)], *local, *own)
+        strength, covariance, regularised = _fit_group(won[np.ix_(members, members)], *local, *own)
+        if anchor in members:
+            differences = np.eye(len(members)) - (members == anchor)
+            strength, covariance = differences @ strength, differences @ covariance @ differences.T
+        elos, margins = _ELO * strength, _ELO * Z95 * np.sqrt(np.diag(covariance))
         for member, elo, margin in zip(members, elos, margins, strict=True):
             ratings[member] = Rating(float(elo), float(margin), number, regularised)
     return ratings
@@ -75,8 +81,7 @@ def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any, clust
     flat = np.diag(meat) < 1e-6
     meat += _laplacian(virtual * np.where(flat[:, None] | flat, _UNSEEN_VARIANCE, (expected**2 + expected.T**2) / 2))
     bread = np.linalg.pinv(_laplacian(played * expected * expected.T), hermitian=True, rcond=1e-12)
-    variance = np.diag(bread @ meat @ bread)
-    return _ELO * strength, _ELO * Z95 * np.sqrt(variance), regularised
+    return strength, bread @ meat @ bread, regularised
 
 
 def _laplacian(weights: Any) -> Any:
