@@ -31,8 +31,7 @@ class Position:
 
     @property
     def key(self) -> str:
-        """The FEN without its counters."""
-        return self.fen.rsplit(" ", 2)[0]
+        return fen_key(self.fen)
 
     def solved_by(self, move: str, score: int | None = None) -> bool | None:
         """`None` if the line sets no task. Where it has both a move and a mate's distance, the move decides."""
@@ -62,6 +61,11 @@ class Remark(NamedTuple):
 
 
 Finding = Position | Remark
+
+
+def fen_key(fen: str) -> str:
+    """The FEN without its counters."""
+    return fen.rsplit(" ", 2)[0]
 
 
 def one_line(name: str) -> str:

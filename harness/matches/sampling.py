@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterable
 
-from harness.books import Position
+from harness.books.position import Position, fen_key
 from harness.seeds import Stream, derive
 
 _Seen = tuple[int, int, str]
@@ -21,7 +21,7 @@ def sample_sightings(sightings: Iterable[_Seen], count: int, seed: int, taken: I
     """
 
     def ticket_of(seen: _Seen) -> int:
-        return -derive(seed, seen[2].rsplit(" ", 2)[0])
+        return -derive(seed, fen_key(seen[2]))
 
     spent = set(map(ticket_of, taken))
     heap: list[int] = []

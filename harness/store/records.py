@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from harness.books.position import fen_key
 from harness.errors import InputError
 from harness.store import layout
 
@@ -131,5 +132,5 @@ def columns_in(name: str, first_line: bytes) -> tuple[str, ...] | None:
 
 def moves_hash(opening_fen: str, moves: str) -> str:
     """Of moves in UCI notation, parted by spaces. The letter keeps a spreadsheet from reading 12e45 as a number."""
-    text = " ".join(filter(None, [opening_fen.rsplit(" ", 2)[0], moves]))
+    text = " ".join(filter(None, [fen_key(opening_fen), moves]))
     return "h" + hashlib.blake2b(text.encode(), digest_size=8).hexdigest()

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.books.position import fen_key
 from harness.errors import InputError
 from harness.files.text import read_bytes
 from harness.store import layout
@@ -120,7 +121,7 @@ class Source:
         for seen in self.records(Sighting):
             if len(keys) == most:
                 break
-            keys.add(seen.fen.rsplit(" ", 2)[0])
+            keys.add(fen_key(seen.fen))
         return len(keys)
 
     def frame(self, columns: Sequence[str]) -> "pd.DataFrame":
