@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.books.archives import read_contents
 from harness.books.book import Book
 from harness.books.epd import parse_epd_line, read_epd, read_epd_line
+from harness.books.game import Replayer
 from harness.books.pgn import read_pgn
 from harness.books.polyglot import read_polyglot
 from harness.books.position import Finding, Position
@@ -16,21 +17,25 @@ from harness.files.text import decode
 
 __all__ = ["Book", "Position", "parse_epd_line", "read_epd_line", "read_positions"]
 
-_TEXT_READERS = {".epd": read_epd, ".fen": read_epd, ".txt": read_epd, ".pgn": read_pgn, ".tsv": read_tsv}
+_EPD = (".epd", ".fen", ".txt")
+_GAME_READERS = {".pgn": read_pgn, ".tsv": read_tsv}
 _POLYGLOT = ".bin"
 _SILENT_S = 1.5
 """A check that ends sooner shows no progress bar."""
 
 
-def read_positions(path: Path, plies: int | None = None, *, skip_invalid: bool = False, quiet: bool = False) -> Book:
+def read_positions(
+    path: Path, plies: int | None = None, *, every: int | None = None, skip_invalid: bool = False, quiet: bool = False
+) -> Book:
     """Every position of a file. Lines of moves give their last position, or the one after `plies` plies.
 
+    With `every`, they give the position after every so many plies, up to there.
     Raises `InputError`, though not for a bad line or game under `skip_invalid`.
     """
     from tqdm import tqdm  # Here, because the workers read no book.
 
-    source, findings, lines = _open(path, plies)
-    book = Book(source, [])
+    source, findings, lines = _open(path, plies, every)
+    book = Book(source, [], every=every)
     with tqdm(
         desc=f"checking {path.name}",
         total=lines,
@@ -48,10 +53,15 @@ def read_positions(path: Path, plies: int | None = None, *, skip_invalid: bool =
     return book
 
 
-def _open(path: Path, plies: int | None) -> tuple[str, Iterator[Finding], int | None]:
+def _open(path: Path, plies: int | None, every: int | None) -> tuple[str, Iterator[Finding], int | None]:
     """The file's name in messages, what it holds, and its number of lines if it is text."""
-    source, suffix, data = read_contents(path, (*_TEXT_READERS, _POLYGLOT))
+    source, suffix, data = read_contents(path, (*_EPD, *_GAME_READERS, _POLYGLOT))
+    if every and suffix not in _GAME_READERS:
+        raise InputError(
+            f"every takes positions from games, and a {suffix} file holds none; remove it, or give a PGN", source
+        )
     if suffix == _POLYGLOT:
         return source, read_polyglot(data, source, plies), None
     text = decode(data, source)
-    return source, _TEXT_READERS[suffix](text, source, plies), text.count("\n") + (not text.endswith("\n"))
+    findings = read_epd(text) if suffix in _EPD else _GAME_READERS[suffix](text, source, Replayer(plies, every))
+    return source, findings, text.count("\n") + (not text.endswith("\n"))

@@ -16,6 +16,8 @@ class Book:
     source: str
     positions: list[Position]
     remarks: list[Remark] = field(default_factory=list)
+    every: int | None = None
+    """The plies between a game's positions, if it gave more than its last."""
 
     def add(self, finding: Finding, skip_invalid: bool) -> str | None:
         """Returns why the file must be refused, if it must."""
@@ -31,16 +33,16 @@ class Book:
         """The different positions in which the game is not yet over."""
         self._note((Kind.INVALID, Kind.DROPPED_RIGHT, Kind.JOINED), notes)
         playable = self._without([p for p in self.positions if p.over], "the game is already over", notes)
-        distinct: dict[str, Position] = {}
-        for position in playable:
-            distinct.setdefault(position.key, position)
+        distinct = _distinct(playable)
         if repeats := len(playable) - len(distinct):
             notes.append(f"{self.source}: skipped {repeats:,} repeated opening(s)")
-        return list(distinct.values())
+        return distinct
 
     def as_suite(self, notes: list[str]) -> list[Position]:
         """The positions that have a move to search, each with a name of its own."""
         self._note(tuple(Kind), notes)
+        if self.every:
+            return self._through_games(self.every, notes)
         stuck = [p for p in self.positions if p.over in (chess.Termination.CHECKMATE, chess.Termination.STALEMATE)]
         suite: dict[str, Position] = {}
         for number, position in enumerate(self._without(stuck, "there is no move to search", notes), 1):
@@ -50,6 +52,20 @@ class Book:
             suite[name] = replace(position, name=name)
         return list(suite.values())
 
+    def _through_games(self, every: int, notes: list[str]) -> list[Position]:
+        """Games share openings and end in mates as a matter of course, so these are only counted."""
+        playable = [position for position in self.positions if not position.over]
+        if not playable:
+            raise InputError(f"every: {every} gives no position, as no game goes on after {every} plies", self.source)
+        distinct = _distinct(playable)
+        notes.append(
+            f"{self.source}: every: {every} gives {len(distinct):,} position(s), leaving out "
+            f"{len(playable) - len(distinct):,} repeated and {len(self.positions) - len(playable):,} finished"
+        )
+        if every % 2 == 0:
+            notes.append(f"every: {every} is even, so a game's positions all have one side to move; odd gives both")
+        return distinct
+
     def _note(self, kinds: tuple[Kind, ...], notes: list[str]) -> None:
         for kind in kinds:
             remarks = [remark for remark in self.remarks if remark.kind is kind]
@@ -57,8 +73,8 @@ class Book:
             if invalid and remarks:
                 if not self.positions:
                     raise InputError(f"no position is valid: {remarks[0].text}", self.source, remarks[0].line)
-                total = len(remarks) + len(self.positions)
-                notes.append(f"{self.source}: skipped {len(remarks):,} of {total:,} as invalid")
+                among = "game(s)" if self.every else f"of {len(remarks) + len(self.positions):,}"
+                notes.append(f"{self.source}: skipped {len(remarks):,} {among} as invalid")
             for remark in remarks[:_EXPLAINED]:
                 notes.append(f"{self.source}, line {remark.line}: {'skipped: ' * invalid}{remark.text}")
             if rest := [str(remark.line) for remark in remarks[_EXPLAINED:]]:
@@ -79,6 +95,14 @@ class Book:
             notes.append(f"{self.source}: skipped {len(skipped) - _EXPLAINED:,} more where {cause}")
         dropped = set(skipped)
         return [position for position in self.positions if position not in dropped]
+
+
+def _distinct(positions: list[Position]) -> list[Position]:
+    """The first of each."""
+    first: dict[str, Position] = {}
+    for position in positions:
+        first.setdefault(position.key, position)
+    return list(first.values())
 
 
 def _ending(position: Position) -> str:

@@ -24,7 +24,7 @@ _DECORATION = re.compile(r"^\d+\.+|^\.+|^(?:e\.?p\.?|[+#!?]+)$")
 """A move number, or marks that stand apart from their move."""
 
 
-def read_epd(text: str, _source: str, _plies: int | None) -> Iterator[Finding]:
+def read_epd(text: str) -> Iterator[Finding]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip() and not line.lstrip().startswith(("#", "%", "//")):
             yield from read_epd_line(line, number)

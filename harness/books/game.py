@@ -1,13 +1,14 @@
-"""A game's main line, played out to the position that it gives."""
+"""A game's main line, played out to the positions that it gives."""
 
 import re
+import sys
 from dataclasses import dataclass, field
 
 import chess
 
 from harness.books.fen import mended_board
 from harness.books.moves import push_move
-from harness.books.position import Finding, Kind, Position, Remark
+from harness.books.position import Finding, Kind, Position, Remark, name_in_game
 
 FIRST_MOVE = re.compile(r"(?:(?:[a-h]2-?)?[a-h][34]|(?:N|N?[bg]1-?)[acfh]3)(?!\w)")
 _SHARED_PLIES, _MOST_SHARED = 10, 100_000
@@ -42,26 +43,30 @@ class _Opening:
 class Replayer:
     """The games of a book share their first moves, so those are played once."""
 
-    def __init__(self, plies: int | None) -> None:
+    def __init__(self, plies: int | None, every: int | None = None) -> None:
+        """A game gives its last position within `plies` or, with `every`, one after every so many plies."""
         self._plies, self._start, self._room = plies, _Opening(chess.Board()), _MOST_SHARED
+        self._taken = range(every, (plies or sys.maxsize) + 1, every) if every else range(0)
+        self._every, self._games = every, 0
 
     def findings(self, game: Game) -> list[Finding]:
-        """The position with the remarks on it, or else why the game is invalid."""
+        """The positions with the remarks on them, or else why the game is invalid."""
+        self._games += 1
         if game.fault:
             return [game.fault]
         remarks: list[Remark] = []
         try:
-            board = self._play(game, remarks)
+            positions = self._play(game, remarks)
         except ValueError:
             assert game.fault
             return [game.fault]
         if not game.numbered:
             remarks += _possible_joins(game)
-        return [Position.of(board, game.tags.get("Opening", ""), game.line), *remarks]
+        return [*positions, *remarks]
 
-    def _play(self, game: Game, remarks: list[Remark]) -> chess.Board:
+    def _play(self, game: Game, remarks: list[Remark]) -> list[Position]:
         """Raises `ValueError`, and leaves its cause in the game's `fault`."""
-        offset, cut = game.fen_offset, None
+        offset, cut, taken = game.fen_offset, None, []
         try:
             opening = self._start
             if "FEN" in game.tags:
@@ -80,16 +85,20 @@ class Replayer:
                         opening.replies[text] = _Opening(board.copy(stack=False))
                         self._room -= 1
                     sharing = False
+                if ply in self._taken:
+                    taken.append(Position.of(board, name_in_game(self._games, ply), game.line))
                 if ply == self._plies:
                     cut = board.copy(stack=False)
         except ValueError as error:
             game.fail(str(error), offset)
             raise
+        if self._every:
+            return taken
         if cut is None and board.halfmove_clock > len(board.move_stack) and board.halfmove_clock >= 16:
             board = first.copy()  # A repetition may reach back into the shared moves.
             for text in game.moves:
                 push_move(board, text)
-        return board if cut is None else cut
+        return [Position.of(board if cut is None else cut, game.tags.get("Opening", ""), game.line)]
 
 
 def _possible_joins(game: Game) -> list[Remark]:

@@ -26,8 +26,7 @@ _STANDARD = ("", "standard", "chess", "normal", "classical", "from position")
 _UNMATCHED = "the brackets of a variation do not match"
 
 
-def read_pgn(text: str, _source: str, plies: int | None) -> Iterator[Finding]:
-    replayer = Replayer(plies)
+def read_pgn(text: str, _source: str, replayer: Replayer) -> Iterator[Finding]:
     for game in split_games(text, 1):
         yield from replayer.findings(game)
 

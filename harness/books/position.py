@@ -1,5 +1,6 @@
 """What a reader finds in a file: checked positions, and remarks on its lines."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, Self
@@ -66,6 +67,16 @@ Finding = Position | Remark
 def fen_key(fen: str) -> str:
     """The FEN without its counters."""
     return fen.rsplit(" ", 2)[0]
+
+
+def name_in_game(game: int, plies: int) -> str:
+    """For the position after so many plies of a file's game. The report reads the game back with `game_of`."""
+    return f"game{game}-ply{plies}"
+
+
+def game_of(name: str) -> int | None:
+    found = re.fullmatch(r"game(\d+)-ply\d+", name)
+    return int(found[1]) if found else None
 
 
 def one_line(name: str) -> str:

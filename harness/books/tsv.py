@@ -9,9 +9,8 @@ from harness.books.position import Finding, Kind, Remark
 from harness.errors import InputError
 
 
-def read_tsv(text: str, source: str, plies: int | None) -> Iterator[Finding]:
+def read_tsv(text: str, source: str, replayer: Replayer) -> Iterator[Finding]:
     columns: list[str] = []
-    replayer = Replayer(plies)
     for line, row in _rows(text.split("\n")):
         if not "".join(row).strip():
             continue

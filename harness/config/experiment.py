@@ -9,6 +9,7 @@ from engine import values
 from harness.books import Book, Position, read_epd_line, read_positions
 from harness.config.document import Document, KeyPath, read_document
 from harness.config.entrants import read_entrants
+from harness.config.judge import JUDGE_PATH, read_judge
 from harness.config.sections import MAX_GAMES, Matches, Openings, Positions, Settings, read_settings
 from harness.errors import InputError
 from harness.files.digests import hash_file
@@ -34,6 +35,8 @@ class Experiment:
     """The openings, if they come from a file."""
     suite: list[Position] | None = None
     """The positions, unless they come from the matches."""
+    judge: Entrant | None = None
+    """What scores the moves chosen in the positions. It is none of the `entrants`, but has an entry's path."""
     inputs: dict[str, str] = field(default_factory=dict)
     """SHA-256 of each file that the results depend on, by its name in the config."""
     notes: list[str] = field(default_factory=list)
@@ -51,11 +54,11 @@ class Experiment:
         return (self.matches.openings.random_plies or 0) if self.book is None else self.book
 
     def one_of_each_entry(self) -> list[Entrant]:
-        """The entrants of one entry share their program or file."""
+        """The entrants of one entry share their program or file. The judge comes last."""
         first: dict[KeyPath, Entrant] = {}
         for entrant in self.entrants:
             first.setdefault(self.entry_paths[entrant.name], entrant)
-        return list(first.values())
+        return [*first.values(), *filter(None, [self.judge])]
 
     def fingerprints(self) -> dict[str, str]:
         """Checksums of all that the rows take from our search. This compiles the engine if need be."""
@@ -66,13 +69,16 @@ class Experiment:
 
     def resolved(self) -> dict[str, Any]:
         """The config as plain data, with every default filled in."""
+        positions = self.positions and self.positions.model_dump(by_alias=True)
+        if positions and self.judge:
+            positions["judge"]["uci"] = self.judge.settings()["uci"]
         return {
             "name": self.name,
             "seed": self.seed,
             "baseline": self.baseline,
             "entrants": [entrant.describe() for entrant in self.entrants],
             "matches": self.matches and self.matches.model_dump(),
-            "positions": self.positions and self.positions.model_dump(by_alias=True),
+            "positions": positions,
         }
 
 
@@ -103,6 +109,9 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
         notes=notes,
     )
     _check_whole(experiment, settings)
+    if settings.positions and settings.positions.judge:
+        experiment.judge = read_judge(document, settings.positions.judge, experiment.entry_paths, notes)
+        experiment.entry_paths[experiment.judge.name] = JUDGE_PATH
     if settings.matches:
         _plan_matches(experiment, settings.matches, quiet)
     if settings.positions and not settings.positions.source:
@@ -175,6 +184,7 @@ def _read_file(experiment: Experiment, key: KeyPath, section: Openings | Positio
     path = experiment.document.folder / section.file
     if not path.is_file():
         raise experiment.document.error(key, f"there is no file {path}; paths start from the config's folder")
-    book = read_positions(path, section.plies, skip_invalid=section.skip_invalid, quiet=quiet)
+    every = section.every if isinstance(section, Positions) else None
+    book = read_positions(path, section.plies, every=every, skip_invalid=section.skip_invalid, quiet=quiet)
     experiment.inputs[section.file] = hash_file(path)
     return book

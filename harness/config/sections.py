@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from engine import values
-from harness.config.document import Document, KeyPath, missing_space, unknown_key
+from harness.config.document import Document, KeyPath, missing_space, native, unknown_key
 
 MAX_GAMES = 10_000_000
 MAX_ENTRANTS = 1_000
@@ -133,6 +133,35 @@ class Matches(Section):
         return {**given, "games": 20_000} if uncapped else given
 
 
+def _read_options(given: object) -> object:
+    if not isinstance(given, Mapping):
+        raise ValueError(f"expected keys and values, like {{Hash: 16}}, got {values.describe(given)}")
+    if fix := next(filter(None, map(missing_space, given)), None):
+        raise ValueError(fix)
+    return native(given)
+
+
+class Judge(Section):
+    uci: Any = None
+    depth: Annotated[int, _whole(1, 200)] | None = None
+    nodes: Annotated[int, _whole(1, 10**15)] | None = None
+    time_ms: Annotated[int, _whole(1, 10**9)] | None = None
+    options: Annotated[dict[str, Any], BeforeValidator(_read_options)] = {}
+    timeout_s: Annotated[float, _real(0, 1e6)] = Field(default=60.0, exclude=True)
+    """It changes no score, so the manifest leaves it out, and a run may resume with a longer one."""
+
+    @classmethod
+    def expand_shorthand(cls, given: Any) -> Any:
+        """A bare program gets the message that asks for a limit."""
+        return {"uci": given} if isinstance(given, str) and not missing_space(given) else given
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.uci is None or not (self.depth or self.nodes or self.time_ms):
+            raise ValueError("give a program and a limit (depth, nodes or time_ms), like {uci: stockfish, depth: 12}")
+        return self
+
+
 class Positions(Section):
     source: Annotated[str, _one_of("matches")] | None = Field(default=None, alias="from")
     file: File | None = None
@@ -140,6 +169,8 @@ class Positions(Section):
     plies: Plies | None = None
     sample: Annotated[int, _whole(1, MAX_GAMES)] | None = None
     skip_invalid: Switch = False
+    every: Plies | None = None
+    judge: Judge | None = None
 
     @classmethod
     def expand_shorthand(cls, given: Any) -> Any:
@@ -152,6 +183,10 @@ class Positions(Section):
             raise ValueError("give one of 'from: matches', 'file: suite.epd' or 'fens: [...]'; plies goes with file")
         if self.skip_invalid and self.source:
             raise ValueError("skip_invalid goes with file or fens")
+        if self.every and not self.file:
+            raise ValueError("every goes with a file of games; 'from: matches' draws on all of their positions already")
+        if self.every and self.plies and self.every > self.plies:
+            raise ValueError(f"every: {self.every} gives no position within plies: {self.plies}")
         return self
 
 

@@ -1,5 +1,6 @@
 """Units of work. A job carries all it needs, so any worker, here or on another machine, can do it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 from typing import NamedTuple
@@ -8,16 +9,18 @@ import chess
 
 from harness.books.position import Position
 from harness.matches.clocks import SideClock
+from harness.matches.judging import own_move, worth
 from harness.matches.referee import Rules, checked_reply, play_game
 from harness.players.entrant import Entrant
 from harness.players.protocol import Forfeit
 from harness.players.roster import Abandoned, Roster
 from harness.store.layout import Added
+from harness.store.records import Judgement
 from harness.store.rows import GameRows, game_rows, position_row
 
 
 class Done(NamedTuple):
-    rows: GameRows | str
+    rows: GameRows | str | list[Judgement]
     seconds: dict[str, float]
     """The job's wall time, shared out among its entrants, for the estimate of time left."""
     failure: str = ""
@@ -83,7 +86,51 @@ class PositionJob:
         return Done("".join(rows), seconds, failure)
 
 
-Job = GameJob | PositionJob
+@dataclass(frozen=True)
+class JudgeJob:
+    """The moves of one position that have no score yet. If the judge fails, those before are kept."""
+
+    judge: Entrant
+    position: Position
+    moves: list[str]
+    earlier: Judgement | None
+    """Any that the position has. Its best move stands, so that old and new losses are measured from one score."""
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [self.judge]
+
+    def __str__(self) -> str:
+        return f"the judging of position {self.position.name}"
+
+    def run(self, roster: Roster) -> Done:
+        start, rows, failure = perf_counter(), [], ""
+        try:
+            for judgement in self._judgements(roster):
+                rows.append(judgement)
+        except Forfeit as forfeit:
+            failure = f"{self} failed ({forfeit.termination}: {forfeit.detail})"
+        return Done(rows, {self.judge.name: perf_counter() - start}, failure)
+
+    def _judgements(self, roster: Roster) -> Iterator[Judgement]:
+        judge, fen, earlier = roster.player(self.judge), self.position.fen, self.earlier
+        if earlier:
+            best, best_score = earlier.best_move, earlier.best_score
+        else:
+            best = own_move(judge, fen)
+            _checkpoint(roster)
+            found = worth(judge, fen, best)
+            best_score = found.score
+            yield Judgement(fen, best, *found, best, best_score)
+        for move in self.moves:
+            _checkpoint(roster)
+            if move != best:
+                yield Judgement(fen, move, *worth(judge, fen, move), best, best_score)
+            elif earlier:  # Its own row was deleted, and the others still hold its score.
+                yield Judgement(fen, best, best_score, None, None, best, best_score)
+
+
+Job = GameJob | PositionJob | JudgeJob
 
 
 def _checkpoint(roster: Roster) -> None:

@@ -2,18 +2,23 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from harness.config import Experiment
 from harness.config.sections import Matches
+from harness.players.entrant import Entrant
 from harness.running.executors import Executor, results
-from harness.running.jobs import Done, GameJob, PositionJob
+from harness.running.jobs import Done, Job
 from harness.running.progress import Progress, say
-from harness.running.work import choose_positions, game_jobs, position_job, schedule_of
+from harness.running.work import choose_positions, game_jobs, judge_jobs, position_job, schedule_of
+from harness.store import layout
 from harness.store.audit import Audit
+from harness.store.losses import fill_losses
 from harness.store.manifest import Manifest, stages_of
+from harness.store.records import Choice
 from harness.store.rows import GameRows
+from harness.store.source import Source
 from harness.store.writer import Writer
 
 _FAILURES_SHOWN = 5
@@ -27,18 +32,22 @@ class Runner:
         self.folder = folder
         self._experiment, self._executor, self._quiet = experiment, executor, quiet
         self._stages, self._audit = stages_of(manifest), audit
-        self._failures = 0
+        self._judged, self._failures = dict(audit.judgements), 0
 
     def play(self) -> None:
         experiment = self._experiment
-        with contextlib.closing(Writer(self.folder)) as writer:
+        with contextlib.closing(Writer(self.folder, judged=bool(experiment.judge))) as writer:
             if writer.missing:
                 say(f"Note: this run is older than the column(s) {', '.join(writer.missing)}, and goes on without.")
             if experiment.matches:
                 self._play_matches(experiment.matches, writer)
             if experiment.positions:
                 self._search_positions(writer)
+            if experiment.judge:
+                self._judge_moves(experiment.judge, writer)
         self._executor.close()
+        if experiment.judge and not fill_losses(self.folder, self._judged):
+            say(f"Note: {layout.POSITIONS} has no column for loss_cp, but `harness.load` and the report give it.")
 
     def _play_matches(self, matches: Matches, writer: Writer) -> None:
         experiment, schedule, played = self._experiment, schedule_of(self._stages), self._audit.sound_games
@@ -92,7 +101,23 @@ class Runner:
                 writer.add_positions(done.rows)
                 progress.add(done.seconds)
 
-    def _results(self, jobs: Iterator[GameJob] | Iterator[PositionJob], tick: Callable[[], None]) -> Iterator[Done]:
+    def _judge_moves(self, judge: Entrant, writer: Writer) -> None:
+        """It comes after the last timed search, so that it can disturb none."""
+        jobs, total = judge_jobs(judge, Source(self.folder / layout.POSITIONS).records(Choice), self._judged)
+        if not jobs:
+            return
+        left, failed = Counter({judge.name: len(jobs)}), 0
+        with contextlib.closing(Progress("judging", total, total - len(jobs), left, self._quiet, False)) as progress:
+            for done in self._results(jobs, progress.tick):
+                assert isinstance(done.rows, list)
+                writer.add_judgements(done.rows)
+                self._judged |= {(own.fen, own.move): own for own in done.rows}
+                failed += bool(done.failure)
+                progress.add(done.seconds)
+        if failed:
+            say(f"Warning: the judge failed on {failed:,} of {total:,} position(s); the same command tries them again.")
+
+    def _results(self, jobs: Iterable[Job], tick: Callable[[], None]) -> Iterator[Done]:
         for done in results(self._executor, jobs, tick):
             if done.failure:
                 self._failures += 1

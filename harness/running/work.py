@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,11 +13,12 @@ from harness.matches.openings import opening_count, opening_sequence
 from harness.matches.referee import Rules
 from harness.matches.sampling import sample_sightings, sample_suite
 from harness.matches.stages import Fixture, Schedule, Stage
-from harness.running.jobs import GameJob, PositionJob
+from harness.players.entrant import Entrant
+from harness.running.jobs import GameJob, JudgeJob, PositionJob
 from harness.seeds import Stream, derive
 from harness.store import layout
 from harness.store.manifest import Manifest
-from harness.store.records import GameRecord, Search, Sighting
+from harness.store.records import Choice, GameRecord, Judgements, Search, Sighting
 from harness.store.source import Source
 
 
@@ -101,3 +103,16 @@ def position_job(
     order = (entrants[at] for at in Stream(seed, "order", position.name).permutation(len(entrants)))
     missing = [entrant for entrant in order if (position.name, entrant.name) not in searched]
     return PositionJob(position, missing, derive(seed, "position", position.name), added)
+
+
+def judge_jobs(judge: Entrant, choices: Iterable[Choice], judged: Judgements) -> tuple[list[JudgeJob], int]:
+    """A job for each position with a chosen move that is not yet judged, and the number of positions in all."""
+    names, chosen = dict[str, str](), defaultdict[str, set[str]](set)
+    for name, fen, move in choices:
+        if move:
+            names.setdefault(fen, name)
+            chosen[fen].add(move)
+    earlier = {own.fen: own for own in judged.values()}
+    missing = {fen: sorted(move for move in moves if (fen, move) not in judged) for fen, moves in chosen.items()}
+    jobs = [JudgeJob(judge, Position(fen, names[fen]), own, earlier.get(fen)) for fen, own in missing.items() if own]
+    return jobs, len(chosen)

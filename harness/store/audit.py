@@ -15,8 +15,9 @@ from typing import NamedTuple
 from harness.errors import InputError
 from harness.players.termination import DRAWS, Termination
 from harness.store import layout
+from harness.store.growth import has_judge
 from harness.store.manifest import Manifest
-from harness.store.records import GameRecord, Parser, Search, cells_of, moves_hash, whole_number
+from harness.store.records import GameRecord, Judgement, Judgements, Parser, Search, cells_of, moves_hash, whole_number
 from harness.store.source import Source, snapshot
 
 _RENAMED = "is no entrant of this run's manifest; if a spreadsheet changed it, save as CSV UTF-8, with names as text"
@@ -44,6 +45,7 @@ class Audit:
         """The whole games by id, in the file's order."""
         self.searches: dict[tuple[str, str], Search] = {}
         """The whole rows of `positions.csv`, by position and entrant."""
+        self.judgements: Judgements = {}
         self.faults: list[Fault] = []
         """Rows are missing, doubled or unreadable, and no crash explains it. Only the first of each kind is listed."""
         self.edited: dict[int, Fault] = {}
@@ -58,6 +60,9 @@ class Audit:
         self._read_games(self.sources[layout.GAMES])
         self._read_moves(self.sources[layout.MOVES], self.sources[layout.GAMES])
         self._read_positions(self.sources[layout.POSITIONS])
+        if has_judge(manifest):
+            self.sources[layout.JUDGEMENTS] = Source(folder / layout.JUDGEMENTS)
+            self._read_judgements(self.sources[layout.JUDGEMENTS])
         # A run makes `games.csv` first, so no crash leaves the others without it.
         others = any((folder / name).exists() for name in (layout.MOVES, layout.PGN, layout.POSITIONS))
         if self.sources[layout.GAMES].absent and others and manifest["planned_games"]:
@@ -71,7 +76,7 @@ class Audit:
     def keeps(self, name: str) -> Callable[[int, bytes], bool]:
         """Whether a numbered line of a file belongs to what is whole and unedited."""
         spoilt, ids = self._spoilt[name], {b"%d" % game_id for game_id in self.sound_games}
-        if name == layout.POSITIONS:
+        if name in (layout.POSITIONS, layout.JUDGEMENTS):
             return lambda number, _: number not in spoilt
         return lambda number, line: number not in spoilt and (line == b"\n" or line[: line.find(b",")] in ids)
 
@@ -217,6 +222,29 @@ class Audit:
         for key in [key for key in self.searches if key[0] in doubtful]:
             self._spoilt[source.name].add(lines[key][0])
             del self.searches[key]
+
+    def _read_judgements(self, source: Source) -> None:
+        """Each row stands alone, so a missing one is no fault either. A position's rows must agree on the best."""
+        parse, best, doubtful = Parser(Judgement, source.columns), dict[str, tuple[str, int]](), set()
+        numbers: dict[tuple[str, str], int] = {}
+        for number, line, _ in self._sound_rows(source, self._lines(source)):
+            try:
+                own = parse(line)
+            except ValueError:
+                self._fault(source, "unreadable", "score or best_score is empty", number)
+                continue
+            key, stated = (own.fen, own.move), (own.best_move, own.best_score)
+            if key in numbers:
+                self._fault(source, "doubled", "this row repeats an earlier fen and move", number)
+                doubtful |= {own.fen} if own != self.judgements[key] else set()
+            elif best.setdefault(own.fen, stated) != stated or (own.move == own.best_move and own.score != stated[1]):
+                self._fault(source, "best", "this position's rows disagree on the judge's own move", number)
+                doubtful.add(own.fen)
+            else:
+                self.judgements[key], numbers[key] = own, number
+        for key in [key for key in numbers if key[0] in doubtful]:
+            self._spoilt[source.name].add(numbers[key])
+            del self.judgements[key]
 
 
 @functools.lru_cache(maxsize=1024)

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from harness.errors import InputError
 from harness.store import layout
-from harness.store.growth import Changes, changes
+from harness.store.growth import Changes, changes, has_judge
 from harness.store.manifest import Manifest, read_manifest
 
 
@@ -67,7 +67,7 @@ def _size(folder: Path) -> tuple[int, int]:
 def _admit(folder: Path, manifest: Manifest, extend: bool) -> list[str]:
     found = _changes(folder, manifest)
     if found.conflicts or (found.growth and not extend):
-        why = " --extend adds games, a larger sample or entrants, and changes nothing else." if extend else ""
+        why = " --extend adds games, a larger sample, entrants or a judge, and changes nothing else." if extend else ""
         raise InputError(f"{_describe(found)}.{why} For a separate run, choose another folder with --out.", folder)
     return found.growth
 
@@ -85,9 +85,12 @@ def _changes(folder: Path, manifest: Manifest) -> Changes:
         taken = [name for name in (*layout.DATA, layout.REPORT) if (folder / name).exists()]
         return Changes([], [f"it holds {taken[0]} but no {layout.MANIFEST}"] if taken else [])
     try:
-        found = changes(read_manifest(folder), manifest)
+        stored = read_manifest(folder)
     except InputError as error:
         return Changes([], [str(error)])
+    found = changes(stored, manifest)
     if found.conflicts:
         found.conflicts[0] = f"it holds a different run: {found.conflicts[0]}"
+    elif has_judge(manifest) and not has_judge(stored) and (folder / layout.JUDGEMENTS).exists():
+        found.conflicts.append(f"it holds a {layout.JUDGEMENTS} that is not this run's; move it away")
     return found

@@ -24,7 +24,8 @@ class Changes(NamedTuple):
 def changes(old: Manifest, new: Manifest) -> Changes:
     before, after = ({key: own for key, own in m["config"].items() if key not in _ONLY_LABELS} for m in (old, new))
     after = copy.deepcopy(after)
-    growth = [*_take_out_entrants(before, after), *_take_out_games(before, after), *_take_out_sample(before, after)]
+    steps = _take_out_entrants, _take_out_games, _take_out_sample, _take_out_judge
+    growth = [text for take_out in steps for text in take_out(before, after)]
     files = [name for name, digest in new["inputs"].items() if old["inputs"].get(name, digest) != digest]
     conflicts = [
         *_lost_entrants(before, after),
@@ -34,8 +35,13 @@ def changes(old: Manifest, new: Manifest) -> Changes:
     return Changes(growth, [*conflicts, *_changed_searches(old, new)])
 
 
+def has_judge(manifest: Manifest) -> bool:
+    """A manifest that is older than the key has none."""
+    return bool((manifest["config"]["positions"] or {}).get("judge"))
+
+
 def _take_out_entrants(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
-    """Each of these three undoes one kind of growth in `after`, and says what it was."""
+    """Each of these four undoes one kind of growth in `after`, and says what it was."""
     names = [entrant["entrant"] for entrant in before["entrants"]]
     kept = [entrant for entrant in after["entrants"] if entrant["entrant"] in names]
     gauntlet = (before["matches"] or {}).get("pairing") == "gauntlet"
@@ -81,6 +87,13 @@ def _take_out_sample(before: dict[str, Any], after: dict[str, Any]) -> Iterator[
         new["sample"] = old["sample"]
 
 
+def _take_out_judge(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
+    old, new = before["positions"], after["positions"]
+    if old and new and new["judge"] and not old.get("judge"):
+        yield "a judge"
+        new["judge"] = None
+
+
 def _changed_searches(old: Manifest, new: Manifest) -> Iterator[str]:
     """The first release recorded only its search signature. The fingerprints that go with it are in a file."""
     earlier = old.get("fingerprints")
@@ -101,12 +114,15 @@ def _compare(path: str, old: Any, new: Any) -> Iterator[str]:
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for at, pair in enumerate(zip(old, new, strict=True), 1):
             yield from _compare(f"{path}[{at}]", *pair)
-    elif old != new and not (_is_unset(old) and _is_unset(new)):
+    elif old != new and (".options." in path or not (_is_unset(old) and _is_unset(new))):
         yield f"{path} was {_brief(old)} and is now {_brief(new)}"
 
 
 def _is_unset(value: Any) -> bool:
-    """A key that one version lacks makes no difference while the other has it off."""
+    """A key that one version lacks makes no difference while the other has it off.
+
+    That does not hold for an outside player's options, whose defaults we do not know.
+    """
     return value is None or value is False or value == "off"
 
 

@@ -12,7 +12,9 @@ FORMAT, EXTENDED_FORMAT = 1, 2
 
 MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", "report"
 MOVES, GAMES, PGN, POSITIONS = "moves.csv", "games.csv", "games.pgn", "positions.csv"
-DATA = (ENTRANTS, MOVES, GAMES, PGN, POSITIONS)
+JUDGEMENTS = "judgements.csv"
+"""Only a run with a judge has it."""
+DATA = (ENTRANTS, MOVES, GAMES, PGN, POSITIONS, JUDGEMENTS)
 BACKUP, SET_ASIDE = "backup", "set-aside"
 
 RELEASED_MEASUREMENTS = (
@@ -33,6 +35,7 @@ RELEASED = {
         *("position_id", "entrant", "fen", "move", "solved", "legal_moves", *RELEASED_MEASUREMENTS),
         *("phase", "pair_id", "host", "cpu", "error"),
     ),
+    JUDGEMENTS: ("fen", "move", "score", "depth", "nodes", "best_move", "best_score"),
 }
 """The columns that every file starts with. They never change."""
 RELEASED_ENTRANT_COLUMNS = (
@@ -44,7 +47,7 @@ RELEASED_ENTRANT_COLUMNS = (
 Added = dict[str, tuple[str, ...]]
 """By file: its columns after the released ones. A file keeps those that it was started with."""
 CLOCKS = ("clock_ms", "clock_after_ms")
-ADDED: Added = {MOVES: (*CLOCKS, *LATER_FIELDS), GAMES: (), POSITIONS: ("loss_cp", *LATER_FIELDS)}
+ADDED: Added = {MOVES: (*CLOCKS, *LATER_FIELDS), GAMES: (), POSITIONS: ("loss_cp", *LATER_FIELDS), JUDGEMENTS: ()}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
 MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", *LATER_COUNTERS)
 """The numbers of a reply."""
@@ -53,7 +56,7 @@ NUMBERS = frozenset(
         *MEASUREMENTS,
         *CLOCKS,
         *("game_id", "pair_id", "ply", "plies", "legal_moves", "white_score", "solved", "loss_cp", "margin_ms"),
-        *("white_nodes", "black_nodes", "white_time_ns", "black_time_ns", "timeout_s", "games"),
+        *("white_nodes", "black_nodes", "white_time_ns", "black_time_ns", "timeout_s", "games", "best_score"),
         *(key for key, option in OPTIONS.items() if isinstance(option, Whole)),
     }
 )

@@ -9,11 +9,12 @@ import pandas as pd
 
 from engine.options import OPTIONS
 from engine.options.kinds import Switch
+from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import Audit
 from harness.store.layout import NUMBERS
 from harness.store.manifest import read_manifest
-from harness.store.records import MoveRecord
+from harness.store.records import Judgement, MoveRecord
 
 _SWITCHES = [key for key, option in OPTIONS.items() if isinstance(option, Switch)]
 
@@ -76,9 +77,20 @@ class Run:
 
     @cached_property
     def positions(self) -> pd.DataFrame:
+        """`loss_cp` comes from the judgements, so it is there even where the file does not have it."""
         frame = self.audit.sources[layout.POSITIONS].frame(layout.COLUMNS[layout.POSITIONS])
+        if judged := self.audit.judgements:
+            found = map(judged.get, zip(frame["fen"], frame["move"], strict=True))
+            losses = pd.Series([own and loss_cp(own.best_score, own.score) for own in found], dtype="float64")
+            frame["loss_cp"] = losses.fillna(frame["loss_cp"])
         frame = _typed(frame).astype({"solved": "boolean"})
         return frame.sort_values(["position_id", "entrant"], ignore_index=True)
+
+    @cached_property
+    def judgements(self) -> pd.DataFrame:
+        """The judge's raw scores: one row for each `fen` and `move`."""
+        rows = [own for _, own in sorted(self.audit.judgements.items())]
+        return _typed(pd.DataFrame(rows, columns=list(Judgement._fields), dtype=object))
 
     def read_moves(self, columns: Sequence[str]) -> pd.DataFrame:
         """Some columns of `moves`, for large runs: unsorted, with numbers as floats and text as categories."""

@@ -66,12 +66,36 @@ class Search(NamedTuple):
     pair_id: int | None
 
 
+class Choice(NamedTuple):
+    """What an entrant played in a test position. The move is empty if it failed."""
+
+    position_id: str
+    fen: str
+    move: str
+
+
+class Judgement(NamedTuple):
+    """A move's worth, beside that of the judge's own. Both scores are the mover's, before any cap."""
+
+    fen: str
+    move: str
+    score: int
+    depth: int | None
+    nodes: int | None
+    best_move: str
+    best_score: int
+
+
+Judgements = dict[tuple[str, str], Judgement]
+"""By FEN and move."""
+
+
 def whole_number(cell: str | bytes) -> int:
     """Also as other programs write one: `17.0`, `1.2E+11`."""
     return int(cell) if cell.isdigit() else int(float(cell))
 
 
-Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Search)
+Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Search, Choice, Judgement)
 _READERS: dict[Any, Callable[[str], Any]] = {
     int: whole_number,
     float: float,

@@ -2,11 +2,12 @@
 
 import contextlib
 import io
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from harness.books.position import fen_key
 from harness.errors import InputError
@@ -32,8 +33,12 @@ _CELLS = {
     **dict.fromkeys(("fen", "opening_fen"), _FEN),
     "white_score": r"[01](?:\.0*)?|0\.50*",
 }
-_LAST_CELL = {layout.GAMES: rb",h[0-9a-f]{16}(,|$)", layout.MOVES: rb",(opening|middlegame|endgame)(,|$)"}
-"""How to know that a row without its line break is all there. In `positions.csv`, its last comma shows that."""
+_LAST_CELL = {
+    layout.GAMES: rb",h[0-9a-f]{16}(,|$)",
+    layout.MOVES: rb",(opening|middlegame|endgame)(,|$)",
+    layout.POSITIONS: rb",",
+}
+"""How to know that a row without its line break is all there. A judgement ends in a number, so nothing shows that."""
 
 
 class Source:
@@ -49,8 +54,10 @@ class Source:
         """The bytes that hold its rows."""
         self.torn = b""
         """What follows them."""
+        self._inode = 0
         if not self.absent:
-            self._measure(path.stat().st_size if size is None else size)
+            with path.open("rb") as file:
+                self._measure(file, size)
 
     def row_pattern(self, *wanted: str) -> re.Pattern[bytes]:
         """Matches a sound row. Its groups are the wanted cells, in the file's order."""
@@ -88,7 +95,7 @@ class Source:
         if self.resaved:
             yield from enumerate(self._rewritten, 2)
         elif self.end > self.start:
-            with self.path.open("rb") as file:
+            with self._open() as file:
                 left = self.end - file.seek(self.start)
                 for number, line in enumerate(file, 2):
                     if len(line) >= left:
@@ -131,27 +138,37 @@ class Source:
         if self.resaved or self.absent:
             rows = b"".join(line for _, line in self.lines())
             return csvfile.read_rows(io.BytesIO(rows), range(len(rows)), self.columns, columns)
-        with self.path.open("rb") as file:
+        with self._open() as file:
             return csvfile.read_rows(file, range(self.start, self.end), self.columns, columns)
 
-    def _measure(self, size: int) -> None:
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        """Filling in `loss_cp` puts another file under this name, with the same rows at other offsets."""
         with self.path.open("rb") as file:
-            header = file.readline(size)
-            columns = columns_in(self.name, header)
-            if columns is None:
-                self.resaved = True
+            if self.name == layout.POSITIONS and os.fstat(file.fileno()).st_ino != self._inode:
+                self._measure(file, None)
+            yield file
+
+    def _measure(self, file: BinaryIO, size: int | None) -> None:
+        status = os.fstat(file.fileno())
+        size, self._inode, self.torn = status.st_size if size is None else size, status.st_ino, b""
+        header = file.readline(size)
+        columns = columns_in(self.name, header)
+        if columns is None:
+            self.resaved = True
+            return
+        self.columns, self.start, self.end = columns, len(header), len(header)
+        if not header.endswith(b"\n"):
+            self.start, self.end, self.torn = 0, 0, header
+            return
+        while block := file.read(min(_BLOCK, size - file.tell())):
+            whole, found, self.torn = (self.torn + block).rpartition(b"\n")
+            self.end += len(whole + found)
+            if not whole.isascii() and whole.decode(errors="ignore").encode() != whole:
+                self.resaved, self.columns, self.torn = True, layout.COLUMNS[self.name], b""
                 return
-            self.columns, self.start, self.end = columns, len(header), len(header)
-            if not header.endswith(b"\n"):
-                self.start, self.end, self.torn = 0, 0, header
-                return
-            while block := file.read(min(_BLOCK, size - file.tell())):
-                whole, found, self.torn = (self.torn + block).rpartition(b"\n")
-                self.end += len(whole + found)
-                if not whole.isascii() and whole.decode(errors="ignore").encode() != whole:
-                    self.resaved, self.columns, self.torn = True, layout.COLUMNS[self.name], b""
-                    return
-        if self.row_pattern().fullmatch(self.torn + b"\n") and re.search(_LAST_CELL.get(self.name, b""), self.torn):
+        last_cell = _LAST_CELL.get(self.name)
+        if last_cell and self.row_pattern().fullmatch(self.torn + b"\n") and re.search(last_cell, self.torn):
             self.end, self.torn = size, b""  # An editor took the last line break.
 
     @cached_property

@@ -2,18 +2,22 @@
 
 import contextlib
 import os
+from collections.abc import Iterable
 from io import FileIO
 from pathlib import Path
 
 from harness.store import layout
-from harness.store.records import columns_of
+from harness.store.durable import write_whole
+from harness.store.records import Judgement, columns_of
 from harness.store.rows import GameRows
 
 
 class Writer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, judged: bool) -> None:
         """It opens every file now, so that one which Excel holds stops the run before a game is half written."""
-        own = {name: columns_of(folder / name) for name in layout.RELEASED}
+        own = {name: columns_of(folder / name) for name in layout.RELEASED if judged or name != layout.JUDGEMENTS}
+        if judged and not (folder / layout.JUDGEMENTS).exists():  # An extension has just brought the judge.
+            write_whole(folder / layout.JUDGEMENTS, [layout.csv_line(own[layout.JUDGEMENTS]).encode()])
         self.added: layout.Added = {name: columns[len(layout.RELEASED[name]) :] for name, columns in own.items()}
         self.missing = sorted({new for name in own for new in layout.ADDED[name] if new not in own[name]})
         """Today's columns that the files were started without."""
@@ -28,6 +32,11 @@ class Writer:
 
     def add_positions(self, rows: str) -> None:
         self._append(layout.POSITIONS, rows)
+
+    def add_judgements(self, judgements: Iterable[Judgement]) -> None:
+        columns = *layout.RELEASED[layout.JUDGEMENTS], *self.added[layout.JUDGEMENTS]
+        rows = (layout.csv_line(map(own._asdict().get, columns)) for own in judgements)
+        self._append(layout.JUDGEMENTS, "".join(rows))
 
     def close(self) -> None:
         with self._open:

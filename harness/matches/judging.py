@@ -1,0 +1,70 @@
+"""What a move is worth by a judge's search, and what it loses against the judge's own move.
+
+The judge's score at the root is never used. Its own move is scored as any other is, by a search of the position after
+it, so the two scores of a loss come from searches of the same limit with the same side to move.
+"""
+
+from typing import NamedTuple
+
+import chess
+
+from engine import SearchResult
+from engine.constants import MATE
+from engine.result import mate_in
+from harness.books.position import ending
+from harness.matches.referee import checked_reply
+from harness.players.protocol import Forfeit, RefereedPlayer, Reply
+from harness.players.termination import Termination
+
+CAP_CP = 1000
+"""A score beyond this, or a mate, counts as this: a game is no more won at +20 than at +10."""
+BLUNDER_CP = 200
+"""The least loss that is a blunder."""
+
+
+class Worth(NamedTuple):
+    score: int
+    """For the side that makes the move. A mate's distance counts from before it."""
+    depth: int | None = None
+    nodes: int | None = None
+
+
+def own_move(judge: RefereedPlayer, fen: str) -> str:
+    """Raises `Forfeit`."""
+    return _search(judge, chess.Board(fen)).move.uci()
+
+
+def worth(judge: RefereedPlayer, fen: str, move: str) -> Worth:
+    """The rules score a move that ends the game. Raises `Forfeit`."""
+    board = chess.Board(fen)
+    try:
+        board.push_uci(move)
+    except ValueError:
+        raise Forfeit(Termination.ILLEGAL_MOVE, f"the row's move {move} is not legal; was it edited?") from None
+    if over := ending(board):
+        return Worth(MATE - 1 if over is chess.Termination.CHECKMATE else 0)
+    reply = _search(judge, board)
+    if reply.score is None:
+        raise Forfeit(Termination.EXCEPTION, f"it gave no score after {move}")
+    score = -reply.score
+    if mate_in(score) is not None:
+        score += -1 if score > 0 else 1
+    return Worth(score, reply.depth, reply.nodes)
+
+
+def capped(score: int) -> int:
+    return max(-CAP_CP, min(CAP_CP, score))
+
+
+def loss_cp(best_score: int, score: int) -> int:
+    """A move that proves better than the judge's own loses nothing.
+
+    Measuring from the best of all the judged moves instead would make one entrant's loss depend on who else took part.
+    """
+    return max(0, capped(best_score) - capped(score))
+
+
+def _search(judge: RefereedPlayer, board: chess.Board) -> Reply | SearchResult:
+    """A new game clears the engine's tables, so that no score depends on what its worker judged before."""
+    judge.new_game(0)
+    return checked_reply(judge, board)
