@@ -1,7 +1,8 @@
-"""From a FEN to a checked board."""
+"""From a FEN to a checked board, and back."""
 
 import functools
 import itertools
+import re
 import struct
 
 import chess
@@ -17,6 +18,7 @@ _CASTLING = {
     for count in range(5)
     for rights in itertools.combinations(_ROOKS, count)
 }
+_RIGHTS = {rooks: rights for rights, rooks in _CASTLING.items()}
 
 
 def checked_board(fen: str) -> chess.Board:
@@ -44,6 +46,26 @@ def mended_board(fen: str, line: int, remarks: list[Remark]) -> chess.Board:
             remarks.append(Remark(Kind.DROPPED_RIGHT, line, text))
     _require_possible(board)
     return board
+
+
+def quick_fen(board: chess.Board) -> str:
+    """`board.fen()` for a board played on from a checked one. It is quicker, as ranks recur and are cached."""
+    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    ranks = _BITBOARDS.pack(*kinds, *board.occupied_co)
+    placement = "/".join([_rank_text(ranks[rank::8]) for rank in range(7, -1, -1)])
+    passed = chess.SQUARE_NAMES[board.ep_square] if board.ep_square and board.has_legal_en_passant() else "-"
+    rights = _RIGHTS[board.castling_rights]
+    return f"{placement} {'bw'[board.turn]} {rights} {passed} {board.halfmove_clock} {board.fullmove_number}"
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _rank_text(masks: bytes) -> str:
+    """From one rank of each bitboard: the six kinds of piece, then Black's and White's."""
+    squares = ["."] * 8
+    for letter, mask in zip("pnbrqk", masks, strict=False):
+        for file in chess.scan_forward(mask):
+            squares[file] = letter.upper() if masks[-1] >> file & 1 else letter
+    return re.sub(r"\.+", lambda gap: str(len(gap[0])), "".join(squares))
 
 
 def _is_chess960(fields: list[str]) -> bool:

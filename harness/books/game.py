@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import chess
 
-from harness.books.fen import mended_board
+from harness.books.fen import mended_board, quick_fen
 from harness.books.moves import push_move
-from harness.books.position import Finding, Kind, Position, Remark, name_in_game
+from harness.books.position import Finding, Kind, Position, Remark, ending, name_in_game
 
 FIRST_MOVE = re.compile(r"(?:(?:[a-h]2-?)?[a-h][34]|(?:N|N?[bg]1-?)[acfh]3)(?!\w)")
 _SHARED_PLIES, _MOST_SHARED = 10, 100_000
@@ -86,7 +86,8 @@ class Replayer:
                         self._room -= 1
                     sharing = False
                 if ply in self._taken:
-                    taken.append(Position.of(board, name_in_game(self._games, ply), game.line))
+                    name = name_in_game(self._games, ply)
+                    taken.append(Position(quick_fen(board), name, game.line, over=ending(board)))
                 if ply == self._plies:
                     cut = board.copy(stack=False)
         except ValueError as error:

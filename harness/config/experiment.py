@@ -53,12 +53,17 @@ class Experiment:
         assert self.matches
         return (self.matches.openings.random_plies or 0) if self.book is None else self.book
 
+    @property
+    def players(self) -> list[Entrant]:
+        """All that a worker may have to start."""
+        return [*self.entrants, *filter(None, [self.judge])]
+
     def one_of_each_entry(self) -> list[Entrant]:
-        """The entrants of one entry share their program or file. The judge comes last."""
+        """The entrants of one entry share their program or file."""
         first: dict[KeyPath, Entrant] = {}
-        for entrant in self.entrants:
+        for entrant in self.players:
             first.setdefault(self.entry_paths[entrant.name], entrant)
-        return [*first.values(), *filter(None, [self.judge])]
+        return list(first.values())
 
     def fingerprints(self) -> dict[str, str]:
         """Checksums of all that the rows take from our search. This compiles the engine if need be."""

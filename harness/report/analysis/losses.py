@@ -1,0 +1,133 @@
+"""What the entrants' moves lose by the judge's scores: each entrant's, and one against another on the same positions."""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+import pandas as pd
+
+from harness.matches.judging import BLUNDER_CP, CAP_CP
+from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, compare, is_budgeted, limits
+from harness.report.analysis.searches import Searches, Unit
+from harness.report.analysis.study import RunStudy, Study
+from harness.stats.bootstrap import Estimate, estimate, ratio, resample
+from harness.stats.proportions import clustered_share
+
+FEWEST_DIFFERING = 6
+"""With fewer clusters that differ, all on one side is no rarer than 5%, and yet a bootstrap would exclude zero."""
+
+
+def judged(study: RunStudy) -> Searches:
+    """The searches whose move has a score, with the judge's `best_move`."""
+    best = study.run.judgements[["fen", "move", "best_move"]]
+    rows = study.positions.rows.merge(best, on=["fen", "move"]).astype({"loss_cp": "float64"})
+    return Searches(rows.assign(time_ns=rows["time_ms"] * 1e6), study.names, Unit.POSITIONS)
+
+
+class Losses(NamedTuple):
+    positions: int
+    mean: Estimate
+    median: float
+    blunder_percent: Estimate
+    agreement_percent: Estimate
+    """How often it chose the judge's own move."""
+
+
+def losses_of(searches: Searches, name: str) -> Losses:
+    def percent(hits: "pd.Series[bool]") -> Estimate:
+        by_cluster = hits.groupby(searches.column(name, "cluster"))
+        return Estimate(*(100 * end for end in clustered_share(by_cluster.sum(), by_cluster.size())))
+
+    mean = searches.mean(name, "loss_cp")
+    return Losses(
+        searches.count(name),
+        mean if mean.low < mean.high else Estimate(mean.value),  # A sample without a loss does not rule one out.
+        searches.median(name, "loss_cp"),
+        percent(searches.column(name, "loss_cp") >= BLUNDER_CP),
+        percent(searches.column(name, "move") == searches.column(name, "best_move")),
+    )
+
+
+class Difference(NamedTuple):
+    comparison: Comparison
+    positions: int
+    change: Estimate
+    """The variant's mean loss less the base's."""
+    better: int
+    """The number of positions on which the variant lost less."""
+    worse: int
+    nodes_ratio: float
+    """Of the totals, variant / base."""
+    time_ms_ratio: float
+
+
+def differences(study: Study, searches: Searches) -> list[Difference]:
+    found = (_difference(searches, comparison) for comparison in _comparisons(study))
+    return [own for own in found if own.positions]
+
+
+def _difference(searches: Searches, comparison: Comparison) -> Difference:
+    both = searches.side_by_side(*comparison.names)
+    changes = both["loss_cp_variant"] - both["loss_cp"]
+    sums = changes.groupby(both["cluster"]).agg(["sum", "count"])
+    draws = resample(sums)
+    change = estimate(ratio(draws[:, 0], draws[:, 1]), len(sums))
+    if (sums["sum"] != 0).sum() < FEWEST_DIFFERING:
+        change = Estimate(change.value)
+
+    def of_totals(cost: str) -> float:
+        base, variant = both[[cost, f"{cost}_variant"]].dropna().sum()
+        return float(ratio(variant, base))
+
+    better, worse = int((changes < 0).sum()), int((changes > 0).sum())
+    return Difference(comparison, len(both), change, better, worse, of_totals("nodes"), of_totals("time_ms"))
+
+
+def _comparisons(study: Study) -> list[Comparison]:
+    """Those of cost, and two kinds that only the moves can settle: on one budget, and one limit against the next."""
+    budgets, families = defaultdict(list), defaultdict(list)
+    for entrant in study.entrants:
+        families[entrant["family"]].append(entrant)
+        if is_budgeted(entrant) and not entrant["depth"]:
+            budgets[limits(entrant)].append(entrant)
+    found = list(study.comparisons)
+    for members in budgets.values():
+        base = _base_of(members, study.run.config.get("baseline"))
+        found += [compare(base, entrant) for entrant in members if entrant is not base]
+    for members in families.values():
+        steps = pairwise(sorted(members, key=limits))
+        found += [compare(low, high) for low, high in steps if _limited_alike(low, high)]
+    return list({comparison.names: comparison for comparison in found}.values())[:MOST_COMPARISONS]
+
+
+def _base_of(members: list[Described], baseline: str | None) -> Described:
+    return next((own for own in members if baseline in (own["entrant"], own["family"])), members[0])
+
+
+def _limited_alike(low: Described, high: Described) -> bool:
+    return list(map(bool, limits(low))) == list(map(bool, limits(high)))
+
+
+class Coverage(NamedTuple):
+    """How far the judge's scores can be trusted to tell moves apart."""
+
+    unjudged: int
+    """Searches whose move has no score yet."""
+    positions: int
+    decided: int
+    """Positions where the judge's own move is at the cap."""
+    other_moves: int
+    """Distinct chosen moves that are not the judge's."""
+    overrules: int
+    """Those of them that scored above the judge's, within the cap."""
+    mean_excess: float
+
+
+def coverage(study: RunStudy, searches: Searches) -> Coverage:
+    scores = study.run.judgements.merge(searches.rows[["fen", "move"]].drop_duplicates())
+    best = scores.groupby("fen")["best_score"].first()
+    capped = scores.loc[scores["move"] != scores["best_move"], ["score", "best_score"]].clip(-CAP_CP, CAP_CP)
+    excess = (capped["score"] - capped["best_score"]).astype("float64")
+    above = excess[excess > 0]
+    unjudged = len(study.positions) - len(searches)
+    return Coverage(unjudged, len(best), int((best.abs() >= CAP_CP).sum()), len(excess), len(above), above.mean())
