@@ -1,4 +1,4 @@
-"""An interval for a share of clustered observations. It holds for rare events, where a bootstrap's shrinks to nothing."""
+"""An interval for a share of clustered observations. For rare events, a bootstrap's would shrink to nothing."""
 
 import numpy as np
 from numpy.typing import ArrayLike

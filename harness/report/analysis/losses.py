@@ -1,4 +1,4 @@
-"""What the entrants' moves lose by the judge's scores: each entrant's, and one against another on the same positions."""
+"""What the entrants' moves lose by the judge's scores: alone, and against each other on the same positions."""
 
 from collections import defaultdict
 from itertools import pairwise

@@ -27,7 +27,9 @@ def test_lists_expand_to_every_combination_with_readable_names():
 
 
 @pytest.mark.parametrize("path", sorted(shipped_folder().glob("*.yaml")), ids=lambda path: path.stem)
-def test_every_shipped_config_checks(path, capsys):
+def test_every_shipped_config_checks(path, capsys, request):
+    if "uci: stockfish" in path.read_text("utf-8"):
+        request.getfixturevalue("stockfish")
     assert main(["check", path.stem]) == 0
     assert capsys.readouterr().out.startswith(f"{path.stem}: ")
 

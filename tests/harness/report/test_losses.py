@@ -1,0 +1,71 @@
+"""The section on move quality, against the same numbers worked out from the run's files."""
+
+import shutil
+import statistics
+
+import pytest
+
+import harness
+from harness.report.analysis.study import RunStudy
+from harness.report.exhibits.loss_section import loss_section
+from harness.report.exhibits.style import Chart
+from harness.report.exhibits.table import Table
+from tests.harness.books.test_every import random_games
+from tests.harness.running.test_judge import inline_judging, judge_in
+from tests.runs import rows
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("losses")
+    (folder / "games.pgn").write_text(random_games(12))
+    config = {
+        "entrants": [{"depth": [1, 2], "killer": ["off", "on"]}, {"nodes": 300, "captures": ["off", "mvv_lva"]}],
+        "positions": {"file": folder / "games.pgn", "every": 5, "sample": 40, "judge": judge_in(folder)},
+    }
+    with inline_judging():
+        return harness.run(config, folder / "out", quiet=True, report=False).folder
+
+
+def items_of(folder):
+    items = list(filter(None, loss_section(RunStudy(harness.load(folder))).items))
+    tables = {item.id: item for item in items if isinstance(item, Table)}
+    return tables, [item for item in items if isinstance(item, Chart)], " ".join(i for i in items if isinstance(i, str))
+
+
+def test_the_tables_and_the_plot_hold_what_the_files_do(folder):
+    tables, (chart,), text = items_of(folder)
+    best = {row["fen"]: row["best_move"] for row in rows(folder, "judgements.csv")}
+    means = {}
+    for found in tables["loss_by_entrant"].data.itertuples():
+        own = [row for row in rows(folder, "positions.csv") if row["entrant"] == found.entrant]
+        losses = [int(row["loss_cp"]) for row in own]
+        means[found.entrant] = statistics.mean(losses)
+        assert found.mean_loss_cp_low < found.mean_loss_cp == pytest.approx(means[found.entrant])
+        assert found.blunder_percent == pytest.approx(2.5 * sum(loss >= 200 for loss in losses))
+        assert found.agreement_percent == pytest.approx(2.5 * sum(row["move"] == best[row["fen"]] for row in own))
+    drawn = [y for bars in chart.figure.axes[0].containers for y in bars[0].get_ydata()]
+    assert sorted(drawn) == pytest.approx(sorted(means.values()))
+
+    pairs = tables["loss_differences"].data.set_index(["base", "variant"])
+    assert pairs["loss_change_cp"].tolist() == pytest.approx([means[b] - means[a] for a, b in pairs.index])
+    assert ("alphabeta-d1", "alphabeta-d2") in pairs.index
+    assert any("-n300" in base and "-n300" in variant for base, variant in pairs.index)
+    same_moves = pairs.loc["alphabeta-d2", "alphabeta+killer-d2"]
+    assert (same_moves["better"], same_moves["worse"], same_moves.isna()["loss_change_cp_low"]) == (0, 0, True)
+    assert "(depth 7)" in text
+    assert "Warning" not in text
+
+
+@pytest.mark.parametrize("lines_kept", [1, 8])
+def test_an_unfinished_judge_is_reported(folder, tmp_path, lines_kept):
+    out = shutil.copytree(folder, tmp_path / "out")
+    lines = (out / "judgements.csv").read_bytes().splitlines(keepends=True)
+    (out / "judgements.csv").write_bytes(b"".join(lines[:lines_kept]))
+    judged = {(row["fen"], row["move"]) for row in rows(out, "judgements.csv")}
+    missing = sum((row["fen"], row["move"]) not in judged for row in rows(out, "positions.csv"))
+    tables, _, text = items_of(out)
+    assert f"not scored the moves of {missing} of 240 searches" in text
+    assert (
+        sum(table.data["positions"].sum() for id, table in tables.items() if id == "loss_by_entrant") == 240 - missing
+    )
