@@ -36,9 +36,12 @@ _CELLS = {
 _LAST_CELL = {
     layout.GAMES: rb",h[0-9a-f]{16}(,|$)",
     layout.MOVES: rb",(opening|middlegame|endgame)(,|$)",
-    layout.POSITIONS: rb",",
+    layout.POSITIONS: rb",[^,]*$",
 }
-"""How to know that a row without its line break is all there. A judgement ends in a number, so nothing shows that."""
+"""How to know that a row without its line break is all there. In `positions.csv`, its last comma shows that.
+
+A judgement ends in a score, which may have lost a digit, so it never counts without its line break.
+"""
 
 
 class Source:

@@ -37,15 +37,15 @@ def _rule(study: RunStudy) -> str:
     return (
         f"The judge is {name} ({', '.join(settings)}). It chose its own move, then searched the position after that "
         "move and after each entrant's, each time from a clean state and to the same limit. A move's loss is the score "
-        "of the judge's move less its own, in the judge's centipawns, and never below 0. Scores are first capped at "
+        "of the judge's move less that move's, in the judge's centipawns, and at least 0. Scores are first capped at "
         f"±{CAP_CP:,}, and every mate counts as the cap, so a slower win or a quicker defeat loses nothing."
     )
 
 
 def _limits_of_the_judge(found: losses.Coverage) -> str:
     text = (
-        f"By the judge's own move, {found.decided:,} of the {found.positions:,} positions are at the cap. Of the "
-        f"{found.other_moves:,} other moves that entrants chose, {found.overrules:,} scored above the judge's"
+        f"{found.decided:,} of the {found.positions:,} positions are won or lost beyond the cap. Of the "
+        f"{found.other_moves:,} chosen moves that were not the judge's, {found.overrules:,} scored above it"
     )
     if found.overrules:
         text += f", by {found.mean_excess:,.0f} cp on average, and lose 0; that is a measure of the judge's own error"

@@ -60,7 +60,7 @@ def loss_differences(study: Study, searches: Searches) -> Table | None:
         Column("time_ms_ratio", "Time", significant, "Cost ratio"),
     ]
     less, more = sum(own.change.high < 0 for own in found), sum(own.change.low > 0 for own in found)
-    reading = f"Of {len(found)} variant(s), {less} lose less than their base and {more} more, by the intervals."
+    reading = f"Of {len(found)} comparison(s), the variant clearly loses less in {less}, and clearly more in {more}."
     note = (
         f"Variant less base, on the positions that both searched; cost ratios are of totals. {_unit_note(searches)} "
         f"They are left out where fewer than {losses.FEWEST_DIFFERING} of these differ, and are not adjusted for the "
