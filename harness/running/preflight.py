@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def try_players(experiment: Experiment, *, python: bool) -> Findings:
     """
     found, id_names, limits_tried = Findings({}, []), dict[str, str | None](), defaultdict[str, set[str]](set)
     with contextlib.closing(Host.open()):  # One process serves all the classes.
-        for entrant in experiment.entrants:
+        for entrant in experiment.players:
             player, setup = repr(entrant.player), repr((entrant.player, entrant.options))
             limits = [key for key in kinds_of_limit(entrant) if key not in limits_tried[player]]
             if limits or setup not in id_names:
@@ -47,8 +48,19 @@ def _try(experiment: Experiment, entrant: Entrant, python: bool, limits: list[st
     try:
         return entrant.check(run_python=python, limits=limits)
     except Forfeit as failure:
-        path = (*experiment.entry_paths[entrant.name], failure.key or entrant.kind)
+        path = (*experiment.entry_paths[entrant.name], *_blamed(entrant, failure))
         raise experiment.document.error(path, f"{entrant.name} cannot start: {failure.detail}") from None
+
+
+def _blamed(entrant: Entrant, failure: Forfeit) -> tuple[str, ...]:
+    """The keys that lead to the cause. Only the player's own words can tell which of its options it refused."""
+    blamed = failure.key or entrant.kind
+    for key in entrant.swept:
+        option = key.removeprefix("options.").partition(".")[0]
+        named = key != option and re.search(rf"(?<!\w){re.escape(option)}(?!\w)", failure.detail, re.IGNORECASE)
+        if named or key == blamed:
+            return "sweep", key
+    return (blamed,)
 
 
 def remarks(experiment: Experiment, findings: Findings) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from harness.books.position import fen_key
 from harness.errors import InputError
 from harness.store import layout
 
@@ -67,12 +68,36 @@ class Search(NamedTuple):
     pair_id: int | None
 
 
+class Choice(NamedTuple):
+    """What an entrant played in a test position. The move is empty if it failed."""
+
+    position_id: str
+    fen: str
+    move: str
+
+
+class Judgement(NamedTuple):
+    """A move's worth, beside that of the judge's own. Both scores are the mover's, before any cap."""
+
+    fen: str
+    move: str
+    score: int
+    depth: int | None
+    nodes: int | None
+    best_move: str
+    best_score: int
+
+
+Judgements = dict[tuple[str, str], Judgement]
+"""By FEN and move."""
+
+
 def whole_number(cell: str | bytes) -> int:
     """Also as other programs write one: `17.0`, `1.2E+11`."""
     return int(cell) if cell.isdigit() else int(float(cell))
 
 
-Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Search)
+Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Search, Choice, Judgement)
 _READERS: dict[Any, Callable[[str], Any]] = {
     int: whole_number,
     float: float,
@@ -134,5 +159,5 @@ def columns_in(name: str, first_line: bytes) -> tuple[str, ...] | None:
 
 def moves_hash(opening_fen: str, moves: str) -> str:
     """Of moves in UCI notation, parted by spaces. The letter keeps a spreadsheet from reading 12e45 as a number."""
-    text = " ".join(filter(None, [opening_fen.rsplit(" ", 2)[0], moves]))
+    text = " ".join(filter(None, [fen_key(opening_fen), moves]))
     return "h" + hashlib.blake2b(text.encode(), digest_size=8).hexdigest()

@@ -17,6 +17,7 @@ from harness.report.exhibits import (
     sweeps,
     tree_tables,
 )
+from harness.report.exhibits.loss_section import loss_section
 from harness.report.exhibits.page import Item, Page, Report, Section
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
@@ -30,13 +31,13 @@ def report_of(study: RunStudy) -> Report:
     ladder, results, pairings = saving_tables.ladder(study), result_tables.results(study), result_tables.pairings(study)
     sequential = strength.sprt_path(study)
     sprt = result_tables.sprt(study, sequential[0]) if sequential else None
-    swept, time_use = sweeps.tables_and_charts(study), clocks.time_use(study)
+    swept, time_use, losses = sweeps.tables_and_charts(study), clocks.time_use(study), loss_section(study)
     killers = prose.KILLER_NOTE if killers_keep_the_move(study.comparisons) else None
 
     saved: list[Item | None] = [killers, in_matches, like_for_like]
     saved += [saving_charts.saving_by_depth(study), saving_tables.paired_tests(study)]
     share_a_limit = len({limits(entrant) for entrant in study.entrants}) < len(study.names)
-    if share_a_limit and not study.comparisons and not results:
+    if share_a_limit and not study.comparisons and not results and not losses.items:
         saved.append(prose.NO_COMPARISONS)
     outcome: list[Item | None] = [sprt, result_charts.llr_path(*sequential) if sequential else None]
     outcome += [results, result_charts.strength_by_cost(study), result_tables.crosstable(study), pairings]
@@ -53,12 +54,13 @@ def report_of(study: RunStudy) -> Report:
     ]
     # Where strength is the question, its section leads.
     sections.insert(0 if sprt or not study.comparisons else 5, Section("Results", outcome))
-    sections.insert(0, Section("Sweeps", [*swept]))
+    sections[:0] = [Section("Sweeps", [*swept]), losses]
     warnings = prose.warnings(study)
 
     highlights: list[Table | str | None] = [in_matches or (summary if results else None), ladder or like_for_like]
     highlights.append(positions if costs.is_graded(study) or not (ladder or like_for_like) else None)
     highlights += [results, pairings if len(study.names) == 2 else None, sprt, time_use]
+    highlights += [item for item in losses.items[:2] if isinstance(item, Table | str)]
     highlights += [*(item for item in swept if isinstance(item, Table)), killers, prose.sample_note(study)]
     return Report(Page(study.run.name, prose.scope(study), sections, warnings), list(filter(None, highlights)))
 
