@@ -14,10 +14,11 @@ from engine.clocks import SHORTEST_CPU_NS
 from engine.constants import MAX_DEPTH
 from engine.core import entry
 from engine.core.board.position import IDENTITY, OTHER_VIEW, PROMOTION_SHIFT, TO_SHIFT
+from engine.core.builds import UNSOUND, build_for
 from engine.core.evaluate import PACKING
 from engine.core.records import Array, allocate, dtype_of, view
 from engine.core.search.tree import UNKNOWN
-from engine.core.state import MEMO_FULL, Request, Result, State, Weights
+from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State, Weights
 from engine.errors import PositionError
 from engine.options import COUNTERS, LATER_COUNTERS, OPTIONS, Options
 from engine.options.counters import TUPLE_COUNTERS
@@ -31,7 +32,8 @@ _REQUEST = struct.Struct(f"={dtype_of(Request).itemsize // 8}Q")
 _ANSWERED = (*Result.__annotations__, *COUNTERS)
 _ANSWER = struct.Struct(f"={len(_ANSWERED)}q")
 _tuple_fields = operator.itemgetter(*map(_ANSWERED.index, (*SearchResult._fields[:4], *TUPLE_COUNTERS)))
-_LATER_AT = {name: _ANSWERED.index(name) for name in ("seldepth", *LATER_COUNTERS)}
+_LATER = ("seldepth", *LATER_COUNTERS)
+_later_fields = operator.itemgetter(*map(_ANSWERED.index, _LATER))
 _NO_LIMIT = 1 << 62
 _LONGEST_LINE = 160
 
@@ -41,7 +43,9 @@ class CompiledSearch:
 
     def __init__(self, options: Options) -> None:
         self._options = options
+        self._build = build_for(options.is_plain)
         self._states = allocate(State)
+        np.asarray(self._states)["stack"]["ply"] = range(MAX_PLY)
         self._state = view(self._states)
         self._bytes = np.asarray(self._states).view(np.uint8).data
         for key, option in OPTIONS.items():
@@ -71,6 +75,8 @@ class CompiledSearch:
             self._first_turn = board.turn
         if self._storage:
             self._storage.start_search(forget)
+        if self._options.draws == "tree":
+            self._trace_game(board)
         while True:
             if not self._prepare(board, forget, *self._limits, history=True, banned=banned):
                 raise no_move_error(board)
@@ -99,7 +105,7 @@ class CompiledSearch:
         codes: Any = np.array([_encode(move) for move in moves], np.int64)
         text: Any = np.empty(_LONGEST_LINE * len(moves), np.uint8)
         length = entry.transcribe(self._states, codes, board.halfmove_clock, board.fullmove_number, text)
-        if length == entry.UNSOUND:
+        if length == entry.ILLEGAL:
             raise PositionError(f"one of the moves from {board.fen()} is not legal")
         return bytes(text[:length]).decode().splitlines()
 
@@ -124,9 +130,10 @@ class CompiledSearch:
             board.occupied_co[turn], board.occupied_co[not turn],
             board.clean_castling_rights(), 0 if board.ep_square is None else 1 << board.ep_square,
             not turn, turn != self._first_turn, forget, depth, nodes, budgeted, len(drawing), len(banned),
+            board.halfmove_clock,
         )  # fmt: skip
-        count = entry.prepare(self._states)
-        if count == entry.UNSOUND:
+        count = self._build.prepare(self._states)
+        if count == UNSOUND:
             require_sound(board)
             raise PositionError(f"impossible position ({board.fen()})")
         for at, move in enumerate(drawing):
@@ -135,8 +142,17 @@ class CompiledSearch:
             self._state.banned[at] = _encode(move) ^ (0 if turn else OTHER_VIEW)
         return count
 
+    def _trace_game(self, board: chess.Board) -> None:
+        """Put the keys of the positions that may still recur before the root's."""
+        path, past = self._state.path, board.copy(stack=min(board.halfmove_clock, FIFTY_MOVES))
+        np.asarray(self._states)["path"] = 0
+        for back in range(1, len(past.move_stack) + 1):
+            past.pop()
+            self._prepare(past, False, *self._limits)
+            path[FIFTY_MOVES - back] = path[FIFTY_MOVES]
+
     def _run(self) -> tuple[int, int, int]:
-        search, states = entry.search, self._states
+        search, states = self._build.search, self._states
         if self._options.time_ms is not None:
             self._state.deadline = perf_counter_ns() + self._options.time_ms * 1_000_000
         cpu_start = thread_time_ns()
@@ -150,8 +166,7 @@ class CompiledSearch:
         move, score, *counts = _tuple_fields(answer)
         score = None if score == UNKNOWN else score
         result = SearchResult._make((_decode(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
-        for name, at in _LATER_AT.items():
-            setattr(result, name, answer[at])
+        vars(result).update(zip(_LATER, _later_fields(answer), strict=False))
         line = self._state.lines[result.depth]
         rest = [_decode(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
         result.pv = (result.move, *rest)

@@ -11,6 +11,12 @@ MAX_STATIC = 29_000
 
 INFINITY = 32_000
 
+MIXER = 0x9E3779B97F4A7C15
+"""The multiplier of the hash: 2 to the 64 over the golden ratio."""
+
+EXCHANGE_VALUES = (100, 300, 300, 500, 900, 0)
+"""Pawn to king, for the static exchange evaluation. The king is never taken."""
+
 FULL_BLEND = 256
 """The weight of an evaluation's opening tables when they alone count."""
 

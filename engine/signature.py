@@ -38,7 +38,7 @@ _SEARCHES: tuple[dict[str, Any], ...] = (
 _DEPTHS = (3, 2, 5, 3, 5)
 """For a fingerprint, by position: enough for every technique to show, and a few milliseconds in all."""
 _BUDGET = 3000
-_NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb")
+_NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb", "preset")
 _PLAIN_EVALUATION = {"pieces": {"knight": 310}, "squares": {"knight": list(range(64)), "pawn": list(range(64, 0, -1))}}
 
 
@@ -86,7 +86,7 @@ def fingerprints(options: Options) -> dict[str, str]:
 
 @functools.cache
 def _fingerprint(options: Options) -> str:
-    fewer = (options.algorithm == "minimax") + options.quiescence + 2 * (options.backend == "reference")
+    fewer = (options.algorithm == "minimax") + bool(options.quiescence) + 2 * (options.backend == "reference")
     depths = {depth: max(depth - fewer, 1) for depth in _DEPTHS}
     searchers = {depth: [Searcher(**vars(options) | {"depth": own}) for _ in "wb"] for depth, own in depths.items()}
     return _play((searchers[depth], fen) for depth, fen in zip(_DEPTHS, _POSITIONS, strict=False)).signature

@@ -5,7 +5,7 @@ from engine.core.board.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3
 from engine.core.intrinsics import flip, lowest, popcount, unsigned, without_lowest
 from engine.core.jit import compiled, inlined
 from engine.core.records import Bitboard
-from engine.core.state import Position, Weights
+from engine.core.state import Position, State, Weights
 
 PACKING = 32
 """A packed score is `(opening << PACKING) + ending`, so one addition updates both."""
@@ -48,9 +48,9 @@ def _mop_up(position: Position, strong: Bitboard) -> int:
 
 
 @inlined
-def evaluate(weights: Weights, position: Position) -> int:
+def evaluate(state: State, position: Position) -> int:
     """Centipawns for the side to move."""
-    packed = position.score
+    weights, packed = state.weights, position.score
     if position.phase >= weights.mobility_phase:
         packed += _mobility(weights, position)
     opening = (packed + (1 << PACKING - 1)) >> PACKING

@@ -15,6 +15,7 @@ import numba
 import platformdirs
 from filelock import FileLock
 from numba.core import event
+from numba.extending import overload
 
 from engine.core.shortcuts import ENTRY_POINT, HELPER, use_quick_cache
 
@@ -22,6 +23,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The search allocates nothing, so Numba's reference counting (NRT) is off.
 _FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+PLAIN_MARK = "plain_build"
+"""The name of a field that only the plain build's state has."""
 _njit: Any = numba.njit
 _config: Any = numba.config
 
@@ -34,6 +37,23 @@ def compiled(function: F) -> F:
 def inlined(function: F) -> F:
     """Like `compiled`, for a small helper that should cost no call."""
     return cast(F, _njit(pipeline_class=HELPER, no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function))
+
+
+def technique(otherwise: object) -> Callable[[F], F]:
+    """Like `inlined`, for a function of the state that only the full build has. See `builds`.
+
+    In the plain build a call is the constant `otherwise`, so the function costs it neither time nor compilation.
+    """
+
+    def define(function: F) -> F:
+        def choose(*arguments: Any) -> Callable[..., object]:
+            return (lambda *_: otherwise) if PLAIN_MARK in arguments[0].fields else function
+
+        flags = {"pipeline_class": HELPER, "no_cpython_wrapper": True, "forceinline": True, **_FLAGS}
+        overload(function, jit_options=flags, strict=False)(choose)
+        return function
+
+    return define
 
 
 def merged(function: F) -> F:
@@ -111,7 +131,7 @@ class _Supervisor(event.Listener):
     def on_start(self, _: object) -> None:
         if not self.announced:
             self.announced = True
-            print("Compiling the engine: some 20 to 30 s, this time only.", file=sys.stderr, flush=True)
+            print("Compiling the engine: under a minute, this time only.", file=sys.stderr, flush=True)
 
     def on_end(self, _: object) -> None:
         if self.interrupted:

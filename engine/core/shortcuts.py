@@ -10,6 +10,9 @@ Loading: Numba's cache first spends a second importing all that it can compile. 
 import graphlib
 from typing import Any
 
+from llvmlite import binding as llvm
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -26,8 +29,19 @@ class _Helper(JITCodeLibrary):
         else:
             super().add_linking_library(library)
 
-    def _verify_declare_only_symbols(self) -> None:
-        """Its callees are declared only."""
+    def _finalize_final_module(self) -> None:
+        """Make no machine code. It would take time, and an entry point has its own, better copy.
+
+        Numba only needs the variable in which it notes the function's environment.
+        """
+        code, environment = self._final_module, self.create_ir_module(self.name)
+        for variable in code.global_variables:
+            if variable.linkage == llvm.Linkage.common:
+                slot = ir.GlobalVariable(environment, cgutils.voidptr_t, variable.name)
+                slot.linkage, slot.initializer = "common", cgutils.voidptr_t(None)
+        self._final_module = self._stand_in = llvm.parse_assembly(str(environment))
+        super()._finalize_final_module()
+        self._final_module = code
 
 
 class _EntryPoint(JITCodeLibrary):
@@ -43,7 +57,13 @@ class _EntryPoint(JITCodeLibrary):
             super().add_linking_library(each)
 
     def _optimize_final_module(self) -> None:
-        """A second round, over the code as it is after inlining, makes the search 3% faster."""
+        """Its helpers become private, so that no call can reach another library's copy of them.
+
+        A second round, over the code as it is after inlining, makes the search 3% faster.
+        """
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
         for _ in range(2):
             super()._optimize_final_module()
 

@@ -12,10 +12,12 @@ from engine.options.declared import Declared
 MAX_TREE_PLY = 2 * MAX_DEPTH
 """The horizon lies here at the latest, however a technique extends."""
 MAX_PLY = MAX_TREE_PLY + 48
-"""Quiescence adds at most 30 captures and 16 promotions."""
+"""Quiescence adds at most 30 captures and 16 promotions. With evasions it may add more, and is stopped here."""
 MAX_MOVES = 424
 """Fifteen queens and a king, the most that `load_position` admits, have fewer moves than this."""
 MAX_KILLERS = 5
+FIFTY_MOVES = 100
+"""In plies."""
 
 RUNNING, STOPPED, MEMO_FULL = range(3)
 
@@ -52,8 +54,16 @@ class Picker:
     killer_count: int
     killers: Annotated[Array[int], MAX_KILLERS]
     early_count: int
-    early: Annotated[Array[int], MAX_KILLERS + 1]
+    early: Annotated[Array[int], MAX_KILLERS + 2]
     """Moves listed ahead of their batch."""
+    killers_from: int
+    killers_to: int
+    """The part of the node's moves that is listed for being killers."""
+    countermove: int
+    countermove_at: int
+    """Its place in the list, from 1; 0 if it is not listed for being the countermove."""
+    quiets_dropped: int
+    losing_count: int
 
 
 class Node:
@@ -63,6 +73,9 @@ class Node:
     cached_score: int
     """Read it through `search.tree.static_score`."""
     line_length: int
+    ply: int
+    halfmoves: int
+    """Since the last capture or pawn move. Only `draws: tree` keeps count."""
     king: int
     pinned: Bitboard
     allowed: Bitboard
@@ -72,6 +85,8 @@ class Node:
     moves: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
     line: Annotated[Array[Annotated[int, np.int32]], MAX_TREE_PLY]
     """The best line from here, once a move has scored inside the window. See `search.variation`."""
+    losing: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
+    """Captures that are put off to the end."""
 
 
 class Line:
@@ -97,6 +112,14 @@ class KillerStore:
     count: int
     moves: Annotated[Array[int], MAX_KILLERS]
     weights: Annotated[Array[int], MAX_KILLERS]
+
+
+class Merits:
+    """One side's quiet moves. See `search.quiets`."""
+
+    butterfly: Annotated[Array[Annotated[int, np.int16]], 64 * 64]
+    replies: Annotated[Array[Annotated[Array[Annotated[int, np.int16]], 6 * 64]], 6 * 64]
+    sequels: Annotated[Array[Annotated[Array[Annotated[int, np.int16]], 6 * 64]], 6 * 64]
 
 
 class Table:
@@ -139,6 +162,7 @@ class Request:
     budgeted: int
     drawing_count: int
     banned_count: int
+    halfmoves: int
 
 
 class Result:
@@ -168,6 +192,7 @@ class State:
     """Likewise, from when no new iteration begins."""
     cancelled: int
     """Set by another thread, as the two above may be."""
+    root_score: int
     root_move: int
     """The best so far, of an iteration that may not be finished."""
     table: Table
@@ -182,3 +207,9 @@ class State:
     lines: Annotated[Array[Line], MAX_DEPTH + 1]
     """By depth, so that another thread can read the last one while the next is written."""
     recall: Recall
+    path: Annotated[Array[Bitboard], FIFTY_MOVES + MAX_PLY]
+    """The keys of the game's last positions, then of the root and the nodes below it."""
+    countermoves: Annotated[Array[Annotated[int, np.uint16]], 2 * 64 * 64]
+    merits: Annotated[Array[Merits], 2]
+    full_build: int
+    """Only its name matters. See `builds`."""

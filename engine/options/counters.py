@@ -23,6 +23,23 @@ class Counters(Generic[Count]):
     table_probes: Count
     qnodes: Count
     """The part of `nodes` that lies past the horizon."""
+    killer_tries: Count
+    killer_cutoffs: Count
+    countermove_tries: Count
+    countermove_cutoffs: Count
+    aspiration_misses: Count
+    tree_draws: Count
+    null_tries: Count
+    null_cutoffs: Count
+    null_verifications: Count
+    reductions: Count
+    researches: Count
+    futility_prunes: Count
+    reverse_futility_prunes: Count
+    late_move_prunes: Count
+    see_prunes: Count
+    extensions: Count
+    internal_reductions: Count
 
 
 COUNTERS = tuple(Counters.__annotations__)

@@ -9,13 +9,35 @@ from dataclasses import dataclass, fields
 from typing import Generic, TypeVar
 
 from engine.constants import MAX_DEPTH
-from engine.options.kinds import Choice, EvaluationOption, Limit, Need, Option, Switch, Whole, option
+from engine.options.kinds import (
+    Amount,
+    Choice,
+    EvaluationOption,
+    Graded,
+    Limit,
+    Need,
+    Option,
+    Switch,
+    Traits,
+    Whole,
+    option,
+)
 from engine.presets import Evaluation
 
 Word = TypeVar("Word")
 """A choice's value: the word itself in Python, and its index in compiled code."""
 
 _NEEDS_MINIMAX = Need("algorithm", "minimax", "table: memo stores exact scores, so it needs minimax", "use table: on")
+_CLASSIC: Traits = {"exact": True, "needs_cutoffs": True, "reference": True, "plain": True}
+"""Most of the first orderings."""
+_SETTING: Traits = {"exact": True, "setting": True, "reference": True, "plain": True}
+_NOT_MEMO = {"table": ("memo",)}
+_MODERN = {
+    "algorithm": "pvs", "killer": "quiet", "captures": "see", "table": "deep", "deepening": True,
+    "quiescence": "full", "keep": "game", "countermove": True, "quiets": "continuation", "aspiration": "on",
+    "draws": "tree", "null_move": "on", "lmr": True, "futility": True, "reverse_futility": True,
+    "late_move_pruning": True, "see_pruning": True, "check_extension": True, "iir": True,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -32,11 +54,12 @@ class Declared(Generic[Word]):
             },
             default="alphabeta",
             exact=True,
+            plain=True,
         )
     )
-    depth: int | None = option(Limit(MAX_DEPTH, tag="-d{}", exact=True, reference=True))
-    nodes: int | None = option(Limit(10**15, tag="-n{}", implies={"deepening": True}))
-    time_ms: int | None = option(Limit(10**9, tag="-t{}ms", implies={"deepening": True}))
+    depth: int | None = option(Limit(MAX_DEPTH, tag="-d{}", exact=True, reference=True, plain=True))
+    nodes: int | None = option(Limit(10**15, tag="-n{}", implies={"deepening": True}, plain=True))
+    time_ms: int | None = option(Limit(10**9, tag="-t{}ms", implies={"deepening": True}, plain=True))
     killer: Word = option(
         Choice(
             {
@@ -44,35 +67,74 @@ class Declared(Generic[Word]):
                 "weighted": {"tag": "killer", "menu": "Weighted killers"},
                 "recent": {"menu": "Recent killers"},
                 "shared": {},
+                "quiet": {"tag": "qkiller", "plain": False},
             },
             on="weighted",
-            exact=True,
-            needs_cutoffs=True,
-            reference=True,
+            **_CLASSIC,
         )
     )
     captures: Word = option(
-        Choice({"off": {}, "mvv_lva": {"tag": "mvv"}}, on="mvv_lva", exact=True, needs_cutoffs=True, reference=True)
+        Choice({"off": {}, "mvv_lva": {"tag": "mvv"}, "see": {"plain": False}}, on="mvv_lva", **_CLASSIC)
     )
-    root_sort: bool = option(Switch(tag="sort", exact=True, needs_cutoffs=True, reference=True))
-    history: bool = option(Switch(exact=True, keeps_move=False, needs_cutoffs=True, reference=True))
+    root_sort: bool = option(Switch(**_CLASSIC | {"tag": "sort"}))
+    history: bool = option(Switch(**_CLASSIC | {"keeps_move": False}))
     table: Word = option(
-        Choice({"off": {}, "on": {"tag": "tt", "exact": True}, "memo": {"needs": _NEEDS_MINIMAX}}, on="on")
+        Choice(
+            {
+                "off": {},
+                "on": {"tag": "tt", "exact": True},
+                "memo": {"needs": _NEEDS_MINIMAX},
+                "deep": {"plain": False},
+            },
+            on="on",
+            plain=True,
+        )
     )
-    table_mb: int = option(
-        Whole(1, 4096, 16, tag="{}mb", part_of=("table", "on"), uci="Hash", exact=True, setting=True, reference=True)
+    table_mb: int = option(Whole(1, 4096, 16, tag="{}mb", part_of=("table", "on", "deep"), uci="Hash", **_SETTING))
+    deepening: bool = option(Switch(tag="id", exact=True, plain=True))
+    quiescence: bool | str = option(
+        Graded("full", {"tag": "qsfull", "plain": False}, tag="qs", keeps_move=True, reference=True, plain=True)
     )
-    deepening: bool = option(Switch(tag="id", exact=True))
-    quiescence: bool = option(Switch(tag="qs", keeps_move=True))
-    recall: bool = option(Switch())
-    cutoff: Word = option(
-        Choice({"normal": {}, "strict": {}}, on="strict", exact=True, needs_cutoffs=True, reference=True)
+    recall: bool = option(Switch(plain=True))
+    cutoff: Word = option(Choice({"normal": {}, "strict": {}}, on="strict", **_CLASSIC))
+    keep: Word = option(Choice({"move": {}, "game": {"tag": "keep"}}, reference=True, plain=True))
+    evaluation: Evaluation = option(EvaluationOption(**_SETTING))
+    backend: Word = option(Choice({"compiled": {}, "reference": {"tag": "ref"}}, **_SETTING))
+    base_order: Word = option(Choice({"standard": {}, "reversed": {}, "shuffled": {}}, exact=True, reference=True))
+    order_seed: int = option(
+        Whole(0, 2**31 - 1, 0, tag="seed{}", part_of=("base_order", "shuffled"), exact=True, reference=True)
     )
-    keep: Word = option(Choice({"move": {}, "game": {"tag": "keep"}}, reference=True))
-    evaluation: Evaluation = option(EvaluationOption(exact=True, setting=True, reference=True))
-    backend: Word = option(
-        Choice({"compiled": {}, "reference": {"tag": "ref"}}, exact=True, setting=True, reference=True)
+    countermove: bool = option(Switch(tag="counter", exact=True, needs_cutoffs=True, reference=True))
+    quiets: Word = option(
+        Choice(
+            {"off": {}, "butterfly": {}, "continuation": {}},
+            on="continuation",
+            exact=True,
+            keeps_move=False,
+            needs_cutoffs=True,
+        )
     )
+    aspiration: int | str = option(
+        Amount(
+            1000,
+            tag="asp",
+            exact=True,
+            keeps_move=False,
+            needs_cutoffs=True,
+            implies={"deepening": True},
+            clashes={"algorithm": ("mtdf", "sss")},
+        )
+    )
+    draws: Word = option(Choice({"root": {}, "tree": {"tag": "draws"}}, on="tree", clashes=_NOT_MEMO))
+    null_move: int | str = option(Amount(MAX_DEPTH, tag="null", needs_cutoffs=True, reference=True))
+    lmr: bool = option(Switch(needs_cutoffs=True, reference=True, uci="LMR"))
+    futility: bool = option(Switch(needs_cutoffs=True))
+    reverse_futility: bool = option(Switch(tag="rfp", needs_cutoffs=True))
+    late_move_pruning: bool = option(Switch(tag="lmp", needs_cutoffs=True))
+    see_pruning: bool = option(Switch(tag="seeprune", needs_cutoffs=True))
+    check_extension: bool = option(Switch(tag="checkext", keeps_move=True, clashes=_NOT_MEMO))
+    iir: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}, uci="IIR"))
+    preset: Word = option(Choice({"off": {}, "modern": {"sets": _MODERN}}))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

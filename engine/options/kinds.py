@@ -9,6 +9,9 @@ from engine import values
 from engine.evaluations import evaluation_spec, parse_evaluation
 from engine.presets import PRESETS, Evaluation
 
+ON = -1
+"""What compiled code sees of an `Amount` that is simply on."""
+
 
 class Need(NamedTuple):
     """Another option's value, without which this one is refused."""
@@ -33,9 +36,16 @@ class Traits(TypedDict, total=False):
     needs_cutoffs: bool
     """It means nothing for minimax."""
     needs: Need
+    clashes: Mapping[str, tuple[object, ...]]
+    """Values of other options, beside which it is refused."""
     implies: Mapping[str, object]
-    part_of: tuple[str, object]
-    """It only adjusts this value of another option, and is at its default beside any other."""
+    """For options that are left at their defaults."""
+    sets: Mapping[str, object]
+    """For options that are not given at all."""
+    part_of: tuple[object, ...]
+    """Another option's key and some of its values. It only adjusts those, and is at its default beside others."""
+    plain: bool
+    """The plain build has it. Anything else is searched by the full build; see `engine.core.builds`."""
     reference: bool
     """The reference backend has it too."""
     setting: bool
@@ -57,9 +67,13 @@ class Option(ABC):
         """Take a key, and check that the traits speak of options and values that exist."""
         self.key = key
         for traits in map(self.traits, (None, *self.variants)):
-            named = [*traits.get("implies", {}).items(), *filter(None, [traits.get("part_of"), traits.get("needs")])]
-            for other, value, *_ in named:
-                if other not in options or options[other].read(value) != value:
+            named = [*traits.get("implies", {}).items(), *traits.get("sets", {}).items()]
+            named += [need[:2] for need in [traits.get("needs")] if need]
+            whole, *adjusted = traits.get("part_of", ("",))
+            for other, listed in (*traits.get("clashes", {}).items(), (str(whole), adjusted)):
+                named += [(other, value) for value in listed]
+            for other, value in named:
+                if other not in options or options[other].plain(options[other].read(value)) != value:
                     raise ValueError(f"the declaration of {key} names {other}: {value!r}, which is no option's value")
 
     def traits(self, value: object = None) -> Traits:
@@ -94,7 +108,7 @@ class Switch(Option):
     default = False
 
     @property
-    def variants(self) -> tuple[bool, ...]:
+    def variants(self) -> tuple[Any, ...]:
         return False, True
 
     def read(self, given: object) -> bool:
@@ -105,6 +119,62 @@ class Switch(Option):
 
     def tag(self, value: bool) -> str:
         return self.traits().get("tag", self.key)
+
+
+class Graded(Switch):
+    """A switch with one more value, a word that means "on, and more". That has traits of its own."""
+
+    def __init__(self, more: str, own: Traits, **traits: Unpack[Traits]) -> None:
+        super().__init__(**traits)
+        self.more, self._own = more, traits | own
+
+    def traits(self, value: object = None) -> Traits:
+        return self._own if value == self.more else self._traits
+
+    @property
+    def variants(self) -> tuple[Any, ...]:
+        return False, True, self.more
+
+    def read(self, given: object) -> Any:
+        word = values.choice(given, ("off", "on", self.more), "on")
+        return word if word == self.more else word == "on"
+
+    def word(self, value: Any) -> str:
+        return self.more if value == self.more else super().word(value)
+
+    def tag(self, value: Any) -> str:
+        return self.traits(value).get("tag", self.key)
+
+    def code(self, value: Any) -> int:
+        return self.variants.index(value)
+
+
+class Amount(Option):
+    """`off`, `on`, or a whole number in place of the technique's own choice."""
+
+    default = "off"
+
+    def __init__(self, high: int, **traits: Unpack[Traits]) -> None:
+        super().__init__(**traits)
+        self.high = high
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        return "off", "on"
+
+    def read(self, given: object) -> str | int:
+        if any(letter.isdigit() for letter in str(given)):
+            return values.integer(given, 0, self.high) or "off"
+        try:
+            return "on" if values.switch(given) else "off"
+        except ValueError:
+            raise ValueError(f"expected on, off or a whole number, got {values.describe(given)}") from None
+
+    def tag(self, value: str | int) -> str:
+        return self.traits().get("tag", self.key) + ("" if value == "on" else str(value))
+
+    def code(self, value: str | int) -> int:
+        return value if isinstance(value, int) else ON if value == "on" else 0
 
 
 class Whole(Option):

@@ -20,6 +20,7 @@ class Options(Declared[str]):
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Read options as a config spells them; `None` means the default. Raises `OptionError`."""
         read = {key: read_option(key, value) for key, value in given.items() if value is not None or key not in OPTIONS}
+        read = preset_values(read.get("preset")) | read
         if read.get("algorithm") == "random":
             read = {key: value for key, value in read.items() if not OPTIONS[key].traits().get("setting")}
         elif not any(limit in read for limit in LIMITS):
@@ -29,7 +30,7 @@ class Options(Declared[str]):
             raise error
         options = replace(options, **options.implied())
         wholes = {key: traits["part_of"] for key, traits in options.traits().items() if "part_of" in traits}
-        idle = [key for key, (whole, value) in wholes.items() if getattr(options, whole) != value]
+        idle = [key for key, (whole, *adjusted) in wholes.items() if getattr(options, str(whole)) not in adjusted]
         return replace(options, **{key: OPTIONS[key].default for key in idle})
 
     @property
@@ -47,6 +48,11 @@ class Options(Declared[str]):
         """Whether it plays the same move however the moves below the root are ordered."""
         return all(traits.get("keeps_move", traits.get("exact")) for traits in self.traits().values())
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the plain build can search it."""
+        return all(traits.get("plain") for traits in self.traits().values())
+
     def changed(self) -> list[str]:
         """The options that differ from their defaults."""
         return [key for key, option in OPTIONS.items() if getattr(self, key) != option.default]
@@ -57,7 +63,13 @@ class Options(Declared[str]):
 
     def implied(self) -> dict[str, Any]:
         """The values that other options bring with them."""
-        return {key: value for traits in self.traits().values() for key, value in traits.get("implies", {}).items()}
+        brought = (item for traits in self.traits().values() for item in traits.get("implies", {}).items())
+        return {key: value for key, value in brought if getattr(self, key) in (value, OPTIONS[key].default)}
+
+    def given(self) -> dict[str, Any]:
+        """What differs from the defaults, or from the preset if there is one."""
+        base = {key: option.default for key, option in OPTIONS.items()} | preset_values(self.preset)
+        return {key: value for key, value in vars(self).items() if value != base[key]}
 
     def beyond_reference(self) -> list[str]:
         """The changed options that the reference search lacks."""
@@ -69,8 +81,10 @@ class Options(Declared[str]):
 
     @property
     def family(self) -> str:
-        """The name without the limit: `alphabeta+killer`."""
-        return "+".join(filter(None, [self.algorithm, *map(self.tag, self.changed())]))
+        """The name without the limit: `alphabeta+killer`, `modern+no-lmr`."""
+        if self.preset == "off":
+            return "+".join(filter(None, [self.algorithm, *map(self.tag, self.changed())]))
+        return "+".join(filter(None, [self.preset, *(self.difference(key) for key in self.given() if key != "preset")]))
 
     @property
     def name(self) -> str:
@@ -83,11 +97,25 @@ class Options(Declared[str]):
             return ""
         return OPTIONS[key].tag(getattr(self, key))
 
+    def difference(self, key: str) -> str:
+        """Like `tag`, for an option that departs from the preset, and so may be switched off."""
+        option, value = OPTIONS[key], getattr(self, key)
+        if key in ("algorithm", "evaluation"):
+            return option.word(value)
+        if value == option.default:
+            return f"no-{option.tag(preset_values(self.preset)[key])}"
+        return "" if key in LIMITS else option.tag(value)
+
     def _faults(self) -> Iterator[CombinationError]:
         changed, effective = self.traits(), vars(self) | self.implied()
         for key, traits in changed.items():
             if (need := traits.get("needs")) and effective[need.key] != need.value:
                 yield CombinationError(need.cause, key, fix=need.fix)
+            for other, refused in traits.get("clashes", {}).items():
+                if effective[other] in refused:
+                    yield CombinationError(
+                        f"{key} means nothing with {other}: {effective[other]}", key, fix="remove it"
+                    )
         lacking = self.beyond_reference() if self.backend == "reference" else []
         if "algorithm" in lacking:
             cause = f"the reference backend has no {self.algorithm}"
@@ -100,6 +128,10 @@ class Options(Declared[str]):
                 yield CombinationError(cause, key, fix="use alphabeta")
             if key in lacking:
                 yield CombinationError(f"the reference backend has no {key}", key, fix="use backend: compiled")
+
+
+def preset_values(preset: object) -> dict[str, Any]:
+    return {key: OPTIONS[key].read(value) for key, value in OPTIONS["preset"].traits(preset).get("sets", {}).items()}
 
 
 def read_option(key: str, value: object) -> Any:

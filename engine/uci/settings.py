@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from engine import values
 from engine.errors import CombinationError
 from engine.options import LIMITS, OPTIONS, Options, read_option
-from engine.options.kinds import Option, Switch, Whole
+from engine.options.kinds import Amount, Graded, Option, Switch, Whole
+from engine.options.resolved import preset_values
 from engine.presets import PRESETS
 from engine.uci.go import Plan
 
@@ -17,7 +18,10 @@ _OWN = {
 }
 _ALL: dict[str, Option] = {**OPTIONS, **_OWN}
 _NAMES = {key: option.traits().get("uci", key.title().replace("_", "")) for key, option in _ALL.items()}
+_GRADES = {_NAMES[key] + o.more.title(): (key, o.more) for key, o in OPTIONS.items() if isinstance(o, Graded)}
+"""A check box has two values, so the third gets one of its own: `QuiescenceFull`."""
 _KEYS = {values.squash(word): key for key, name in _NAMES.items() for word in (key, name)}
+_KEYS |= {values.squash(name): name for name in _GRADES}
 
 
 class Settings:
@@ -25,7 +29,7 @@ class Settings:
 
     def __init__(self, entrant: Options | None) -> None:
         self._entrant = entrant or Options()
-        self._given: dict[str, object] = {key: getattr(self._entrant, key) for key in self._entrant.changed()}
+        self._given: dict[str, object] = self._entrant.given()
         self._evaluations = PRESETS | {self._entrant.evaluation.name: self._entrant.evaluation}
         self.own = {key: option.default for key, option in _OWN.items()}
         """The options that are not the search's."""
@@ -37,18 +41,28 @@ class Settings:
                 low, high = 0 if key in LIMITS else option.low, min(option.high, _SPIN_MAX)
                 kind = f"spin default {min(defaults[key] or 0, high)} min {low} max {high}"
             elif isinstance(option, Switch):
-                kind = f"check default {str(defaults[key]).lower()}"
+                kind = f"check default {str(bool(defaults[key])).lower()}"
+            elif isinstance(option, Amount):
+                kind = f"string default {defaults[key]}"
             else:
                 words = self._evaluations if key == "evaluation" else option.variants
                 kind = f"combo default {option.word(defaults[key])} var {' var '.join(words)}"
             yield f"option name {_NAMES[key]} type {kind}"
+        for name, (key, more) in _GRADES.items():
+            yield f"option name {name} type check default {str(defaults[key] == more).lower()}"
 
     def set(self, name: str, value: str) -> None:
         """Raises `ValueError`, and then changes nothing."""
         key = _KEYS.get(values.squash(name))
         if key is None:
             raise ValueError(f"unknown option {values.describe(name)}; {values.suggest(name, _NAMES.values())}")
-        if key in self.own:
+        if key in _GRADES:
+            graded, more = _GRADES[key]
+            if values.switch(value):
+                self._given[graded] = more
+            elif self._given.get(graded, preset_values(self._given.get("preset")).get(graded)) == more:
+                self._given[graded] = True
+        elif key in self.own:
             self.own[key] = _OWN[key].read(value)
         elif key in LIMITS and value == "0":
             self._given.pop(key, None)
@@ -73,4 +87,4 @@ class Settings:
                 return Options.parse(given)
             except CombinationError as error:
                 warn(f"ignoring {_NAMES[error.path[0]]}: {error}")
-                del given[error.path[0]]
+                del given[error.path[0] if error.path[0] in given else "preset"]

@@ -71,7 +71,13 @@ class BuiltinEntrant(Entrant):
         options = self.player
         if options.algorithm == "random":
             return 0.0
-        aids = (options.killer != "off") + (options.captures != "off") + (options.table == "on") + options.history
+        aids = (
+            (options.killer != "off")
+            + (options.captures != "off")
+            + (options.table in ("on", "deep"))
+            + options.history
+        )
+        aids += 2 * ((options.null_move != "off") + options.lmr + options.late_move_pruning)
         exponent = 1.0 if options.algorithm == "minimax" else 0.82 - 0.06 * aids
         nodes = min(_BRANCHING ** (exponent * options.depth) if options.depth else math.inf, options.nodes or math.inf)
         return float(min(nodes / _NODES_A_SECOND[options.backend], super().seconds_a_move() or math.inf))
@@ -79,6 +85,10 @@ class BuiltinEntrant(Entrant):
 
 def _named_family(name: str, options: Options, varied: list[str]) -> str:
     """Under a given name, only the options that the entry's lists vary are spelled out."""
+    if options.preset != "off":
+        departing = [key for key in varied if key in options.given() and key != "preset"]
+        preset = options.preset if "preset" in varied else ""
+        return "+".join(filter(None, [name, preset, *map(options.difference, departing)]))
     shown = [options.tag(key) for key in varied if key in options.changed() or key == "evaluation"]
     return "+".join(filter(None, [name, options.algorithm if "algorithm" in varied else "", *shown]))
 

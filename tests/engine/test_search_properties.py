@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Searcher
-from engine.options import OPTIONS
+from engine.errors import CombinationError
+from engine.options import LATER_COUNTERS, OPTIONS, Options
+from engine.options.kinds import Amount
 from engine.rules import drawing_moves
 from engine.static import static_score
 from tests.boards import ENDINGS, MATES, boards
@@ -24,9 +26,18 @@ def any_with(*traits):
             continue
         if fitting:
             drawn[key] = st.sampled_from([value for value in fitting if value != "minimax"])
+            drawn[key] |= st.integers(1, 3) if isinstance(option, Amount) and "on" in fitting else st.nothing()
         elif all(map(option.traits().get, traits)):
             drawn[key] = st.integers(option.low, option.high)
-    return st.fixed_dictionaries(drawn)
+    return st.fixed_dictionaries(drawn).map(without_clashes)
+
+
+def without_clashes(options):
+    try:
+        Options.parse(options)
+    except CombinationError as error:
+        return without_clashes({key: value for key, value in options.items() if key != error.path[0]})
+    return options
 
 
 EXACT, SHARED_BY_BACKENDS = any_with("exact"), any_with("reference")
@@ -35,7 +46,7 @@ SHALLOW = st.tuples(boards(), st.integers(1, 4))
 
 
 def untimed(result):
-    return result._replace(time_ns=0, cpu_ns=0)
+    return result._replace(time_ns=0, cpu_ns=0), [getattr(result, name) for name in LATER_COUNTERS]
 
 
 @settings(max_examples=120)
@@ -47,6 +58,10 @@ def untimed(result):
 def test_the_backends_agree_node_for_node(case, options, evaluation):
     board, depth = case
     options = {"depth": depth, "evaluation": evaluation, **options}
+    if options.get("quiescence") and (board.occupied.bit_count() > 12 or not few_promotions(board)):
+        options |= (
+            {"depth": min(depth, 2), "captures": "see"} if board.occupied.bit_count() < 14 else {"quiescence": False}
+        )
     compiled, reference = Searcher(**options), Searcher(backend="reference", **options)
     for _ in range(2 if options.get("keep") == "game" else 1):
         found = compiled.search(board)

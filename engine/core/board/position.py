@@ -9,6 +9,7 @@ import hashlib
 
 import numpy as np
 
+from engine.constants import MIXER
 from engine.core.board.attacks import (
     BISHOP,
     EMPTY,
@@ -36,6 +37,7 @@ TO_SHIFT, PROMOTION_SHIFT, PIECE_SHIFT = 6, 12, 15
 FROM_TO = (1 << PROMOTION_SHIFT) - 1
 IDENTITY = (1 << PIECE_SHIFT) - 1
 DRAWS = 1 << 18
+NULL_MOVE = 1 << 19
 OTHER_VIEW = 56 | 56 << TO_SHIFT
 
 # From a hash, not a random generator, so that no library update can change a count.
@@ -93,6 +95,12 @@ def is_capture(position: Position, move: int) -> bool:
 
 
 @inlined
+def is_quiet(position: Position, move: int) -> bool:
+    """Neither a capture nor a promotion."""
+    return not (is_capture(position, move) or promotion_of(move))
+
+
+@inlined
 def find_checkers(position: Position) -> Bitboard:
     return attackers(position, lowest(position.pieces[KING] & position.us), position.us | position.them)
 
@@ -143,6 +151,17 @@ def make_move(weights: Weights, position: Position, move: int, child: Position) 
 
 
 @inlined
+def pass_turn(position: Position, child: Position) -> None:
+    """Like `make_move`, for a side that is not in check and does not move."""
+    for kind in range(6):
+        child.pieces[kind] = flip(position.pieces[kind])
+    child.us, child.them = flip(position.them), flip(position.us)
+    child.castling, child.passant, child.checkers = flip(position.castling), EMPTY, EMPTY
+    child.key, child.score = position.key ^ _SIDE_KEY, -position.score
+    child.phase, child.side = position.phase, position.side ^ 1
+
+
+@inlined
 def _facing(squares: Bitboard, turned: int) -> Bitboard:
     return flip(squares) if turned else squares
 
@@ -190,7 +209,7 @@ def load_position(weights: Weights, request: Request, position: Position) -> boo
     return True
 
 
-_MIXER = bitboard(0x9E3779B97F4A7C15)
+_MIXER = bitboard(MIXER)
 
 
 @inlined

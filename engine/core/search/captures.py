@@ -1,10 +1,14 @@
 """The order of captures."""
 
+from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_capture, piece_of, piece_on, target_of
 from engine.core.intrinsics import signed
-from engine.core.jit import inlined
+from engine.core.jit import inlined, technique
 from engine.core.search.sorting import sort_moves
 from engine.core.state import Node, State
+from engine.options import code_of
+
+_SEE = code_of("captures", "see")
 
 
 @inlined
@@ -17,3 +21,32 @@ def sort_by_mvv_lva(state: State, node: Node, start: int) -> None:
         worth = 8 * (1 + piece_on(node.position, target_of(move))) - piece_of(move)
         state.sort_keys[at] = worth if is_capture(node.position, move) else 0
     sort_moves(state, node, start)
+
+
+@technique(otherwise=None)
+def put_off_losing_captures(state: State, node: Node, start: int) -> None:
+    """Take those that lose the exchange out of the list, and keep them in their order."""
+    if state.options.captures == _SEE:
+        picker, kept = node.picker, start
+        for at in range(start, node.count):
+            move = signed(node.moves[at])
+            if loses_more_than(node.position, move, signed(0)):
+                node.losing[picker.losing_count] = move
+                picker.losing_count += 1
+            else:
+                node.moves[kept] = move
+                kept += 1
+        node.count = kept
+
+
+@technique(otherwise=False)
+def is_put_off(state: State, node: Node, move: int) -> bool:
+    """Under `see`, being a killer does not bring a capture forward."""
+    return state.options.captures == _SEE and is_capture(node.position, move)
+
+
+@technique(otherwise=None)
+def list_losing_captures(state: State, node: Node) -> None:
+    for at in range(node.picker.losing_count):
+        node.moves[node.count] = node.losing[at]
+        node.count += 1

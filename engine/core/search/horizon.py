@@ -1,9 +1,9 @@
 """Where the full-width search ends, and what a position is worth there."""
 
-from engine.core.jit import inlined
+from engine.core.jit import inlined, technique
 from engine.core.search.quiescence import quiesce
 from engine.core.search.tree import leaf_score, node_at
-from engine.core.state import MAX_TREE_PLY, State, Switches
+from engine.core.state import MAX_TREE_PLY, State
 
 
 @inlined
@@ -12,10 +12,15 @@ def is_past_horizon(ply: int, depth: int) -> bool:
     return depth <= 0 or ply >= MAX_TREE_PLY
 
 
+@technique(otherwise=False)
+def _looks_at_leaves(state: State) -> bool:
+    return bool(state.options.draws or state.options.check_extension)
+
+
 @inlined
-def is_leaf(options: Switches, depth: int) -> bool:
+def is_leaf(state: State, depth: int) -> bool:
     """Most nodes are leaves. They need no window, so their parent scores them without a call."""
-    return depth <= 0 and not options.quiescence
+    return depth <= 0 and not (state.options.quiescence or _looks_at_leaves(state))
 
 
 @inlined

@@ -3,12 +3,13 @@
 from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.position import NO_MOVE
 from engine.core.intrinsics import signed
-from engine.core.jit import merged
+from engine.core.jit import inlined, merged
+from engine.core.search.aspiration import aspiration_width
 from engine.core.search.limits import is_last_iteration
 from engine.core.search.mtdf import first_guess, next_window
 from engine.core.search.recall import keep_best_replies, take_recalled_move
 from engine.core.search.root import search_root
-from engine.core.search.table import stored_move
+from engine.core.search.table import has_table, stored_move
 from engine.core.search.tree import static_score
 from engine.core.search.variation import keep_line, note_seldepth
 from engine.core.state import State
@@ -26,10 +27,14 @@ def choose_move(state: State) -> None:
     for depth in range(1 if state.options.deepening else request.depth, request.depth + 1):
         score = _search_depth(state, depth, score)
         note_seldepth(state)
-        if state.status:
+        if state.status and not _has_found_better(state):
             break
+        if state.status:
+            depth, score = result.depth, state.root_score
         keep_line(state, depth, score)
         result.move, result.score, result.depth = state.root_move, score, depth
+        if state.status:
+            break
         keep_best_replies(state)
         if (request.budgeted and abs(score) > MAX_STATIC) or is_last_iteration(state):
             break
@@ -37,14 +42,27 @@ def choose_move(state: State) -> None:
         result.move = root.moves[0] if state.root_move == NO_MOVE else state.root_move
 
 
+@inlined
+def _has_found_better(state: State) -> bool:
+    """Under a game clock, an unfinished iteration counts if a move beat the last best, which a table puts first."""
+    paced = state.last_iteration_at != 0 and has_table(state.options)
+    return paced and state.result.depth > 0 and state.root_move != state.result.move
+
+
 @merged
 def _search_depth(state: State, depth: int, last_score: int) -> int:
     """Search the root until its bounds meet. A full window needs one pass."""
     lower, upper = signed(-INFINITY), signed(INFINITY)
-    score = first_guess(state.options, last_score)
+    score, misses = first_guess(state.options, last_score), signed(0)
     while lower < upper and not state.status:
         alpha, beta = next_window(state.options, lower, upper, score)
+        width = aspiration_width(state, depth, misses)
+        if width:
+            alpha, beta = max(score - width, -INFINITY), min(score + width, INFINITY)
         score = search_root(state, depth, alpha, beta)
+        if width and not alpha < score < beta:
+            misses += 1  # A search that prunes may not stand by a bound, so none is kept.
+            continue
         if score > alpha:
             lower = score
         if score < beta:

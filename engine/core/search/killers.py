@@ -1,19 +1,21 @@
 """The killer heuristic: a move that refuted one position is tried early in its neighbours.
 
-A killer is a (from, to, promotion) that caused a cut-off. The three schemes differ in what they keep:
+A killer is a (from, to, promotion) that caused a cut-off. The schemes differ in what they keep:
 
 - `weighted`: a store per ply. A cut-off adds 1 to a move's weight and a failure takes 1 away; the two
   heaviest survive into the next node.
 - `recent`: a store per ply, with the last two different cut-off moves.
 - `shared`: one store for all plies, with the last five.
+- `quiet`: as `recent`, for moves that neither capture nor promote.
 """
 
-from engine.core.board.position import fixed_view
-from engine.core.jit import inlined
+from engine.core.board.position import fixed_view, is_quiet
+from engine.core.jit import inlined, technique
 from engine.core.state import KillerStore, Node, State
 from engine.options import code_of
 
 WEIGHTED, SHARED = code_of("killer", "weighted"), code_of("killer", "shared")
+_QUIET = code_of("killer", "quiet")
 _PER_PLY, _FOR_ALL_PLIES = 2, 5
 
 
@@ -48,9 +50,22 @@ def fetch_killers(state: State, node: Node, ply: int) -> None:
 
 
 @inlined
+def count_killer(state: State, node: Node, cut: bool) -> None:
+    """After any move, in case it was tried for being a killer."""
+    if node.picker.given <= node.picker.killers_to and node.picker.given > node.picker.killers_from:
+        state.counters.killer_tries += 1
+        state.counters.killer_cutoffs += cut
+
+
+@technique(otherwise=False)
+def _is_barred(state: State, node: Node, move: int) -> bool:
+    return state.options.killer == _QUIET and not is_quiet(node.position, move)
+
+
+@inlined
 def reward_killer(state: State, node: Node, ply: int, move: int) -> None:
     """After a move that cut off. The root has no killers."""
-    if not state.options.killer or ply == 0:
+    if not state.options.killer or ply == 0 or _is_barred(state, node, move):
         return
     store, killer = _store_for(state, ply), fixed_view(node.position, move)
     at = 0

@@ -28,9 +28,7 @@ def _poll(state: State) -> bool:
         state.next_signal_check = nodes + SIGNAL_INTERVAL
         check_signals()
     state.next_poll = min(nodes + _POLL_INTERVAL, budget)
-    # The first iteration is let off the budget, so that there is a searched move to play.
-    spent = state.result.depth > 0 and (nodes >= budget or _has_come(state.deadline))
-    if spent or state.cancelled or _has_come(state.cancel_at):
+    if nodes >= budget or _has_come(state.deadline) or state.cancelled or _has_come(state.cancel_at):
         state.status = STOPPED
     return bool(state.status)
 

@@ -13,6 +13,7 @@ from engine.core.board.position import NO_MOVE, make_move, mix
 from engine.core.intrinsics import bit, record_reader, signed
 from engine.core.jit import compiled, inlined
 from engine.core.records import Array, Bitboard
+from engine.core.search.base_order import put_in_base_order
 from engine.core.search.horizon import horizon_score
 from engine.core.search.limits import must_stop
 from engine.core.search.recall import note_reply
@@ -73,6 +74,7 @@ def memo_minimax(state: State, ply: int, depth: int) -> int:
         best = horizon_score(state, ply, best, -best)
     else:
         list_all_moves(node)
+        put_in_base_order(state, node, signed(0))
         for index in range(node.count):
             if must_stop(state):
                 break

@@ -1,17 +1,24 @@
 """The search below the root: one fail-soft negamax."""
 
-from engine.constants import INFINITY
+from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.position import NO_MOVE
 from engine.core.intrinsics import signed
 from engine.core.jit import compiled, merged
+from engine.core.search.check_extension import check_extension
 from engine.core.search.horizon import horizon_score, is_leaf, is_past_horizon
+from engine.core.search.iir import internal_reduction
 from engine.core.search.learning import learn_from_cutoff, learn_from_failure
 from engine.core.search.limits import must_stop
+from engine.core.search.lmr import late_move_reduction
+from engine.core.search.null_move import null_move_reduction, play_null_move, trusts_null_move
 from engine.core.search.picker import next_move, start_moves
+from engine.core.search.pruning import skips_move, weigh_quiet_moves
 from engine.core.search.pvs import tries_null_window
 from engine.core.search.recall import note_reply
+from engine.core.search.reverse_futility import is_far_above_beta
 from engine.core.search.table import probe_table, store_table
-from engine.core.search.tree import UNKNOWN, leaf_score, node_at, play, score_without_moves
+from engine.core.search.tree import UNKNOWN, leaf_score, node_at, play, score_without_moves, static_score
+from engine.core.search.tree_draws import is_drawn
 from engine.core.search.variation import extend_line
 from engine.core.search.window import raised_alpha
 from engine.core.state import State
@@ -25,7 +32,10 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     """
     node, child = node_at(state, ply), node_at(state, ply + 1)
 
-    # Step 1. With no depth left, evaluate.
+    # Step 1. A draw ends the line. So does the horizon, unless a check pushes it back.
+    if is_drawn(state, node):
+        return 0
+    depth += check_extension(state, node)
     if is_past_horizon(ply, depth):
         return horizon_score(state, ply, alpha, beta)
 
@@ -34,13 +44,32 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     if known != UNKNOWN:
         return known
 
-    # Step 3. Search the moves in order.
+    # Step 3. Search no move if the position is so good that it holds beta as it stands, or after a pass.
+    if is_far_above_beta(state, node, depth, alpha, beta):
+        return static_score(state, node)
+    reduction = null_move_reduction(state, node, depth, alpha, beta)
+    if reduction and not must_stop(state):
+        play_null_move(state, node, child)
+        score = -negamax(state, ply + 1, depth - reduction - 1, -beta, -beta + 1)
+        if state.status:
+            return 0
+        if score >= beta:
+            if trusts_null_move(state, node):
+                return min(score, MAX_STATIC)
+            depth = max(depth - reduction, 1)
+
+    # Step 4. Spend less on a node that the table has no move for.
+    depth -= internal_reduction(state, depth, table_move)
+
+    # Step 5. Search the moves in order, but for those that look hopeless.
     start_moves(state, node, ply, table_move)
     original_alpha, best, best_move, searched = alpha, signed(-INFINITY), signed(NO_MOVE), signed(0)
     while True:
         move = next_move(state, node)
         if move == NO_MOVE:
             break
+        if skips_move(state, node, move, depth, best):
+            continue
         if must_stop(state):
             return 0
         play(state, node, move, child)
@@ -49,7 +78,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         if state.status:
             return 0
 
-        # Step 4. Keep the best, and stop at one that the opponent would never allow.
+        # Step 6. Keep the best, and stop at one that the opponent would never allow.
         if score > best:
             best, best_move = score, move
             if best >= beta:
@@ -59,12 +88,13 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
                 extend_line(node, move, child)
             alpha = raised_alpha(state.options, alpha, best)
         learn_from_failure(state, node, ply, move)
+        weigh_quiet_moves(state, node, depth, alpha, best, searched)
 
-    # Step 5. No legal move is checkmate or stalemate.
+    # Step 7. No legal move is checkmate or stalemate.
     if searched == 0:
         best = score_without_moves(node, ply)
 
-    # Step 6. Remember the result.
+    # Step 8. Remember the result.
     store_table(state, node, ply, depth, original_alpha, beta, best, best_move)
     if best > original_alpha:
         note_reply(state, node, ply, best_move)
@@ -74,11 +104,15 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
 @merged
 def search_child(state: State, ply: int, depth: int, alpha: int, beta: int, number: int) -> int:
     """The score of a node's `number`-th move, which led to the child at `ply`. The window is the parent's."""
-    if is_leaf(state.options, depth):
+    if is_leaf(state, depth):
         score = -leaf_score(state, node_at(state, ply), ply)
     else:
-        null_window = tries_null_window(state.options, number)
-        score = -negamax(state, ply, depth, -alpha - 1 if null_window else -beta, -alpha)
-        if null_window and alpha < score < beta and not state.status:
-            score = -negamax(state, ply, depth, -beta, -alpha)
+        reduction = late_move_reduction(state, ply - 1, depth + 1, alpha, beta, number)
+        score = -negamax(state, ply, depth - reduction, -alpha - 1, -alpha) if reduction else alpha
+        if not reduction or (score > alpha and not state.status):
+            state.counters.researches += reduction > 0
+            null_window = tries_null_window(state.options, number)
+            score = -negamax(state, ply, depth, -alpha - 1 if null_window else -beta, -alpha)
+            if null_window and alpha < score < beta and not state.status:
+                score = -negamax(state, ply, depth, -beta, -alpha)
     return score

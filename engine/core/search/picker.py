@@ -1,17 +1,21 @@
-"""The move picker: table move, captures, killers, then the rest by history or in base order.
+"""The move picker: table move, captures, killers, countermove, the rest by history or in base order, losing captures.
 
 Moves come in batches, and a batch is listed only when the ones before it failed to cut off. That saves
-time and changes nothing: the order is the one that sorting the whole list on entry would give.
+time and changes nothing: the order is the one that sorting the whole list on entry would give. Only `quiets` reads
+its tables as late as it can.
 """
 
-from engine.core.board.attacks import EVERYWHERE
+from engine.core.board.attacks import EVERYWHERE, RANK_8
 from engine.core.board.movegen import find_pins, generate, legal_form
-from engine.core.board.position import NO_MOVE
+from engine.core.board.position import NO_MOVE, is_quiet
 from engine.core.intrinsics import signed, unsigned
-from engine.core.jit import compiled, inlined
-from engine.core.search.captures import sort_by_mvv_lva
+from engine.core.jit import compiled, inlined, technique
+from engine.core.search.base_order import put_in_base_order
+from engine.core.search.captures import is_put_off, list_losing_captures, put_off_losing_captures, sort_by_mvv_lva
+from engine.core.search.countermove import countermove_for
 from engine.core.search.history import sort_by_history
 from engine.core.search.killers import fetch_killers
+from engine.core.search.quiets import sort_quiets
 from engine.core.search.tree import node_at
 from engine.core.state import Node, State
 
@@ -50,9 +54,17 @@ def list_root_moves(state: State, table_move: int) -> None:
 def _start(state: State, node: Node, table_move: int) -> None:
     picker = node.picker
     find_pins(node)
-    node.count = picker.given = picker.early_count = picker.killer_count = 0
+    node.count = picker.given = picker.early_count = picker.killer_count = picker.killers_to = 0
+    _start_techniques(state, node)
     picker.table_move = table_move
     picker.stage = _TABLE_MOVE if table_move != NO_MOVE else _CAPTURES if state.options.captures else _KILLERS
+
+
+@technique(otherwise=None)
+def _start_techniques(state: State, node: Node) -> None:
+    picker = node.picker
+    picker.countermove = countermove_for(state, node)
+    picker.countermove_at = picker.quiets_dropped = picker.losing_count = 0
 
 
 @inlined
@@ -70,28 +82,49 @@ def _list_batch(state: State, node: Node) -> bool:
         stage = picker.stage
         picker.stage -= 1
         if stage == _TABLE_MOVE:
-            _list_early(node, picker.table_move)
+            _list_early(node, legal_form(node, picker.table_move))
         elif stage == _CAPTURES and options.captures:
             generate(node, position.them, victims)
+            put_in_base_order(state, node, start)
             _drop_early(node, start)
             sort_by_mvv_lva(state, node, start)
+            put_off_losing_captures(state, node, start)
         elif stage == _KILLERS:
             for at in range(picker.killer_count):
-                _list_early(node, picker.killers[at])
+                move = legal_form(node, picker.killers[at])
+                _list_early(node, signed(NO_MOVE) if is_put_off(state, node, move) else move)
+            picker.killers_from, picker.killers_to = start, node.count
+            _list_countermove(state, node)
         elif stage == _REST:
-            if options.captures:
-                generate(node, ~position.them, ~victims)
-            else:
-                generate(node, EVERYWHERE, EVERYWHERE)
+            wanted, by_pawns = (~position.them, ~victims) if options.captures else (EVERYWHERE, EVERYWHERE)
+            if _wants_no_quiets(state, node):
+                wanted, by_pawns = wanted & position.them, by_pawns & (victims | RANK_8)
+            generate(node, wanted, by_pawns)
+            put_in_base_order(state, node, start)
             _drop_early(node, start)
             sort_by_history(state, node, start)
+            sort_quiets(state, node, start)
+            list_losing_captures(state, node)
     return node.count > start
 
 
+@technique(otherwise=False)
+def _wants_no_quiets(state: State, node: Node) -> bool:
+    return node.picker.quiets_dropped != 0
+
+
+@technique(otherwise=None)
+def _list_countermove(state: State, node: Node) -> None:
+    picker, listed = node.picker, node.count
+    if picker.countermove != NO_MOVE:
+        move = legal_form(node, picker.countermove)
+        _list_early(node, move if is_quiet(node.position, move) else signed(NO_MOVE))
+        picker.countermove_at = node.count if node.count > listed else 0
+
+
 @inlined
-def _list_early(node: Node, identity: int) -> None:
-    """List a remembered move ahead of its batch, if it is legal here and not listed yet."""
-    move = legal_form(node, identity)
+def _list_early(node: Node, move: int) -> None:
+    """List a remembered move ahead of its batch, unless it is `NO_MOVE` or listed already."""
     if move == NO_MOVE:
         return
     for at in range(node.count):

@@ -65,7 +65,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
         if score > best:
             best, alpha = score, raised_alpha(state.options, alpha, score)
             if best > original_alpha:
-                state.root_move = move
+                state.root_move, state.root_score = move, score
                 extend_line(root, move, child)
                 prefer_seen_replies(state)
             if best >= beta:

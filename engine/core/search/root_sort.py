@@ -15,5 +15,5 @@ def sort_root(state: State) -> None:
     if state.options.root_sort:
         for at in range(root.count):
             make_move(state.weights, root.position, signed(root.moves[at]), child)
-            state.sort_keys[at] = -evaluate(state.weights, child)
+            state.sort_keys[at] = -evaluate(state, child)
         sort_moves(state, root, root.picker.early_count)

@@ -8,14 +8,17 @@ from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.movegen import find_pins, legal_form
 from engine.core.board.position import IDENTITY, NO_MOVE, full_key
 from engine.core.intrinsics import record_reader, signed, unsigned
-from engine.core.jit import inlined
+from engine.core.jit import inlined, technique
 from engine.core.records import Bitboard
 from engine.core.search.tree import UNKNOWN
+from engine.core.search.window import is_principal
 from engine.core.state import Node, State, Switches, Table
 from engine.options import code_of
 
 GENERATIONS = 1 << 16
-_ON = code_of("table", "on")
+_DEEPER = 3
+"""`deep` gives up what this search knows of a position for a newer result, unless that is shallower by more."""
+_ON, _DEEP = code_of("table", "on"), code_of("table", "deep")
 
 
 class Entry:
@@ -33,7 +36,7 @@ _entry_at = record_reader(Entry)
 
 @inlined
 def has_table(options: Switches) -> bool:
-    return options.table == _ON
+    return options.table == _ON or options.table == _DEEP
 
 
 @inlined
@@ -69,6 +72,16 @@ def _entry_for(table: Table, key: Bitboard) -> Entry:
     return first if first.tag == _tag(table, key) else _slot(table, key, signed(1))
 
 
+@technique(otherwise=False)
+def _is_deep(state: State) -> bool:
+    return state.options.table == _DEEP
+
+
+@inlined
+def _is_deep_enough(state: State, entry: Entry, depth: int) -> bool:
+    return entry.depth >= depth if _is_deep(state) else entry.depth == depth
+
+
 @inlined
 def stored_move(state: State, node: Node) -> int:
     """For the root, which counts no probe."""
@@ -84,7 +97,9 @@ def proven_move(state: State, node: Node, ply: int, depth: int, score: int) -> i
     """The stored move, if it was shown to reach `score` at this depth. It counts no probe."""
     key = full_key(node.position)
     entry = _entry_for(state.table, key)
-    if entry.tag != _tag(state.table, key) or entry.depth != depth or rebase(signed(entry.lower), -ply) < score:
+    if entry.tag != _tag(state.table, key) or not _is_deep_enough(state, entry, depth):
+        return NO_MOVE
+    if rebase(signed(entry.lower), -ply) < score:
         return NO_MOVE
     find_pins(node)
     return legal_form(node, signed(entry.move))
@@ -94,7 +109,7 @@ def proven_move(state: State, node: Node, ply: int, depth: int, score: int) -> i
 def probe_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta: int) -> tuple[int, int]:
     """A score that settles this node (or `UNKNOWN`), and a move to try first (or `NO_MOVE`).
 
-    Only a score of the same remaining depth is used, so the table never changes the search's value.
+    `on` uses only a score of the same remaining depth, and so never changes the search's value.
     """
     if not has_table(state.options):
         return UNKNOWN, NO_MOVE
@@ -104,7 +119,7 @@ def probe_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta
     if entry.tag != _tag(state.table, key):
         return UNKNOWN, NO_MOVE
     score = UNKNOWN
-    if entry.depth == depth:
+    if _is_deep_enough(state, entry, depth) and not (_is_deep(state) and is_principal(state.options, alpha, beta)):
         lower, upper = rebase(signed(entry.lower), -ply), rebase(signed(entry.upper), -ply)
         if lower >= beta or lower == upper:
             score = lower
@@ -125,7 +140,9 @@ def store_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta
     entry = first if use_first else second
     if entry.tag != tag:
         entry.tag, entry.move, entry.depth = tag, NO_MOVE, 0
-    if entry.depth != depth:
+    elif _is_deep(state) and entry.depth > depth + _DEEPER and entry.age == table.age & 255:
+        return
+    if entry.depth != depth or _is_deep(state):  # Bounds from searches that prune can contradict each other.
         entry.lower, entry.upper, entry.depth = -INFINITY, INFINITY, depth
     entry.age = table.age
     if score > alpha:

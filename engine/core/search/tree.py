@@ -29,8 +29,16 @@ def play(state: State, node: Node, move: int, child: Node) -> None:
 def static_score(state: State, node: Node) -> int:
     """For a technique to judge a node by. It is worked out once, when first asked for, and counts no leaf."""
     if node.cached_score == UNKNOWN:
-        node.cached_score = evaluate(state.weights, node.position)
+        node.cached_score = evaluate(state, node.position)
     return node.cached_score
+
+
+@inlined
+def is_improving(state: State, node: Node) -> bool:
+    """Whether the mover stands better than at its last turn, or that cannot be told. The node is not in check."""
+    if node.ply < 2 or node_at(state, node.ply - 2).position.checkers:
+        return True
+    return static_score(state, node) > static_score(state, node_at(state, node.ply - 2))
 
 
 @inlined
@@ -39,7 +47,7 @@ def leaf_score(state: State, node: Node, ply: int) -> int:
     if is_checkmate(node):
         return ply - MATE
     state.counters.leaves += 1
-    return evaluate(state.weights, node.position)
+    return evaluate(state, node.position)
 
 
 @inlined

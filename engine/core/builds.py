@@ -1,0 +1,72 @@
+"""The search is compiled twice from one source, each build on its first use.
+
+The *plain* build leaves out every function that is marked `@technique`, so the classic algorithms pay nothing for the
+modern ones. The *full* build has everything. They differ only in the type of the state, which has one layout in both.
+"""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numba
+
+from engine.core.board.movegen import list_all_moves
+from engine.core.board.position import IDENTITY, NO_MOVE, load_position
+from engine.core.intrinsics import clear
+from engine.core.jit import PLAIN_MARK, entry_point
+from engine.core.records import Array, dtype_of
+from engine.core.search.iterations import choose_move
+from engine.core.search.learning import forget
+from engine.core.search.limits import SIGNAL_INTERVAL
+from engine.core.search.tree import UNKNOWN
+from engine.core.search.tree_draws import start_path
+from engine.core.search.variation import unmark_plies
+from engine.core.state import RUNNING, State
+
+UNSOUND = -1
+
+
+def prepare(states: Array[State]) -> int:
+    """Set up the requested search, off the clock. Lists the root's moves and returns their number."""
+    state = states[0]
+    root, result = state.stack[0], state.result
+    if not load_position(state.weights, state.request, root.position):
+        return UNSOUND
+    if state.request.forget:
+        forget(state)
+    list_all_moves(root)
+    start_path(state, root)
+    root.last_move, root.cached_score = NO_MOVE, UNKNOWN
+    result.move, result.score, result.depth, result.legal_moves = NO_MOVE, UNKNOWN, 0, root.count
+    unmark_plies(state)
+    clear(state.counters)
+    state.status = RUNNING
+    state.next_poll, state.next_signal_check = 0, SIGNAL_INTERVAL
+    return root.count
+
+
+def search(states: Array[State]) -> int:
+    """Run the prepared search, and return its status. This call is all that `time_ns` covers."""
+    state = states[0]
+    choose_move(state)
+    state.result.move &= IDENTITY
+    return state.status
+
+
+class Build(NamedTuple):
+    prepare: Callable[[Array[State]], int]
+    search: Callable[[Array[State]], int]
+
+
+def build_for(plain: bool) -> Build:
+    """`PLYGROUND_BUILD=full` has the full build do all the work, to test that the two agree."""
+    return _build(plain and os.environ.get("PLYGROUND_BUILD") != "full")
+
+
+@functools.cache
+def _build(plain: bool) -> Build:
+    dtype = dtype_of(State)
+    if plain:
+        dtype.names = tuple(PLAIN_MARK if name == "full_build" else name for name in dtype.names or ())
+    return Build(*map(entry_point(numba.from_dtype(dtype)[::1]), (prepare, search)))

@@ -1,0 +1,35 @@
+"""Late-move reductions: with good ordering a late quiet move is seldom the best, so search it less deeply at first."""
+
+import math
+
+import numpy as np
+
+from engine.core.board.position import is_quiet
+from engine.core.intrinsics import unsigned
+from engine.core.jit import technique
+from engine.core.records import Array, constant
+from engine.core.search.quiets import merit_of
+from engine.core.search.tree import is_improving, node_at
+from engine.core.search.window import is_principal
+from engine.core.state import MAX_MOVES, State
+
+_LOGS: Array[int] = constant([int(100 * math.log(max(n, 1))) for n in range(MAX_MOVES + 1)], np.int64)
+_LEAST_DEPTH, _FIRST_LATE = 3, 3
+_MERIT_A_PLY = 8192
+
+
+@technique(otherwise=0)
+def late_move_reduction(state: State, ply: int, depth: int, alpha: int, beta: int, number: int) -> int:
+    """Plies to take off the `number`-th move of the node at `ply`, just played. At least one ply is left."""
+    node, child = node_at(state, ply), node_at(state, ply + 1)
+    if not state.options.lmr or depth < _LEAST_DEPTH or number < _FIRST_LATE:
+        return 0
+    if node.position.checkers or not is_quiet(node.position, child.last_move):
+        return 0
+    plies = (_LOGS[unsigned(depth)] * _LOGS[unsigned(number)] + 17_000) // 22_000
+    plies += 1 - is_improving(state, node) - is_principal(state.options, alpha, beta) - bool(child.position.checkers)
+    if state.options.quiets:
+        plies -= (merit_of(state, node, child.last_move) + _MERIT_A_PLY // 2) // _MERIT_A_PLY
+    plies = max(0, min(plies, depth - 2))
+    state.counters.reductions += plies > 0
+    return plies

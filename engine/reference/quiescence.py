@@ -1,0 +1,32 @@
+"""Past the horizon, search captures and promotions until the position is quiet."""
+
+from collections import Counter
+
+import chess
+
+from engine.constants import INFINITY, MATE
+from engine.options import Options
+from engine.reference.moves import captures_among, listed_moves
+from engine.static import static_score
+
+
+def quiesce(board: chess.Board, options: Options, counts: Counter[str], ply: int, alpha: int, beta: int) -> int:
+    if board.is_checkmate():
+        return ply - MATE
+    full = options.quiescence == "full"
+    if full and not board.occupied_co[board.turn] & ~(board.pawns | board.kings) and board.is_stalemate():
+        return 0
+    evading, best = full and board.is_check(), -INFINITY
+    if not evading:
+        counts["leaves"] += 1
+        best = static_score(board, options.evaluation)
+    moves = listed_moves(board, options)
+    others = [move for move in moves if not board.is_capture(move) and (evading or move.promotion)]
+    for move in captures_among(board, moves) + others:
+        if best >= beta + (options.cutoff == "strict"):
+            break
+        board.push(move)
+        counts.update(nodes=1, qnodes=1)
+        best = max(best, -quiesce(board, options, counts, ply + 1, -beta, -max(alpha, best)))
+        board.pop()
+    return best

@@ -1,0 +1,194 @@
+"""The reference search itself."""
+
+import warnings
+from collections import Counter, defaultdict
+from time import perf_counter_ns, thread_time_ns
+
+import chess
+
+from engine.clocks import SHORTEST_CPU_NS
+from engine.constants import INFINITY, MATE, MAX_STATIC
+from engine.errors import OptionError
+from engine.options import DEFAULT_DEPTH, Options
+from engine.reference.moves import captures_among, exchange, is_quiet, listed_moves
+from engine.reference.quiescence import quiesce
+from engine.reference.reductions import late_move_reduction, null_move_reduction, officers
+from engine.result import SearchResult
+from engine.rules import drawing_moves, no_move_error, require_sound
+from engine.static import static_score
+
+
+class ReferenceSearch:
+    implements: tuple[str, ...] = ()
+    """The options that a subclass adds itself, like `("table",)`. If it names `quiescence`, that replaces ours."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.stopped = False
+        self.new_game()
+
+    def new_game(self) -> None:
+        """Empty all that the search has learnt. Under `keep: move` this runs before every search."""
+        self.killers: defaultdict[int, dict[chess.Move, int]] = defaultdict(dict)  # by ply: move -> weight
+        self.history: Counter[tuple[int, int]] = Counter()
+        self._replies: dict[tuple[bool, int, int], chess.Move] = {}  # by side to move and last move
+
+    def search(self, board: chess.Board) -> SearchResult:
+        self._refuse_what_it_lacks()
+        require_sound(board)
+        moves, depth = listed_moves(board, self.options), self.options.depth or DEFAULT_DEPTH
+        if not moves:
+            raise no_move_error(board)
+        if self.options.keep == "move":
+            self.new_game()
+        board = board.copy()
+        self.drawing, self.best_move = drawing_moves(board), moves[0]
+        self.counts: Counter[str] = Counter()
+        cpu_start, start = thread_time_ns(), perf_counter_ns()
+        score = self.negamax(board, depth, 0, -INFINITY, INFINITY)
+        self.counts.update(time_ns=perf_counter_ns() - start, cpu_ns=thread_time_ns() - cpu_start)
+        found = SearchResult(self.best_move, score, depth, len(moves), **self.counts)
+        if found.time_ns < SHORTEST_CPU_NS:
+            found = found._replace(cpu_ns=None)
+        return found._replace(score=None, depth=0) if self.stopped else found
+
+    def negamax(self, board: chess.Board, depth: int, ply: int, alpha: int, beta: int) -> int:
+        """The value of the position for the side to move (fail-soft)."""
+        if board.is_checkmate():
+            return ply - MATE
+        if depth <= 0:
+            if self.options.quiescence and "quiescence" not in self.implements:
+                return quiesce(board, self.options, self.counts, ply, alpha, beta)
+            self.counts["leaves"] += 1
+            return static_score(board, self.options.evaluation)
+        enough = beta + self._tie_margin  # The least score that cuts off.
+
+        if ply > 0 and (reduction := null_move_reduction(board, self.options, depth, enough)):
+            board.push(chess.Move.null())
+            self.counts.update(nodes=1, null_tries=1)
+            score = self._test(board, depth - reduction - 1, ply + 1, enough)
+            board.pop()
+            if score >= enough and officers(board) > 2:
+                self.counts["null_cutoffs"] += 1
+                return min(score, MAX_STATIC)
+            if score >= enough:  # It may be zugzwang.
+                self.counts["null_verifications"] += 1
+                depth = max(depth - reduction, 1)
+
+        moves = self.order(board, listed_moves(board, self.options), ply)
+        remembered = self._remembered(board, ply)
+        best = -INFINITY if moves else 0  # stalemate
+        for number, move in enumerate(moves, 1):
+            score = self._score_of(board, move, number, depth, ply, alpha, beta)
+            if self.stopped:
+                break
+            if score > best:
+                best = score
+                if ply == 0:
+                    self.best_move = move
+            if self.options.algorithm == "minimax":
+                continue
+            alpha, cut = max(alpha, score), score >= enough
+            if move in remembered:
+                self.counts.update({f"{remembered[move]}_tries": 1, f"{remembered[move]}_cutoffs": int(cut)})
+            self.learn(board, move, depth, ply, cut)
+            if cut:
+                self.counts["cutoffs"] += 1
+                self.counts["first_move_cutoffs"] += number == 1
+                break
+        return best
+
+    def order(self, board: chess.Board, moves: list[chess.Move], ply: int) -> list[chess.Move]:
+        """Reorder a node's moves. Each sort is stable, so the last one has the highest priority."""
+        if self.options.history:
+            moves.sort(key=lambda m: 0 if board.is_capture(m) else -self.history[m.from_square, m.to_square])
+        if self.options.killer == "weighted" and ply > 0:
+            self.killers[ply] = dict(sorted(self.killers[ply].items(), key=lambda item: -item[1])[:2])
+        if remembered := list(self._remembered(board, ply)):
+            moves.sort(key=lambda m: remembered.index(m) if m in remembered else len(remembered))
+        if self.options.captures != "off":
+            captures = captures_among(board, listed_moves(board, self.options))
+            losing = [move for move in captures if self.options.captures == "see" and exchange(board, move) < 0]
+            moves = [m for m in captures if m not in losing] + [m for m in moves if m not in captures] + losing
+        if self.options.root_sort and ply == 0:
+            moves.sort(key=lambda m: self._score_after(board, m))
+        return moves
+
+    def learn(self, board: chess.Board, move: chess.Move, depth: int, ply: int, cut: bool) -> None:
+        """Called after each searched move, with the board as it was before the move."""
+        scheme = self.options.killer
+        if cut:
+            self.history[move.from_square, move.to_square] += depth * depth
+        if scheme == "weighted" and (cut or move in self.killers[ply]):
+            self.killers[ply][move] = self.killers[ply].get(move, 0) + (1 if cut else -1)
+        elif cut and (scheme in ("recent", "shared") or (scheme == "quiet" and is_quiet(board, move))):
+            store, size = (0, 5) if scheme == "shared" else (ply, 2)
+            newest_first = [move, *(killer for killer in self.killers[store] if killer != move)]
+            self.killers[store] = dict.fromkeys(newest_first[:size], 1)
+        if cut and self.options.countermove and ply > 0 and board.peek() and is_quiet(board, move):
+            self._replies[_last_move(board)] = move
+
+    def stop(self) -> None:
+        self.stopped = True
+
+    def clear_stop(self) -> None:
+        self.stopped = False
+
+    def progress(self, turn: chess.Color) -> None:
+        """There are no iterations to report on."""
+
+    @property
+    def _tie_margin(self) -> int:
+        return self.options.cutoff == "strict"
+
+    def _remembered(self, board: chess.Board, ply: int) -> dict[chess.Move, str]:
+        """The killers and then the countermove, each with its counters' name. Captures in order need no help."""
+        if ply == 0:
+            return {}
+        found = dict.fromkeys(self.killers[0 if self.options.killer == "shared" else ply], "killer")
+        found = found if self.options.killer != "off" else {}
+        if self.options.countermove and (reply := self._replies.get(_last_move(board))) and is_quiet(board, reply):
+            found.setdefault(reply, "countermove")
+        return {m: name for m, name in found.items() if self.options.captures == "off" or not board.is_capture(m)}
+
+    def _score_of(
+        self, board: chess.Board, move: chess.Move, number: int, depth: int, ply: int, alpha: int, beta: int
+    ) -> int:
+        """Search a node's `number`-th move: less deeply at first, if it is a late one."""
+        drawn = ply == 0 and move in self.drawing
+        reduction = 0 if drawn else late_move_reduction(board, self.options, move, depth, ply, number)
+        board.push(move)
+        self.counts.update(nodes=1, reductions=int(reduction > 0))
+        better = alpha + 1 - self._tie_margin
+        score = self._test(board, depth - 1 - reduction, ply + 1, better) if reduction else 0
+        if not drawn and (not reduction or score >= better):
+            self.counts["researches"] += reduction > 0
+            score = -self.negamax(board, depth - 1, ply + 1, -beta, -alpha)
+        board.pop()
+        return score
+
+    def _test(self, board: chess.Board, depth: int, ply: int, bound: int) -> int:
+        """The score of the move just played, by a null window: all that it tells is whether it reaches `bound`."""
+        return -self.negamax(board, depth, ply, -bound + self._tie_margin, 1 - bound - self._tie_margin)
+
+    def _refuse_what_it_lacks(self) -> None:
+        """A search of a subclass's own may have added the option without saying so, and only gets a warning."""
+        lacking = [key for key in self.options.beyond_reference() if key not in self.implements]
+        if lacking:
+            kind, key = type(self), lacking[0]
+            what = self.options.algorithm if key == "algorithm" else key
+            message = f"the reference search has no {what}; remove it, or if {kind.__name__} adds it, "
+            message += f"give that class `implements = {tuple(lacking)}`"
+            if (kind.search, kind.negamax) == (ReferenceSearch.search, ReferenceSearch.negamax):
+                raise OptionError(message, key)
+            warnings.warn(message, stacklevel=3)
+
+    def _score_after(self, board: chess.Board, move: chess.Move) -> int:
+        board.push(move)
+        score = static_score(board, self.options.evaluation)
+        board.pop()
+        return score
+
+
+def _last_move(board: chess.Board) -> tuple[bool, int, int]:
+    return board.turn, board.peek().from_square, board.peek().to_square
