@@ -1,6 +1,5 @@
 """The compiled backend: carries boards into the engine's state and results out of it."""
 
-import functools
 import operator
 import struct
 from collections.abc import Collection
@@ -15,14 +14,13 @@ from engine.constants import MAX_DEPTH
 from engine.core import entry
 from engine.core.board.position import IDENTITY, OTHER_VIEW, PROMOTION_SHIFT, TO_SHIFT
 from engine.core.builds import UNSOUND, build_for
-from engine.core.evaluate import PACKING
-from engine.core.records import Array, allocate, dtype_of, view
+from engine.core.records import allocate, dtype_of, view
 from engine.core.search.tree import UNKNOWN
-from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State, Weights
+from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State
 from engine.errors import PositionError
 from engine.options import COUNTERS, LATER_COUNTERS, OPTIONS, Options
 from engine.options.counters import TUPLE_COUNTERS
-from engine.presets import Evaluation
+from engine.packing import packed_weights
 from engine.result import SearchResult
 from engine.rules import drawing_moves, no_move_error, require_sound
 from engine.storage import Storage
@@ -50,7 +48,7 @@ class CompiledSearch:
         self._bytes = np.asarray(self._states).view(np.uint8).data
         for key, option in OPTIONS.items():
             setattr(self._state.options, key, option.code(getattr(options, key)))
-        np.asarray(self._states)["weights"] = _weights(options.evaluation)
+        np.asarray(self._states)["weights"] = packed_weights(options.evaluation)
         self._limits = (options.depth or MAX_DEPTH, options.nodes or _NO_LIMIT, options.budgeted)
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
         self._first_turn: chess.Color | None = None
@@ -183,20 +181,3 @@ def _decode(identity: int, turn: chess.Color) -> chess.Move:
         identity ^= OTHER_VIEW
     promotion = identity >> PROMOTION_SHIFT
     return chess.Move(identity & 63, identity >> TO_SHIFT & 63, promotion + 1 if promotion else None)
-
-
-@functools.lru_cache(maxsize=64)
-def _weights(evaluation: Evaluation) -> Array[Weights]:
-    packed = allocate(Weights)
-    weights, opening, ending = view(packed), evaluation.opening, evaluation.ending
-    for piece in range(6):
-        squares = weights.squares[piece]
-        for square in range(64):
-            squares[square] = (opening.worth(piece, square) << PACKING) + ending.worth(piece, square)
-        weights.mobility[piece] = (opening.mobility[piece] << PACKING) + ending.mobility[piece]
-        weights.phase[piece] = evaluation.phase_weights[piece]
-    for phase in range(len(weights.blend)):
-        weights.blend[phase] = evaluation.share(phase)
-    weights.mobility_phase = evaluation.mobility_phase if any(opening.mobility + ending.mobility) else _NO_LIMIT
-    weights.mop_up = evaluation.mop_up
-    return packed

@@ -5,10 +5,8 @@ from engine.core.board.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3
 from engine.core.intrinsics import flip, lowest, popcount, unsigned, without_lowest
 from engine.core.jit import compiled, inlined
 from engine.core.records import Bitboard
-from engine.core.state import Position, State, Weights
-
-PACKING = 32
-"""A packed score is `(opening << PACKING) + ending`, so one addition updates both."""
+from engine.core.state import Position, State
+from engine.core.weights import PACKING, Weights
 
 
 @inlined

@@ -4,8 +4,9 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from engine.constants import MAX_DEPTH, MAX_PHASE_WEIGHT
+from engine.constants import MAX_DEPTH
 from engine.core.records import Array, Bitboard
+from engine.core.weights import Weights
 from engine.options.counters import Counters
 from engine.options.declared import Declared
 
@@ -94,18 +95,6 @@ class Line:
 
     length: int
     moves: Annotated[Array[Annotated[int, np.uint16]], MAX_TREE_PLY]
-
-
-class Weights:
-    """An `Evaluation`, packed."""
-
-    squares: Annotated[Array[Annotated[Array[int], 64]], 6]
-    mobility: Annotated[Array[int], 6]
-    phase: Annotated[Array[int], 6]
-    mobility_phase: int
-    """Out of reach if no piece has a mobility weight."""
-    mop_up: int
-    blend: Annotated[Array[int], 32 * MAX_PHASE_WEIGHT + 1]
 
 
 class KillerStore:

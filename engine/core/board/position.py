@@ -29,7 +29,8 @@ from engine.core.board.attacks import (
 from engine.core.intrinsics import bit, flip, lowest, popcount, signed, without_lowest
 from engine.core.jit import compiled, inlined
 from engine.core.records import Array, Bitboard, constant
-from engine.core.state import Position, Request, Weights
+from engine.core.state import Position, Request
+from engine.core.weights import Weights
 
 # A move's bits: from (6), to (6), promotion (3), the moving piece (3), and a flag for root moves.
 NO_MOVE = 0
