@@ -4,7 +4,7 @@ import argparse
 import platform
 from importlib import metadata
 
-from benchmarks import clocks, release, runs, search
+from benchmarks import clocks, release, runs, search, strength
 from harness.store import machine
 
 GROUPS = {
@@ -13,6 +13,7 @@ GROUPS = {
         *(search.perft, search.alphabeta, search.everything, search.clock),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large_report),
         *(clocks.flags, release.release),
+        *(strength.depth, strength.tactics, strength.glaurung, strength.rivals),
     )
 }
 

@@ -10,6 +10,7 @@ from harness.report.analysis.strength import sprt_path
 from harness.report.analysis.study import study_of
 from harness.report.exhibits import clocks, cost_charts, result_charts, saving_charts, sweeps
 from harness.report.exhibits.style import Chart
+from harness.report.exhibits.techniques import technique_chart
 from harness.store.reader import Run
 
 
@@ -52,6 +53,11 @@ def llr_path(run: Run) -> Figure:
     """SPRT's log-likelihood ratio, pair by pair."""
     sequential = sprt_path(study_of(run))
     return _figure(result_charts.llr_path(*sequential) if sequential else None, "sprt in the config")
+
+
+def techniques(run: Run) -> Figure:
+    """The Elo of each technique of a preset, ranked."""
+    return _figure(technique_chart(study_of(run)), "games between a preset and variants of it")
 
 
 def sweep(run: Run, key: str | None = None) -> Figure:

@@ -27,6 +27,7 @@ class Counters(Generic[Count]):
     killer_cutoffs: Count
     countermove_tries: Count
     countermove_cutoffs: Count
+    losing_captures: Count
     aspiration_misses: Count
     tree_draws: Count
     null_tries: Count

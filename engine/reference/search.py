@@ -20,7 +20,10 @@ from engine.static import static_score
 
 class ReferenceSearch:
     implements: tuple[str, ...] = ()
-    """The options that a subclass adds itself, like `("table",)`. If it names `quiescence`, that replaces ours."""
+    """The options that a subclass adds itself, like `("table",)`. If it names `quiescence`, that replaces ours.
+
+    A subclass with a `search` or `negamax` of its own is taken to add `quiescence: on` too, until it sets this.
+    """
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -57,7 +60,7 @@ class ReferenceSearch:
         if board.is_checkmate():
             return ply - MATE
         if depth <= 0:
-            if self.options.quiescence and "quiescence" not in self.implements:
+            if self.options.quiescence and "quiescence" not in self.implements and not self._may_add_quiescence:
                 return quiesce(board, self.options, self.counts, ply, alpha, beta)
             self.counts["leaves"] += 1
             return static_score(board, self.options.evaluation)
@@ -141,6 +144,16 @@ class ReferenceSearch:
     def _tie_margin(self) -> int:
         return self.options.cutoff == "strict"
 
+    @property
+    def _has_own_search(self) -> bool:
+        return (type(self).search, type(self).negamax) != (ReferenceSearch.search, ReferenceSearch.negamax)
+
+    @property
+    def _may_add_quiescence(self) -> bool:
+        """Such a class may call ours at depth 0 for a score to stand pat on."""
+        declares = any("implements" in vars(kind) for kind in type(self).__mro__ if kind is not ReferenceSearch)
+        return self.options.quiescence is True and self._has_own_search and not declares
+
     def _remembered(self, board: chess.Board, ply: int) -> dict[chess.Move, str]:
         """The killers and then the countermove, each with its counters' name. Captures in order need no help."""
         if ply == 0:
@@ -179,9 +192,12 @@ class ReferenceSearch:
             what = self.options.algorithm if key == "algorithm" else key
             message = f"the reference search has no {what}; remove it, or if {kind.__name__} adds it, "
             message += f"give that class `implements = {tuple(lacking)}`"
-            if (kind.search, kind.negamax) == (ReferenceSearch.search, ReferenceSearch.negamax):
+            if not self._has_own_search:
                 raise OptionError(message, key)
             warnings.warn(message, stacklevel=3)
+        if self._may_add_quiescence:
+            message = f"quiescence is left to {type(self).__name__}; give that class `implements = ('quiescence',)` "
+            warnings.warn(message + "if it has its own, or `implements = ()` to use the reference's", stacklevel=3)
 
     def _score_after(self, board: chess.Board, move: chess.Move) -> int:
         board.push(move)

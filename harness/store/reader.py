@@ -119,6 +119,8 @@ def _typed(frame: pd.DataFrame) -> pd.DataFrame:
             return "float64"
         if column in ("game_id", "ply", "plies") or (column == "pair_id" and "game_id" in frame):
             return "int64"
-        return "Int64" if column in NUMBERS else "boolean" if column in _SWITCHES else "str"
+        if column in _SWITCHES:  # `quiescence` may be `full` too.
+            return "object" if any(isinstance(value, str) for value in frame[column]) else "boolean"
+        return "Int64" if column in NUMBERS else "str"
 
     return frame.astype({column: dtype(column) for column in frame.columns})

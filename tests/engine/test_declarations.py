@@ -9,7 +9,7 @@ import pytest
 import harness
 from engine import OptionError, Options, Searcher
 from engine.options import COUNTERS, LIMITS, OPTIONS
-from engine.options.kinds import Whole
+from engine.options.kinds import Amount, Whole
 from engine.presets import PRESETS, Evaluation, Terms
 from engine.reference import ReferenceSearch
 from tests.boards import NAMED
@@ -35,7 +35,9 @@ def row_for(key, option):
     else:
         others = [value for value in option.variants if value != option.default]
         values, tags = quoted(map(option.word, [option.default, *others])), list(map(option.tag, others))
-        tags = [] if len(others) > 3 else tags
+        tags = [] if len(others) > 3 and tags == list(map(option.word, others)) else tags
+        if isinstance(option, Amount):
+            values, tags = f"{values}, 1 to {option.high:,}", [*tags, option.tag("N")]
 
     def having(trait):
         found = [value for value in others if option.traits(value).get(trait)]
@@ -103,7 +105,7 @@ def test_an_evaluation_object_is_the_same_in_a_worker(tmp_path):
         harness.run(config, tmp_path)
 
 
-@pytest.mark.parametrize("lacked", [{"nodes": 500}, {"quiescence": True}, {"algorithm": "pvs"}, {"table": "on"}])
+@pytest.mark.parametrize("lacked", [{"nodes": 500}, {"futility": True}, {"algorithm": "pvs"}, {"table": "on"}])
 def test_a_subclass_of_the_reference_does_not_ignore_an_option_in_silence(lacked):
     class Reordering(ReferenceSearch):
         def order(self, board, moves, ply):
@@ -114,9 +116,24 @@ def test_a_subclass_of_the_reference_does_not_ignore_an_option_in_silence(lacked
             return super().negamax(*arguments)
 
     board, options = chess.Board(NAMED["back-rank"]), Options.parse({"depth": 1, **lacked})
-    with pytest.raises(OptionError, match=r"has no (nodes|quiescence|pvs|table); remove it, or if Reordering"):
+    with pytest.raises(OptionError, match=r"has no (nodes|futility|pvs|table); remove it, or if Reordering"):
         Reordering(options).search(board)
     with pytest.warns(UserWarning, match="if Searching adds it"):
         assert Searching(options).search(board).move.uci() == "d1d8"
     Reordering.implements = (*lacked, "deepening")
     assert Reordering(options).search(board).move.uci() == "d1d8"
+
+
+def test_a_subclass_with_a_search_of_its_own_says_whose_quiescence_it_wants():
+    class Searching(ReferenceSearch):
+        def negamax(self, *arguments):
+            return super().negamax(*arguments)
+
+    board = chess.Board("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1")  # The pawn is guarded.
+    options = Options.parse({"depth": 1, "quiescence": True, "evaluation": "material"})
+    with pytest.warns(UserWarning, match="quiescence is left to Searching"):
+        assert Searching(options).search(board).score == 800
+    Searching.implements = ()
+    assert Searching(options).search(board).score == 700
+    Searching.implements = ("quiescence",)
+    assert Searching(options).search(board).score == 800

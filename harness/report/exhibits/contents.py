@@ -15,6 +15,7 @@ from harness.report.exhibits import (
     saving_charts,
     saving_tables,
     sweeps,
+    techniques,
     tree_tables,
 )
 from harness.report.exhibits.loss_section import loss_section
@@ -32,6 +33,7 @@ def report_of(study: RunStudy) -> Report:
     sequential = strength.sprt_path(study)
     sprt = result_tables.sprt(study, sequential[0]) if sequential else None
     swept, time_use, losses = sweeps.tables_and_charts(study), clocks.time_use(study), loss_section(study)
+    worths = techniques.technique_table(study)
     killers = prose.KILLER_NOTE if killers_keep_the_move(study.comparisons) else None
 
     saved: list[Item | None] = [killers, in_matches, like_for_like]
@@ -54,12 +56,13 @@ def report_of(study: RunStudy) -> Report:
     ]
     # Where strength is the question, its section leads.
     sections.insert(0 if sprt or not study.comparisons else 5, Section("Results", outcome))
-    sections[:0] = [Section("Sweeps", [*swept]), losses]
+    ranked = Section("Techniques", [worths, techniques.technique_chart(study)])
+    sections[:0] = [Section("Sweeps", [*swept]), ranked, losses]
     warnings = prose.warnings(study)
 
     highlights: list[Table | str | None] = [in_matches or (summary if results else None), ladder or like_for_like]
     highlights.append(positions if costs.is_graded(study) or not (ladder or like_for_like) else None)
-    highlights += [results, pairings if len(study.names) == 2 else None, sprt, time_use]
+    highlights += [results, pairings if len(study.names) == 2 else None, sprt, worths, time_use]
     highlights += [item for item in losses.items[:2] if isinstance(item, Table | str)]
     highlights += [*(item for item in swept if isinstance(item, Table)), killers, prose.sample_note(study)]
     return Report(Page(study.run.name, prose.scope(study), sections, warnings), list(filter(None, highlights)))

@@ -16,6 +16,7 @@ from harness.report.exhibits import (
     saving_charts,
     saving_tables,
     sweeps,
+    techniques,
     tree_tables,
 )
 from harness.report.exhibits.contents import charts_of_cost
@@ -65,5 +66,6 @@ def _run_by_run(study: JointStudy) -> Iterator[Item]:
         own: list[Table | Chart | None] = [result_charts.strength_by_cost(study, names)]
         if sequential := strength.sprt_path(member.study):
             own += [result_tables.sprt(member.study, sequential[0]), result_charts.llr_path(*sequential)]
+        own += [techniques.technique_table(member.study), techniques.technique_chart(member.study)]
         for item in filter(None, [*own, *sweeps.tables_and_charts(member.study), ending_tables.failures(member.study)]):
             yield replace(item, id=f"{item.id}_{number}", title=f"{item.title}: {member.label}")

@@ -6,6 +6,8 @@ from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.wording import ENTRANT, by_entrant, extremes, mark_note, source_note
 
+_MOST_COUNTERS = 4
+
 
 def tree_shape(study: Study) -> Table | None:
     searches = study.fairest
@@ -20,15 +22,17 @@ def tree_shape(study: Study) -> Table | None:
         Column("table_hit_percent", "Table hits (%)", fixed(1)),
         Column("times_minimal_tree", "× minimal tree", significant),
     ]
-    for counter, means in trees.counters_of(study).items():
-        data[f"mean_{counter}"] = means
-        columns.append(Column(f"mean_{counter}", counter, significant, "Mean per search"))
+    counters = trees.counters_of(study)
+    data = data.assign(**{f"mean_{counter}": means for counter, means in counters.items()})
+    if fitting := len(counters) <= _MOST_COUNTERS:
+        columns += [Column(f"mean_{counter}", counter, significant, "Mean per search") for counter in counters]
     note = (
         f"{source_note(searches)} Effective branching is the geometric mean of the depth-th root of nodes. Cut-offs "
         "by the first move are a share of all cut-offs, and hits a share of probes. The minimal tree is estimated by "
         "Knuth and Moore's formula for a uniform tree, with the root's number of legal moves as the branching factor; "
         f"checks and transpositions can take a real search below 1. Both need a fixed depth.{mark_note(study)}"
     )
+    note += "" if fitting else f" The table's CSV file has the means of {len(counters)} counters too."
     reading = extremes(data, "branching_factor", "The effective branching factor", fixed(2))
     if data["branching_factor"].isna().all():
         reading = extremes(data, "first_move_cutoff_percent", "The percentage of cut-offs by the first move", fixed(1))

@@ -1,0 +1,71 @@
+"""What each technique of a preset is worth, from games against entrants that depart from the preset."""
+
+import math
+from typing import NamedTuple
+
+from engine import Options
+from engine.options import LIMITS, OPTIONS
+from harness.report.analysis.design import Described, limits
+from harness.report.analysis.strength import interval_of
+from harness.report.analysis.study import Study
+from harness.stats.bootstrap import Estimate
+
+
+class Departure(NamedTuple):
+    key: str
+    preset: str
+    """The preset's value, as a config spells it."""
+    own: str
+    added: bool
+    """The preset leaves the option at its default."""
+
+
+class Worth(NamedTuple):
+    base: str
+    entrant: str
+    departures: list[Departure]
+    added: bool
+    """Whether the entrant only adds to the preset. If not, the worth is that of what the preset has in its place."""
+    elo: Estimate
+    regularised: bool
+
+
+def worths(study: Study) -> list[Worth]:
+    """For each limit at which a preset played unchanged: its variants that games connect to it, greatest first."""
+    options = {e["entrant"]: _options(e) for e in study.entrants if e.get("preset", "off") != "off"}
+    departures = {name: _departures(own) for name, own in options.items()}
+    bases: dict[tuple[object, ...], str] = {}
+    for name, own in options.items():
+        if not departures[name] and study.games_played[name]:
+            bases.setdefault((own.preset, limits(study.by_name[name])), name)
+    found = []
+    for kind, base in bases.items():
+        ratings, rows = dict(zip(study.names, study.ratings_against(base), strict=True)), []
+        anchor = ratings[base]
+        for name, own in options.items():
+            rating, alike = ratings[name], (own.preset, limits(study.by_name[name])) == kind
+            if alike and departures[name] and rating and anchor and rating.group == anchor.group:
+                added = all(departure.added for departure in departures[name])
+                elo = interval_of(rating if added else rating._replace(elo=-rating.elo))
+                rows.append(Worth(base, name, departures[name], added, elo, rating.regularised))
+        found += sorted(rows, key=lambda worth: -worth.elo.value)
+    return found
+
+
+def cost_ratio(study: Study, worth: Worth, measure: str) -> float:
+    """The mean with the technique over the mean without it."""
+    preset, other = (study.fairest.column(name, measure).mean() for name in (worth.base, worth.entrant))
+    having, lacking = (other, preset) if worth.added else (preset, other)
+    return float(having / lacking) if lacking else math.nan
+
+
+def _options(entrant: Described) -> Options:
+    return Options.parse({key: entrant[key] for key in OPTIONS})
+
+
+def _departures(options: Options) -> list[Departure]:
+    preset, found = Options.parse({"preset": options.preset}), []
+    for key in options.given().keys() - {"preset", *LIMITS}:
+        option, usual, own = OPTIONS[key], getattr(preset, key), getattr(options, key)
+        found.append(Departure(key, *map(option.word, (usual, own)), usual == option.default))
+    return sorted(found, key=lambda departure: list(OPTIONS).index(departure.key))
