@@ -65,6 +65,8 @@ class Picker:
     """Its place in the list, from 1; 0 if it is not listed for being the countermove."""
     quiets_dropped: int
     losing_count: int
+    losing_from: int
+    """Where they are in the list, once they are listed."""
 
 
 class Node:

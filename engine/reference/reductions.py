@@ -30,8 +30,10 @@ def late_move_reduction(
     """For a node's `number`-th move, before it is played."""
     if not options.lmr or depth < 3 or number < 3 or board.is_check() or board.is_capture(move) or move.promotion:
         return 0
+    if board.gives_check(move):
+        return 0
     plies = (int(100 * math.log(depth)) * int(100 * math.log(number)) + 17_000) // 22_000
-    plies += (not _is_improving(board, options, ply)) - board.gives_check(move)
+    plies += not _is_improving(board, options, ply)
     return max(0, min(plies, depth - 2))
 
 

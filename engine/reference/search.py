@@ -94,6 +94,8 @@ class ReferenceSearch:
             alpha, cut = max(alpha, score), score >= enough
             if move in remembered:
                 self.counts.update({f"{remembered[move]}_tries": 1, f"{remembered[move]}_cutoffs": int(cut)})
+            if self.options.captures == "see" and ply > 0 and board.is_capture(move):
+                self.counts["losing_captures"] += exchange(board, move) < 0
             self.learn(board, move, depth, ply, cut)
             if cut:
                 self.counts["cutoffs"] += 1

@@ -47,6 +47,13 @@ def is_put_off(state: State, node: Node, move: int) -> bool:
 
 @technique(otherwise=None)
 def list_losing_captures(state: State, node: Node) -> None:
+    node.picker.losing_from = node.count
     for at in range(node.picker.losing_count):
         node.moves[node.count] = node.losing[at]
         node.count += 1
+
+
+@technique(otherwise=None)
+def count_losing_capture(state: State, node: Node) -> None:
+    """After any move, in case it was one of those."""
+    state.counters.losing_captures += node.picker.given > node.picker.losing_from

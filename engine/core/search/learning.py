@@ -1,6 +1,7 @@
 """Tell the ordering heuristics how each move did."""
 
 from engine.core.jit import inlined
+from engine.core.search.captures import count_losing_capture
 from engine.core.search.countermove import forget_countermoves, learn_countermove
 from engine.core.search.history import forget_history, reward_history
 from engine.core.search.killers import count_killer, forget_killers, penalise_killer, reward_killer
@@ -13,6 +14,7 @@ def learn_from_cutoff(state: State, node: Node, ply: int, depth: int, move: int,
     """A node's `number`-th move has cut off."""
     state.counters.cutoffs += 1
     state.counters.first_move_cutoffs += number == 1
+    count_losing_capture(state, node)
     count_killer(state, node, True)
     reward_killer(state, node, ply, move)
     learn_countermove(state, node, move, True)
@@ -23,6 +25,7 @@ def learn_from_cutoff(state: State, node: Node, ply: int, depth: int, move: int,
 @inlined
 def learn_from_failure(state: State, node: Node, ply: int, move: int) -> None:
     """A move below the root has not cut off."""
+    count_losing_capture(state, node)
     count_killer(state, node, False)
     penalise_killer(state, node, ply, move)
     learn_countermove(state, node, move, False)

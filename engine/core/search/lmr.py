@@ -24,10 +24,10 @@ def late_move_reduction(state: State, ply: int, depth: int, alpha: int, beta: in
     node, child = node_at(state, ply), node_at(state, ply + 1)
     if not state.options.lmr or depth < _LEAST_DEPTH or number < _FIRST_LATE:
         return 0
-    if node.position.checkers or not is_quiet(node.position, child.last_move):
+    if node.position.checkers or child.position.checkers or not is_quiet(node.position, child.last_move):
         return 0
     plies = (_LOGS[unsigned(depth)] * _LOGS[unsigned(number)] + 17_000) // 22_000
-    plies += 1 - is_improving(state, node) - is_principal(state.options, alpha, beta) - bool(child.position.checkers)
+    plies += 1 - is_improving(state, node) - is_principal(state.options, alpha, beta)
     if state.options.quiets:
         plies -= (merit_of(state, node, child.last_move) + _MERIT_A_PLY // 2) // _MERIT_A_PLY
     plies = max(0, min(plies, depth - 2))

@@ -5,7 +5,7 @@ time and changes nothing: the order is the one that sorting the whole list on en
 its tables as late as it can.
 """
 
-from engine.core.board.attacks import EVERYWHERE, RANK_8
+from engine.core.board.attacks import EVERYWHERE
 from engine.core.board.movegen import find_pins, generate, legal_form
 from engine.core.board.position import NO_MOVE, is_quiet
 from engine.core.intrinsics import signed, unsigned
@@ -15,9 +15,10 @@ from engine.core.search.captures import is_put_off, list_losing_captures, put_of
 from engine.core.search.countermove import countermove_for
 from engine.core.search.history import sort_by_history
 from engine.core.search.killers import fetch_killers
+from engine.core.search.pruning import leave_out_dropped
 from engine.core.search.quiets import sort_quiets
 from engine.core.search.tree import node_at
-from engine.core.state import Node, State
+from engine.core.state import MAX_MOVES, Node, State
 
 _DONE, _REST, _KILLERS, _CAPTURES, _TABLE_MOVE = range(5)
 """The stages count down."""
@@ -65,6 +66,7 @@ def _start_techniques(state: State, node: Node) -> None:
     picker = node.picker
     picker.countermove = countermove_for(state, node)
     picker.countermove_at = picker.quiets_dropped = picker.losing_count = 0
+    picker.losing_from = MAX_MOVES
 
 
 @inlined
@@ -97,20 +99,14 @@ def _list_batch(state: State, node: Node) -> bool:
             _list_countermove(state, node)
         elif stage == _REST:
             wanted, by_pawns = (~position.them, ~victims) if options.captures else (EVERYWHERE, EVERYWHERE)
-            if _wants_no_quiets(state, node):
-                wanted, by_pawns = wanted & position.them, by_pawns & (victims | RANK_8)
             generate(node, wanted, by_pawns)
+            leave_out_dropped(state, node, start)
             put_in_base_order(state, node, start)
             _drop_early(node, start)
             sort_by_history(state, node, start)
             sort_quiets(state, node, start)
             list_losing_captures(state, node)
     return node.count > start
-
-
-@technique(otherwise=False)
-def _wants_no_quiets(state: State, node: Node) -> bool:
-    return node.picker.quiets_dropped != 0
 
 
 @technique(otherwise=None)

@@ -1,12 +1,14 @@
 """Ask the techniques that skip moves. A skipped move is no node.
 
-None skips a move in check, or before one is found that avoids mate, so a mate score is never their doing.
+None skips a move in check, or before one is found that avoids mate, so a mate score is never their doing. Nor do they
+skip a check before the horizon: after a sacrifice the static score is hopeless, and the checks are what it was for.
 """
 
 from engine.constants import MAX_STATIC
-from engine.core.board.position import is_quiet
-from engine.core.intrinsics import signed
-from engine.core.jit import technique
+from engine.core.board.checks import gives_check
+from engine.core.board.position import NO_MOVE, is_quiet
+from engine.core.intrinsics import signed, unsigned
+from engine.core.jit import inlined, technique
 from engine.core.search.futility import are_quiets_futile, is_capture_futile
 from engine.core.search.late_moves import are_quiets_too_late
 from engine.core.search.see_pruning import gives_too_much_away
@@ -15,17 +17,37 @@ from engine.core.state import Node, State
 
 @technique(otherwise=None)
 def weigh_quiet_moves(state: State, node: Node, depth: int, alpha: int, best: int, searched: int) -> None:
-    """After a move that did not cut off: give up the quiet moves that remain, before they cost a listing."""
+    """After a move that did not cut off: give up the quiet moves that remain, before they cost a sort."""
     if not (node.picker.quiets_dropped or node.position.checkers or best < -MAX_STATIC):
         late = are_quiets_too_late(state, node, depth, searched)
         node.picker.quiets_dropped = late or are_quiets_futile(state, node, depth, alpha)
 
 
+@inlined
+def _is_droppable(node: Node, move: int) -> bool:
+    return is_quiet(node.position, move) and not gives_check(node.position, move)
+
+
+@technique(otherwise=None)
+def leave_out_dropped(state: State, node: Node, start: int) -> None:
+    """Of freshly generated moves."""
+    if node.picker.quiets_dropped:
+        kept = start
+        for at in range(start, node.count):
+            move = node.moves[unsigned(kept)] = node.moves[unsigned(at)]
+            kept += not _is_droppable(node, signed(move))
+        node.count = kept
+
+
 @technique(otherwise=False)
 def skips_move(state: State, node: Node, move: int, depth: int, best: int) -> bool:
-    if node.picker.quiets_dropped and is_quiet(node.position, move):
+    if best < -MAX_STATIC or node.position.checkers:
+        return False
+    if (node.picker.quiets_dropped and _is_droppable(node, move)) or gives_too_much_away(state, node, move, depth):
+        if is_quiet(node.position, move):
+            node.moves[unsigned(node.picker.given - 1)] = NO_MOVE  # It has not failed, so `quiets` must not blame it.
         return True
-    return best >= -MAX_STATIC and not node.position.checkers and gives_too_much_away(state, node, move, depth)
+    return False
 
 
 @technique(otherwise=False)

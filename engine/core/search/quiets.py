@@ -79,7 +79,7 @@ def reward_quiet(state: State, node: Node, depth: int, move: int) -> None:
         _add(state, node, move, bonus)
         for at in range(node.picker.given - 1):
             earlier = signed(node.moves[unsigned(at)])
-            if is_quiet(node.position, earlier):
+            if earlier != NO_MOVE and is_quiet(node.position, earlier):
                 _add(state, node, earlier, -bonus)
 
 

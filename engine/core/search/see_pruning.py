@@ -1,5 +1,6 @@
 """Pruning by static exchange: near the horizon, a move that gives material away is not worth a search."""
 
+from engine.core.board.checks import gives_check
 from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_quiet
 from engine.core.jit import inlined
@@ -11,10 +12,10 @@ _QUIET_MARGIN_A_PLY, _CAPTURE_MARGIN_A_PLY = 50, 90
 
 @inlined
 def gives_too_much_away(state: State, node: Node, move: int, depth: int) -> bool:
-    """Quiescence has depth 0, where any loss is too much."""
+    """Quiescence has depth 0, where any loss is too much, even with check."""
     if not state.options.see_pruning or depth > _MOST_DEPTH:
         return False
     margin = depth * (_QUIET_MARGIN_A_PLY if is_quiet(node.position, move) else _CAPTURE_MARGIN_A_PLY)
-    loses = loses_more_than(node.position, move, margin)
+    loses = loses_more_than(node.position, move, margin) and not (depth and gives_check(node.position, move))
     state.counters.see_prunes += loses
     return loses
