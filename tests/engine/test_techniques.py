@@ -3,16 +3,25 @@
 import threading
 
 import chess
+import numba
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Options, Searcher
+from engine.compiled import CompiledSearch, _encode
 from engine.constants import MATE
+from engine.core.board.checks import gives_check
+from engine.core.board.exchange import exchange as compiled_exchange
+from engine.core.board.movegen import legal_form
+from engine.core.board.position import OTHER_VIEW
+from engine.core.entry import STATES
+from engine.core.intrinsics import signed
+from engine.core.jit import entry_point
 from engine.options import LATER_COUNTERS
 from engine.reference.moves import exchange
 from engine.result import mate_in
-from harness.books import read_positions
+from harness.books import read_epd_line, read_positions
 from tests.boards import NAMED, boards, played
 
 STORM = "1r4n1/PPPPPPPP/8/2k5/5K2/8/pppppppp/1R4N1 w - - 0 1"
@@ -148,12 +157,39 @@ def test_an_option_overrides_the_preset_and_shows_in_the_name():
     assert Options.parse({"preset": "modern", "depth": 5, "deepening": "off"}).deepening is False
 
 
-def test_exchanges_have_their_published_values(public_data):
-    """The compiled exchange is held to this one by the node counts of `captures: see`."""
-    wrong = []
-    for line in (public_data / "published" / "see.epd").read_text("utf-8").splitlines():
+@pytest.fixture(scope="module")
+def compiled_verdicts():
+    """For a move: its exchange and whether it gives check, by the compiled functions."""
+
+    @entry_point(STATES, numba.int64)
+    def verdicts(states, identity):
+        node = states[0].stack[0]
+        move = legal_form(node, identity)
+        return compiled_exchange(node.position, move, signed(-MATE), signed(MATE)), gives_check(node.position, move)
+
+    holder = CompiledSearch(Options())
+
+    def ask(board, move):
+        holder.legal_moves(board)  # which sets the position up
+        return verdicts(holder._states, _encode(move) ^ (0 if board.turn else OTHER_VIEW))
+
+    return ask
+
+
+@settings(max_examples=150)
+@given(boards([*NAMED.values(), "5k2/8/8/8/8/8/8/4K2R w K - 0 1", "8/8/8/RPp4k/8/8/8/4K3 w - c6 0 1"], plies=12))
+def test_compiled_exchanges_and_checks_equal_those_of_python_chess(compiled_verdicts, board):
+    for move in board.legal_moves:
+        assert compiled_verdicts(board, move) == (exchange(board, move), board.gives_check(move))
+
+
+def test_exchanges_have_their_published_values(public_data, compiled_verdicts):
+    """A move like Nxd1, which two knights can play, stands for both."""
+    wrong, lines = [], (public_data / "published" / "see.epd").read_text("utf-8").splitlines()
+    for line in lines:
         fen, san, value = (part.strip() for part in line.split(";")[:3])
         board = chess.Board(fen)
-        if exchange(board, board.parse_san(san)) != int(value):
-            wrong.append((line, exchange(board, board.parse_san(san))))
-    assert wrong == []
+        for move in read_epd_line(f"{fen} bm {san};", 1)[0].best:
+            if (found := compiled_verdicts(board, chess.Move.from_uci(move))[0]) != int(value):
+                wrong.append((line, found))
+    assert (len(lines), wrong) == (74, [])
