@@ -62,6 +62,8 @@ class _Entry:
         # An entry that names no kind may have misspelt one.
         other_kinds = [] if self._kind.kind in given else [name for name, kind in KINDS.items() if name in kind.keys]
         document.refuse_unknown_keys(path, given, ["name", "games", "sweep", *self._kind.keys, *other_kinds])
+        if "tc" in given and given["tc"] is None:
+            raise document.error((*path, "tc"), "tc has no value; give one, like 10+0.1, or remove the key")
         self._choices = {key: self._read_choices(key) for key in given if key in OPTIONS}
         if math.prod(map(len, self._choices.values())) > _MOST_COMBINATIONS:
             raise document.error(path, _TOO_MANY)

@@ -8,7 +8,9 @@ from typing import Annotated, Any, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from engine import values
+from engine.options import LIMITS
 from harness.config.document import Document, KeyPath, missing_space, native, unknown_key
+from harness.players.entrant import CLOCK_KEYS
 
 MAX_GAMES = 10_000_000
 MAX_ENTRANTS = 1_000
@@ -211,6 +213,8 @@ def read_settings(document: Document) -> Settings:
         for key in path[:-1]:
             section = _section_of(section, key)
         known = [field.alias or name for name, field in section.model_fields.items()]
+        if path[-1] in (*LIMITS, *CLOCK_KEYS):
+            raise document.error(path, f"{path[-1]} belongs in each entrant, since each may have its own")
         raise document.error(path, unknown_key(path[-1], known))
     cause = fault["ctx"]["error"] if fault["type"] == "value_error" else fault["msg"]
     names = [key for key in path if isinstance(key, str)]

@@ -19,6 +19,7 @@ class SideClock:
     def __init__(self, control: TimeControl) -> None:
         self._control = control
         self._left_ns, self._moves_to_go = control.base_ms * _MS, control.moves
+        self._margin_ns = control.margin_ms * _MS
 
     @property
     def left_ms(self) -> int:
@@ -34,11 +35,12 @@ class SideClock:
         return reply
 
     def _charge(self, spent_ns: int) -> None:
-        """An overrun within the margin empties the clock, and is not carried over as a debt."""
+        """An overrun empties the clock, and the rest comes out of the margin, which has to last the game."""
         control = self._control
-        if spent_ns > self._left_ns + control.margin_ms * _MS:
-            state = f"with {self.left_ms:,} ms on its clock and a margin of {control.margin_ms:,} ms"
+        if spent_ns > self._left_ns + self._margin_ns:
+            state = f"with {self.left_ms:,} ms on its clock and a margin of {self._margin_ns // _MS:,} ms"
             raise Forfeit(Termination.TIME_FORFEIT, f"took {spent_ns / _MS:,.1f} ms {state}")
+        self._margin_ns -= max(spent_ns - self._left_ns, 0)
         self._left_ns = max(self._left_ns - spent_ns, 0) + control.increment_ms * _MS
         if self._moves_to_go == 1:
             self._left_ns += control.base_ms * _MS

@@ -14,6 +14,7 @@ POSITION = "r2q1rk1/pp2bppp/2n1pn2/3p1b2/P2P4/1P2PN1P/1B1NBPP1/R2Q1RK1 w - - 1 1
 """Quiet, with many moves, and in no opening book."""
 PATIENCE = Patience(3.0)
 CLOCK = Clock(1000)
+_WARM_UP_MS = 200
 
 Search = Callable[[chess.Board, str, int], float | None]
 """Searches under one limit, given by key and value, and returns what it used of that, if that is known.
@@ -41,6 +42,18 @@ def try_limits(name: str, search: Search, asked: Mapping[str, int], *, exact: bo
         f"{name} {own.verdict} {key}: {own.evidence}; {limits.advice(key, ignored)}" for key, own in ignored.items()
     ]
     return (*found, *failures)
+
+
+def try_warm_up(name: str, search: Search) -> tuple[str, ...]:
+    """A flag ends a class's process, so one that loads something in its first move may lose every game that way."""
+    try:
+        first, second = (search(chess.Board(POSITION), "tc", CLOCK.time_ms) or 0 for _ in range(2))
+    except (TimeoutError, Forfeit):
+        return ()  # The trial of its limits tells of these.
+    if first - second < _WARM_UP_MS:
+        return ()
+    times = f"{first:,.0f} ms for its first move and {second:,.0f} ms for its second"
+    return (f"{name} took {times}, which can cost it games on time; load what it needs in __init__, off the clock",)
 
 
 def _try_limit(search: Search, key: str, limit: int, exact: bool) -> _Finding | None:

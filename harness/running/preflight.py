@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from harness.config import Experiment
 from harness.matches.stages import Totals
-from harness.players.entrant import Entrant, Trial
+from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
 from harness.players.limits import kinds_of_limit
 from harness.players.protocol import Forfeit
 from harness.players.python.host import Host
 from harness.running.work import opening_supply, schedule_of
 from harness.store.manifest import Manifest, stages_of
 
-_MOVES_A_GAME = 50
 _SLOW_S = 3600
 
 
@@ -107,7 +106,7 @@ def _warnings(experiment: Experiment) -> list[str]:
         )
     slow = []
     for at, entrant in enumerate(experiment.entrants):
-        searches = experiment.position_count + (plan.games_by_entrant[at] * _MOVES_A_GAME if plan else 0)
+        searches = experiment.position_count + (plan.games_by_entrant[at] * MOVES_A_GAME if plan else 0)
         each = entrant.seconds_a_move()
         if each * searches > _SLOW_S:
             slow.append((each * searches, each, entrant.name))

@@ -25,7 +25,11 @@ def clustered_share(hits: ArrayLike, sizes: ArrayLike) -> Estimate:
         variance = clusters / (clusters - 1) * np.square(hit - share * size).sum() / total**2
         few_clusters = (stdtrit(total - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
         effective = min(total, share * (1 - share) / variance * few_clusters) if variance else total
-    found, missed = share * effective, (1 - share) * effective
+    return exact_share(share * effective, (1 - share) * effective)._replace(value=share)
+
+
+def exact_share(found: float, missed: float) -> Estimate:
+    """Of independent observations, with Clopper and Pearson's 95% interval."""
     low = betaincinv(found, missed + 1, 0.025) if found else 0.0
     high = betaincinv(found + 1, missed, 0.975) if missed else 1.0
-    return Estimate(share, float(low), float(high))
+    return Estimate(found / (found + missed), float(low), float(high))

@@ -24,6 +24,7 @@ class Changes(NamedTuple):
 def changes(old: Manifest, new: Manifest) -> Changes:
     before, after = ({key: own for key, own in m["config"].items() if key not in _ONLY_LABELS} for m in (old, new))
     after = copy.deepcopy(after)
+    _take_out_new_timeouts(before, after)
     steps = _take_out_entrants, _take_out_games, _take_out_sample, _take_out_judge
     growth = [text for take_out in steps for text in take_out(before, after)]
     files = [name for name, digest in new["inputs"].items() if old["inputs"].get(name, digest) != digest]
@@ -38,6 +39,14 @@ def changes(old: Manifest, new: Manifest) -> Changes:
 def has_judge(manifest: Manifest) -> bool:
     """A manifest that is older than the key has none."""
     return bool((manifest["config"]["positions"] or {}).get("judge"))
+
+
+def _take_out_new_timeouts(before: dict[str, Any], after: dict[str, Any]) -> None:
+    """A class that hangs with no `timeout_s` can be given one. Nothing had timed out, so the old rows stand."""
+    untimed = {own["entrant"] for own in before["entrants"] if own["kind"] == "python" and "timeout_s" not in own}
+    for entrant in after["entrants"]:
+        if entrant["entrant"] in untimed:
+            entrant.pop("timeout_s", None)
 
 
 def _take_out_entrants(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:

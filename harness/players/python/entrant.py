@@ -67,9 +67,9 @@ class PythonEntrant(Entrant):
             except HostLost as lost:
                 raise Forfeit(Termination.CRASH, str(lost)) from None
             search = functools.partial(self._trial_search, player)
-            return Trial(
-                warnings=trial.try_limits(self.family, search, {key: asked[key] for key in limits}, exact=False)
-            )
+            cold = trial.try_warm_up(self.family, search) if "tc" in limits else ()
+            kept = trial.try_limits(self.family, search, {key: asked[key] for key in limits}, exact=False)
+            return Trial(warnings=(*cold, *kept))
 
     def start(self) -> PythonPlayer:
         return PythonPlayer(self, self.timeout_s)

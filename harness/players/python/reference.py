@@ -13,7 +13,11 @@ from harness.players.python.source import PythonClass
 from harness.players.termination import Termination
 
 _TRIAL = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
-_TIGHT_AND_LOOSE = {"nodes": (1, 20_000), "time_ms": (1, 500)}
+_TIGHT_AND_LOOSE: dict[str, tuple[Any, ...]] = {
+    "nodes": ("nodes", 1, 20_000),
+    "time_ms": ("time_ms", 1, 500),
+    "tc": ("time_ms", 1, 500),
+}
 
 
 def refuse_what_it_ignores(
@@ -34,9 +38,9 @@ def refuse_what_it_ignores(
     if not isinstance(made.player, ReferenceSearch):
         return
     nodes_under(Limit(*(value and 1 for value in limit)))
-    for key, budgets in _TIGHT_AND_LOOSE.items():
-        if key in keys:
-            tight, loose = (nodes_under(Limit(depth=3, **{key: budget})) for budget in budgets)
+    for key, (field, *budgets) in _TIGHT_AND_LOOSE.items():
+        if key in keys and not (key == "tc" and limit.depth):
+            tight, loose = (nodes_under(Limit(depth=3)._replace(**{field: budget})) for budget in budgets)
             if tight is not None and tight == loose:
                 cause = f"{spec.class_name} ignores {key}, as the reference search has no budgets"
                 raise Forfeit(Termination.EXCEPTION, f"{cause}; give it a depth instead", key)

@@ -57,9 +57,12 @@ class UciEntrant(Entrant):
         asked = {"depth": 3, "nodes": 20_000, "time_ms": min(self.limit.time_ms or 1, 200), "tc": trial.CLOCK.time_ms}
         with contextlib.closing(self.start()) as player:
             player.new_game(0)
+            for name, fault in player.rounded.items():
+                if f"options.{name}" in self.swept:  # Its name and its plot would show a value that was never played.
+                    raise Forfeit(Termination.CRASH, fault, "options")
             search = functools.partial(self._trial_search, player)
             warnings = trial.try_limits(self.family, search, {key: asked[key] for key in limits}, exact=True)
-        return Trial(player.id_name, warnings)
+        return Trial(player.id_name, (*(f"{self.family}'s {fault}" for fault in player.rounded.values()), *warnings))
 
     def start(self) -> UciPlayer:
         return UciPlayer(self)

@@ -13,7 +13,7 @@ _KEYWORDS = frozenset(
         *("wdl", "movesleft", "ebf"),
     }
 )
-_WHOLE = re.compile(r"[+-]?[0-9]{1,40}")
+_WHOLE = re.compile(r"[+-]?[0-9]{1,40}(?=(?:\.0+)?$)")
 _NO_COUNT = -1
 """Stands for a count that is no whole number, which then fares like any other that cannot be."""
 
@@ -33,6 +33,7 @@ class SearchInfo:
         """The last finished one. Of an engine that gives no scores, the last depth that it names."""
         self.nodes: int | None = None
         self._depth: int | None = None
+        self._sure_depth: int | None = None
         self._scored = self._pv_may_follow = False
 
     def counts(self) -> dict[str, int | None]:
@@ -48,7 +49,9 @@ class SearchInfo:
         self._depth = _count(fields, "depth", self._depth)
         if "currmove" in fields and "pv" not in fields:
             return
-        line = MainLine(self._depth, _count(fields, "seldepth"), _score(fields), fields.get("pv", ()))
+        # A depth that only `currmove` has named is unfinished, until a line of moves comes for it.
+        self._sure_depth = self._depth if "depth" in fields or "pv" in fields else self._sure_depth
+        line = MainLine(self._sure_depth, _count(fields, "seldepth"), _score(fields), fields.get("pv", ()))
         if "lowerbound" in fields or "upperbound" in fields:
             self.line = self.line if self._scored else MainLine()
             self._scored, self._pv_may_follow = True, False
@@ -82,7 +85,8 @@ def _fields(words: list[str]) -> _Fields:
 
 
 def _whole(words: Sequence[str]) -> int | None:
-    return int(words[0]) if words and _WHOLE.fullmatch(words[0]) else None
+    found = _WHOLE.match(words[0]) if words else None
+    return int(found[0]) if found else None
 
 
 def _count(fields: _Fields, keyword: str, default: int | None = None) -> int | None:

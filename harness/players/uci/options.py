@@ -42,7 +42,8 @@ class Option(NamedTuple):
         try:
             number = int(value)
         except (TypeError, ValueError, OverflowError):
-            raise ValueError(f"expected a whole number, got {values.describe(value)}") from None
+            hint = f"; to try each, write sweep: {{options.{self.name}: {value}}}" * isinstance(value, list)
+            raise ValueError(f"expected a whole number, got {values.describe(value)}{hint}") from None
         for keyword, sign, side in (("min", -1, "least"), ("max", 1, "most")):
             bound = self.word_after(keyword) or ""
             if re.fullmatch(r"-?\d+", bound) and sign * (number - int(bound)) > 0:
@@ -62,6 +63,16 @@ class Option(NamedTuple):
 def read_option(line: str) -> Option | None:
     found = _DECLARATION.fullmatch(line)
     return Option(*found.groups()) if found else None
+
+
+def rounding_faults(declared: Iterable[Option], given: Mapping[str, Any]) -> dict[str, str]:
+    """By name, for each fraction that is given to an option of whole numbers."""
+    spins = {option.name.lower() for option in declared if option.type == "spin"}
+    return {
+        name: f"option {name} takes whole numbers, so {value} is sent as {int(value)}"
+        for name, value in given.items()
+        if str(name).lower() in spins and isinstance(value, float) and value % 1
+    }
 
 
 def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:

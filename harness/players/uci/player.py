@@ -14,7 +14,7 @@ from harness.players.protocol import Forfeit, Limit, Reply
 from harness.players.termination import Termination
 from harness.players.uci.connection import Connection
 from harness.players.uci.info import SearchInfo
-from harness.players.uci.options import option_commands, read_option
+from harness.players.uci.options import option_commands, read_option, rounding_faults
 from harness.players.uci.program import UciProgram
 
 MIN_STARTUP_S = 30.0
@@ -24,6 +24,7 @@ class UciPlayer(OutsidePlayer):
     def __init__(self, entrant: Entrant) -> None:
         super().__init__(entrant)
         self.id_name: str | None = None
+        self.rounded: dict[str, str] = {}
         self._program: UciProgram = entrant.player
         self._startup = Patience(max(self._program.timeout_s, MIN_STARTUP_S))
         self._engine: Connection | None = None
@@ -99,6 +100,7 @@ class UciPlayer(OutsidePlayer):
         except ValueError as error:
             self.close()
             raise Forfeit(Termination.CRASH, str(error), "options") from None
+        self.rounded = rounding_faults(declared, self.entrant.options)
         self._settle(self._startup, *commands, key="options" if self.entrant.options else "uci")
 
     def _settle(self, patience: Patience, *commands: str, key: str | None = None) -> None:

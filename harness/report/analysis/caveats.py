@@ -10,6 +10,7 @@ import pandas as pd
 
 from engine.constants import MAX_STATIC
 from engine.options import LIMITS
+from harness.books.position import fen_key
 from harness.players.limits import falls_short, overruns
 from harness.players.termination import Termination
 from harness.report.analysis.strength import sprt_path
@@ -55,7 +56,7 @@ def short_sample(study: RunStudy) -> Shortfall | None:
 
 
 def _different(fens: "pd.Series[str]") -> int:
-    return len({fen.rsplit(" ", 2)[0] for fen in fens.dropna().unique()})
+    return len({fen_key(fen) for fen in fens.dropna().unique()})
 
 
 class Waiting(NamedTuple):

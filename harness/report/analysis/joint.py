@@ -33,9 +33,10 @@ class JointStudy(Study):
         return found
 
     def clusters_of(self, positions: pd.DataFrame) -> Any:
-        """Positions that came from one pair of games in any of the runs stay together."""
+        """Positions that came from one pair of games, or one game of a file, in any of the runs stay together."""
         own = pd.factorize(positions["position_id"])[0]
-        games = positions["pair_id"].map(self.pairs["cluster"]).astype("float64").to_numpy()
+        pairs = positions["pair_id"].map(self.pairs["cluster"]).astype("float64")
+        games = pairs.fillna(positions["file_game"] + len(self.pairs)).to_numpy()
         sampled = pd.notna(games)
         return linked(len(positions), own[sampled], games[sampled].astype(int))[own]
 

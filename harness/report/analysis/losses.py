@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from engine.constants import MAX_STATIC
+from engine.options import LIMITS
 from harness.matches.judging import BLUNDER_CP, CAP_CP
+from harness.players.limits import falls_short, overruns
 from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, compare, is_budgeted, limits
 from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import RunStudy, Study
@@ -106,6 +109,17 @@ def _base_of(members: list[Described], baseline: str | None) -> Described:
 
 def _limited_alike(low: Described, high: Described) -> bool:
     return list(map(bool, limits(low))) == list(map(bool, limits(high)))
+
+
+def ignored_by_judge(study: RunStudy) -> dict[str, float]:
+    """The limits that most of the judge's searches did not keep to, with the median of what they used."""
+    judge, scores, found = study.run.config["positions"]["judge"], study.run.judgements, {}
+    alone = sum(bool(judge[key]) for key in LIMITS) == 1
+    for key in ("depth", "nodes"):
+        used = scores.loc[scores["score"].abs() <= MAX_STATIC, key].dropna().astype("float64")
+        if judge[key] and (overruns(key, judge[key], used) | (alone & falls_short(key, judge[key], used))).mean() > 0.5:
+            found[key] = used.median()
+    return found
 
 
 class Coverage(NamedTuple):

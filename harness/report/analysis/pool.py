@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from harness.report.analysis.design import Described
-from harness.report.analysis.study import RunStudy
+from harness.report.analysis.study import RunStudy, file_games
 from harness.store.reader import Run
 
 NEAR_FIFTY_MOVES = 80
@@ -85,6 +85,8 @@ class Pool:
     @cached_property
     def positions(self) -> pd.DataFrame:
         parts = [_moved(m.searches[m.searches["key"].isin(self.shared)], m, by, "entrant") for m, by in self._offsets]
+        # Each run's games of a file get numbers of their own.
+        parts = [own.assign(file_game=at + len(parts) * file_games(own)) for at, own in enumerate(parts)]
         rows = pd.concat(parts, ignore_index=True)
         # The phase follows from the move number too, on which the runs need not agree.
         return rows.assign(position_id=rows["key"], phase=rows.groupby("key")["phase"].transform("first"))

@@ -90,10 +90,6 @@ def on_positions(study: Study) -> list[OnPositions]:
     return found
 
 
-def sampled_from_games(study: Study) -> bool:
-    return bool(study.positions.rows["pair_id"].notna().any())
-
-
 class SignedRank(NamedTuple):
     """Wilcoxon's test, and the numbers of positions on which the variant cost less and more."""
 

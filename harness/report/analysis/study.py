@@ -11,6 +11,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from engine.options import LATER_COUNTERS
+from harness.books.position import game_of
 from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
 from harness.report.analysis.searches import Searches, Unit
 from harness.stats.ratings import Rating, fit_ratings
@@ -50,6 +51,12 @@ def linked(count: int, items: Any, shared: Any) -> Any:
     size = count + int(shared.max(initial=0)) + 1
     links = coo_array((np.ones(len(items)), (items, count + shared)), shape=(size, size))
     return connected_components(links)[1][:count]
+
+
+def file_games(positions: pd.DataFrame) -> "pd.Series[float]":
+    """For each row, the number of the file's game that `every` took it from, if any."""
+    names = positions["position_id"]
+    return names.map({name: game_of(name) for name in names.unique()}).astype("float64")
 
 
 class Study:
@@ -130,13 +137,15 @@ class Study:
     def positions(self) -> Searches:
         """The test positions."""
         rows: Any = self.run.positions
-        rows = rows[rows["move"].notna()].astype(dict.fromkeys([*_MEASURED, "score"], "float64"))
+        rows = rows[rows["move"].notna()].astype(dict.fromkeys([*_MEASURED, "score", "loss_cp"], "float64"))
         return Searches(rows.assign(cluster=self.clusters_of(rows)), self.names, Unit.POSITIONS)
 
     def clusters_of(self, positions: pd.DataFrame) -> Any:
-        """A cluster is the pair of games that they were sampled from, or else one FEN."""
-        pair_ids = positions["pair_id"]
-        return pd.factorize(pair_ids.map(self.pairs["cluster"]) if pair_ids.notna().any() else positions["fen"])[0]
+        """A cluster is the pair of games that they were sampled from, or their game of a file, or else one FEN."""
+        pair_ids, games = positions["pair_id"], file_games(positions)
+        if pair_ids.notna().any():
+            return pd.factorize(pair_ids.map(self.pairs["cluster"]))[0]
+        return pd.factorize(games if games.notna().all() else positions["fen"])[0]
 
     @property
     def primary(self) -> Searches:

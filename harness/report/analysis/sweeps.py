@@ -4,8 +4,6 @@ import math
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from scipy.special import betaincinv
-
 from engine.options import LIMITS
 from harness.config.sweeps import spelled, tag
 from harness.players.entrant import MOVES_A_GAME, name_of
@@ -15,6 +13,7 @@ from harness.report.analysis import costs, strength
 from harness.report.analysis.design import Described, control_of
 from harness.report.analysis.study import Study
 from harness.stats.bootstrap import Estimate
+from harness.stats.proportions import exact_share
 
 
 class Curves(NamedTuple):
@@ -103,16 +102,15 @@ def solved_percent(study: Study, name: str) -> Estimate:
     if grades.solved is None:
         return Estimate()
     solved, missed = int(grades.solved), int(grades.graded - grades.solved)
-    low = betaincinv(solved, missed + 1, 0.025) if solved else 0
-    high = betaincinv(solved + 1, missed, 0.975) if missed else 1
-    return Estimate(100 * solved / (solved + missed), 100 * float(low), 100 * float(high))
+    return Estimate(*(100 * end for end in exact_share(solved, missed)))
 
 
 def measures_of(study: Study, names: list[str], scale: Scale | None) -> dict[str, dict[str, Estimate]]:
-    """Those of `elo`, `solved_percent`, `mean_nodes` and `mean_time_ms` that any of the entrants has, by entrant."""
+    """The measures that any of the entrants has, by entrant."""
     found = {
         "elo": {name: scale.elos.get(name, Estimate()) for name in names} if scale else {},
         "solved_percent": {name: solved_percent(study, name) for name in names} if costs.is_graded(study) else {},
+        "mean_loss_cp": {name: study.positions.mean(name, "loss_cp") for name in names},
         "mean_nodes": {name: study.fairest.mean(name, "nodes") for name in names},
         "mean_time_ms": {name: study.fairest.mean(name, "time_ms") for name in names},
     }

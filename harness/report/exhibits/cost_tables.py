@@ -3,11 +3,11 @@
 from typing import Any
 
 from harness.report.analysis import costs
-from harness.report.analysis.searches import Searches, Unit
+from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import ENTRANT, by_entrant, extremes, mark_note, source_note
+from harness.report.exhibits.wording import ENTRANT, by_entrant, extremes, mark_note, resampled, source_note
 
 _COST_COLUMNS = [
     Column("mean_depth", "Depth", fixed(1)),
@@ -33,8 +33,8 @@ def summary(study: Study) -> Table:
     searches, played = study.primary, study.games_played
     data = by_entrant(study, lambda n: {"games": played[n], "moves": searches.count(n), **_cost_cells(searches, n)})
     reading = extremes(data, "mean_nodes", "The mean of nodes per move", count)
-    resampled = "pairs of games" if searches.unit == Unit.MOVES else "positions"
-    note = f"{source_note(searches)} Depth is the mean in plies. Intervals resample {resampled}.{mark_note(study)}"
+    note = f"{source_note(searches)} Depth is the mean in plies. Intervals resample {resampled(searches)}."
+    note += mark_note(study)
     columns = [ENTRANT, Column("games", "Games", count), Column("moves", "Moves", count), *_COST_COLUMNS]
     return Table("summary", "Cost by entrant", reading, data, columns, note)
 

@@ -19,6 +19,7 @@ from harness.report.exhibits import (
     tree_tables,
 )
 from harness.report.exhibits.contents import charts_of_cost
+from harness.report.exhibits.loss_section import loss_section
 from harness.report.exhibits.page import Item, Page, Report, Section
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
@@ -65,5 +66,6 @@ def _run_by_run(study: JointStudy) -> Iterator[Item]:
         own: list[Table | Chart | None] = [result_charts.strength_by_cost(study, names)]
         if sequential := strength.sprt_path(member.study):
             own += [result_tables.sprt(member.study, sequential[0]), result_charts.llr_path(*sequential)]
+        own += [item for item in loss_section(member.study).items if isinstance(item, Table | Chart)]
         for item in filter(None, [*own, *sweeps.tables_and_charts(member.study), ending_tables.failures(member.study)]):
             yield replace(item, id=f"{item.id}_{number}", title=f"{item.title}: {member.label}")

@@ -2,6 +2,7 @@
 
 from harness.config.judge import JUDGE
 from harness.matches.judging import CAP_CP
+from harness.players.limits import advice
 from harness.report.analysis import losses
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits import loss_charts, loss_tables
@@ -22,7 +23,12 @@ def loss_section(study: RunStudy) -> Section:
         f"Warning: the judge has not scored the moves of {found.unjudged:,} of {len(study.positions):,} searches, "
         "which are left out of the losses. Running the config again judges them."
     )
-    items: list[Item | None] = [unfinished if found.unjudged else None]
+    warnings = [unfinished] * bool(found.unjudged) + [
+        f"Warning: the judge did not keep to {key}, but used a median of {used:,.0f}, so these losses are not those of "
+        f"the limit given; {advice(key, ['tc'])}."
+        for key, used in losses.ignored_by_judge(study).items()
+    ]
+    items: list[Item | None] = [" ".join(warnings) or None]
     if searches:
         items += [loss_tables.loss_by_entrant(study, searches), loss_charts.loss_by_cost(study, searches)]
         items += [loss_tables.loss_differences(study, searches), _rule(study), _limits_of_the_judge(found)]

@@ -37,7 +37,7 @@ def results(study: Study) -> Table | None:
     note = "Ratings are maximum-likelihood estimates with mean 0; intervals treat a pair of games as one observation."
     if any(rating.regularised for rating in ratings):
         note += (
-            " A sweep leaves no finite maximum, so one virtual draw per entrant is added: the gap may be far larger."
+            " A clean sweep has no finite rating, so one virtual draw per entrant is added: the gap may be far larger."
         )
     if (groups := len({rating.group for rating in ratings})) > 1:
         columns.append(Column("group", "Group", count))

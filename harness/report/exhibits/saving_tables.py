@@ -9,7 +9,7 @@ from harness.report.analysis.design import Comparison, fixed_depth
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed, p_value, significant
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import limit_of, mark_note, side_labels, source_note, step_label
+from harness.report.exhibits.wording import limit_of, mark_note, resampled, side_labels, source_note, step_label
 from harness.stats.bootstrap import Estimate
 
 _GROUPS = {"nodes": "Nodes", "time_ms": "Time"}
@@ -100,11 +100,10 @@ def like_for_like(study: Study) -> Table | None:
     for cost, group in _GROUPS.items():
         columns.append(Column(f"{cost}_saving_percent", "Saving % [95%]", fixed(1), group, interval=True))
         columns.append(Column(f"{cost}_ratio", "Ratio [95%]", significant, group, interval=True))
-    sampled = savings.sampled_from_games(study)
     note = (
         "The saving is in the total over the same positions; the ratio is the geometric mean of variant / base, which "
-        "weighs every position alike. Intervals resample "
-        f"{'the pairs of games that the positions came from' if sampled else 'positions'}.{mark_note(study)}"
+        "weighs every position alike. "
+        f"Intervals resample {resampled(study.positions)}.{mark_note(study)}"
     )
     reading = _reading(data, [own.totals["nodes"].percent for own in found])
     return Table("like_for_like", title, reading, data, columns, note)

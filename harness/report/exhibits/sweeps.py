@@ -38,6 +38,7 @@ class _Measure(NamedTuple):
 _MEASURES = {
     "elo": _Measure("Elo", "Elo", fixed(0)),
     "solved_percent": _Measure("Solved %", "The percentage solved", fixed(1)),
+    "mean_loss_cp": _Measure("Mean loss (cp)", "The mean loss", fixed(0)),
     "mean_nodes": _Measure("Nodes per move", "The mean of nodes per move", count),
     "mean_time_ms": _Measure("ms per move", "The mean of milliseconds per move", significant),
 }
@@ -99,7 +100,7 @@ class SweepExhibit:
         figure.align_ylabels()
         if len(lines) > 1:
             legend_below(figure, handles)
-        subject = "Strength and cost" if self._scale or "solved_percent" in self.measures else "Cost"
+        subject = "Strength and cost" if self.measures.keys() - {"mean_nodes", "mean_time_ms"} else "Cost"
         reading = f"{self._zero()}Bars are 95% intervals.{cut_note(len(lines), len(curves.lines))}"
         return Chart(f"{self._id}_plot", f"{subject} against {self.key}", reading + mark_note(self._study), figure)
 

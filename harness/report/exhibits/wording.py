@@ -69,3 +69,14 @@ def extremes(data: pd.DataFrame, key: str, what: str, form: Callable[[float], st
 
 def source_note(searches: Searches) -> str:
     return "On the same test positions." if searches.unit == Unit.POSITIONS else "On the moves of each entrant's games."
+
+
+def resampled(searches: Searches) -> str:
+    """What a cluster is."""
+    rows = searches.rows
+    if searches.unit == Unit.MOVES:
+        return "pairs of games"
+    if rows["pair_id"].notna().any():
+        return "the pairs of games that the positions came from"
+    grouped = rows["cluster"].nunique() < rows["fen"].nunique()
+    return "the games that the positions came from" if grouped else "positions"

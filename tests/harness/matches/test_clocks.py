@@ -57,6 +57,7 @@ def test_a_time_control_is_read_as_people_type_it(typed, expected, written):
         ({"tc": "10+0,1"}, "decimals with a point"),
         ({"tc": "blitz"}, "like 10\\+0.1"),
         ({"tc": "-5"}, "no time control"),
+        ({"tc": None}, "tc has no value"),
         ({"tc": []}, "no time control"),
         ({"tc": "0+1"}, "use time_ms"),
         ({"tc": "0/60"}, "period of no moves"),
@@ -80,16 +81,21 @@ def test_each_side_has_its_own_increment_and_period():
     assert (shown[5].moves_to_go, game.termination) == (2, "max_plies")
 
 
+def test_a_clock_for_the_whole_match_is_pointed_to_the_entrants():
+    with pytest.raises(InputError, match="tc belongs in each entrant"):
+        load_config({"entrants": [{"depth": [1, 2]}], "matches": {"tc": "10+0.1"}})
+
+
 def test_a_side_without_a_clock_takes_any_time():
     game, shown = play([1, 10**9], TimeControl(1000), None)
     assert (shown, game.termination) == ([Clock(1000), None], "max_plies")
 
 
-def test_the_flag_falls_only_past_the_margin_and_the_late_move_is_not_played():
+def test_the_flag_falls_only_past_the_games_margin_and_the_late_move_is_not_played():
     control = TimeControl(100, 20, margin_ms=30)
-    game, _ = play([130, 0, 50.1, 0], control, control)
+    game, _ = play([110, 0, 40.1, 0], control, control)
     assert (len(game.plies), game.white_score, game.termination) == (2, 0, "time_forfeit")
-    assert game.detail == "white: took 50.1 ms with 20 ms on its clock and a margin of 30 ms"
+    assert game.detail == "white: took 40.1 ms with 20 ms on its clock and a margin of 20 ms"
 
 
 @pytest.mark.parametrize(

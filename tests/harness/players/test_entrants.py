@@ -201,7 +201,7 @@ def test_the_shipped_example_changes_the_cost_and_not_the_score(tmp_path):
     ("entry", "cause"),
     [
         ({"nodes": 500}, "Countermove ignores nodes"),
-        ({"depth": 2, "time_ms": 50}, "Countermove ignores time_ms"),
+        ({"tc": 60}, "Countermove ignores tc"),
         ({"depth": 2, "options": {"quiescence": True}}, "the reference search has no quiescence"),
     ],
 )

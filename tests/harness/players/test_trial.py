@@ -6,7 +6,9 @@ import pytest
 
 import harness
 from harness import InputError
+from harness.config import shipped_folder
 from harness.players.outside import Patience
+from harness.players.trial import try_warm_up
 from harness.running.preflight import try_players
 from tests.harness.players.players import POSITIONS, experiment_of, scripted
 from tests.runs import mock
@@ -31,6 +33,27 @@ def test_an_engine_that_searches_in_silence_does_not_hang_its_trial(monkeypatch)
     monkeypatch.setattr("harness.players.trial.PATIENCE", Patience(0.1))
     (found,) = try_players(experiment_of(scripted("sleep 600", nodes=9)), python=False).warnings
     assert "may ignore nodes" in found
+
+
+def test_a_fraction_for_a_whole_option_is_warned_of_and_refused_in_a_sweep():
+    engine = {"name": "e", "uci": mock("good"), "depth": 3}
+    (found,) = try_players(experiment_of(engine | {"options": {"Hash": 1.5}}), python=False).warnings
+    assert found == "e's option Hash takes whole numbers, so 1.5 is sent as 1"
+    with pytest.raises(InputError, match=r"1\.5 is sent as 1"):
+        try_players(experiment_of(engine | {"sweep": {"options.Hash": [1.5, 2]}}), python=False)
+
+
+@pytest.mark.parametrize(("times", "warned"), [([900, 30], True), ([900, 800], False), ([30, 30], False)])
+def test_a_class_that_is_slow_only_at_first_is_warned_of(times, warned):
+    found = try_warm_up("c", lambda *_: times.pop(0))
+    assert any("900 ms for its first move and 30 ms for its second" in text for text in found) == bool(found) == warned
+
+
+def test_a_class_may_be_given_a_first_timeout_on_resuming(inline, tmp_path):
+    entry = {"python": f"{shipped_folder()}/countermove.py:Countermove", "depth": 1}
+    for more in ({}, {"timeout_s": 100}):
+        run = harness.run({"entrants": [entry | more], "positions": POSITIONS}, tmp_path, quiet=True, report=False)
+    assert len(run.positions) == 1
 
 
 def test_stockfish_keeps_to_depth_and_nodes(stockfish):

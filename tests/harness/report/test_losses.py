@@ -6,6 +6,8 @@ import statistics
 import pytest
 
 import harness
+from harness.report.analysis.joint import JointStudy
+from harness.report.analysis.pool import Pool
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.loss_section import loss_section
 from harness.report.exhibits.style import Chart
@@ -69,3 +71,18 @@ def test_an_unfinished_judge_is_reported(folder, tmp_path, lines_kept):
     assert (
         sum(table.data["positions"].sum() for id, table in tables.items() if id == "loss_by_entrant") == 240 - missing
     )
+
+
+def test_the_positions_of_one_game_are_one_cluster_in_a_run_and_in_a_comparison(folder, tmp_path):
+    games = {row["position_id"].partition("-")[0] for row in rows(folder, "positions.csv")}
+    assert 3 < len(games) <= 12
+    assert f"intervals rest on {len(games)} games" in items_of(folder)[0]["loss_by_entrant"].note
+    joint = JointStudy(Pool([harness.load(own) for own in (folder, shutil.copytree(folder, tmp_path / "copy"))]))
+    assert joint.positions.rows["cluster"].nunique() == len(games)
+
+
+def test_a_judge_that_ignored_its_limit_is_reported(folder, tmp_path):
+    out = shutil.copytree(folder, tmp_path / "out")
+    manifest = out / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"depth": 7', '"depth": 20'))
+    assert "the judge did not keep to depth, but used a median of 7" in items_of(out)[2]

@@ -183,7 +183,7 @@ def test_a_kill_while_judging_resumes_to_the_same_files(finished, copy, kept):
     whole = {name: (copy / name).read_bytes() for name in ("positions.csv", "judgements.csv")}
     header, *lines = (line.split(b",") for line in whole["positions.csv"].splitlines(keepends=True))
     for line in lines:
-        line[header.index(b"loss_cp")] = b""
+        line[header.index(b"loss_cp\n")] = b"\n"
     (copy / "positions.csv").write_bytes(b"".join(map(b",".join, [header, *lines])))
     cut = whole["judgements.csv"][: int(kept * len(whole["judgements.csv"]))]
     (copy / "judgements.csv").write_bytes(cut)
