@@ -32,6 +32,32 @@ def stockfish():
     return found
 
 
+@pytest.fixture(scope="session", autouse=True)
+def saved_charts():
+    """Drawing is most of a report's time. So each kind of chart is drawn once, and later ones get copies."""
+    from harness.report.exhibits.style import Chart
+
+    save, kept = Chart.save, {}
+
+    def save_once(chart, folder):
+        if chart.id not in kept:
+            save(chart, folder)
+            kept[chart.id] = [(folder / name).read_bytes() for name in chart.files]
+        for name, data in zip(chart.files, kept[chart.id], strict=True):
+            (folder / name).write_bytes(data)
+        return kept[chart.id][0]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Chart, "save", save_once)
+        yield save
+
+
+@pytest.fixture
+def drawing(saved_charts, monkeypatch):
+    """For a test whose own charts must be drawn."""
+    monkeypatch.setattr("harness.report.exhibits.style.Chart.save", saved_charts)
+
+
 def pytest_collection_modifyitems(items):
     """The tests that compile an engine of their own go first. At the end, one worker would only wait for the other."""
     items.sort(key=lambda item: "grown" not in item.fixturenames)

@@ -33,7 +33,7 @@ def test_every_table_and_plot_comes_in_every_format_and_the_page_stands_alone(fo
 NAMES = ['é, "x" \\ y', "<b>a_b</b> 50% $1^{$", "=1+2", "_under|[score]", "NA", "007", "'@home"]
 
 
-def test_odd_names_stay_intact_everywhere_and_are_never_formulas(tmp_path):
+def test_odd_names_stay_intact_everywhere_and_are_never_formulas(tmp_path, drawing):
     config = {
         "name": "<i>$x_$</i>",
         "entrants": [{"name": name, "depth": 1 + at % 2} for at, name in enumerate(NAMES)],
