@@ -20,7 +20,8 @@ class Options(Declared[str]):
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Read options as a config spells them; `None` means the default. Raises `OptionError`."""
         read = {key: read_option(key, value) for key, value in given.items() if value is not None or key not in OPTIONS}
-        read = preset_values(read.get("preset")) | read
+        usual = preset_values(read.get("preset"))
+        read = {key: value for key, value in usual.items() if _fits(key, value, read)} | read
         if read.get("algorithm") == "random":
             read = {key: value for key, value in read.items() if not OPTIONS[key].traits().get("setting")}
         elif not any(limit in read for limit in LIMITS):
@@ -132,6 +133,16 @@ class Options(Declared[str]):
 
 def preset_values(preset: object) -> dict[str, Any]:
     return {key: OPTIONS[key].read(value) for key, value in OPTIONS["preset"].traits(preset).get("sets", {}).items()}
+
+
+def _fits(key: str, value: object, given: Mapping[str, object]) -> bool:
+    """A preset's technique gives way to the options beside it: `aspiration` to `mtdf`, or to `deepening: off`."""
+    traits = OPTIONS[key].traits(value)
+    if traits.get("needs_cutoffs") and given.get("algorithm") == "minimax":
+        return False
+    refused = [*traits.get("clashes", {}).items()]
+    refused += [(other, (OPTIONS[other].default,)) for other in traits.get("implies", ())]
+    return not any(other in given and given[other] in listed for other, listed in refused)
 
 
 def read_option(key: str, value: object) -> Any:

@@ -42,6 +42,7 @@ _ORDERED = {"killer": "recent", "captures": "mvv_lva", "history": True, "table":
 ALGORITHMS = dict(_declared()) | {
     "ordered": Algorithm("PVS, all ordering", 12, {"algorithm": "pvs", **_ORDERED}),
     "strongest": Algorithm("PVS + quiescence", 12, {"algorithm": "pvs", **_ORDERED, "quiescence": True}),
+    "modern": Algorithm("Modern", 20, {"preset": "modern"}),
 }
 MAX_COMPARISON_DEPTH = 8
 

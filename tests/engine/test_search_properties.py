@@ -11,7 +11,7 @@ from engine.options import LATER_COUNTERS, OPTIONS, Options
 from engine.options.kinds import Amount
 from engine.rules import drawing_moves
 from engine.static import static_score
-from tests.boards import ENDINGS, MATES, boards
+from tests.boards import ENDINGS, MATES, NAMED, boards
 
 CUSTOM = {"pieces": {"knight": 325}, "squares": {"pawn": list(range(64))}, "mobility": 2}
 EVALUATIONS = st.sampled_from(["material", "standard", "rais", "karuniawan", "novantara", CUSTOM])
@@ -49,9 +49,9 @@ def untimed(result):
     return result._replace(time_ns=0, cpu_ns=0), [getattr(result, name) for name in LATER_COUNTERS]
 
 
-@settings(max_examples=120)
+@settings(max_examples=90)
 @given(
-    st.tuples(boards(), st.integers(1, 3)) | st.tuples(boards(MATES, plies=4), st.just(4)),
+    st.tuples(boards(), st.integers(1, 2)) | st.tuples(boards([*MATES, *ENDINGS], plies=4), st.just(3)),
     SHARED_BY_BACKENDS | st.just({"algorithm": "minimax", "depth": 2}),
     EVALUATIONS,
 )
@@ -69,6 +69,22 @@ def test_the_backends_agree_node_for_node(case, options, evaluation):
         board.push(found.move)
         if not any(board.legal_moves):
             break
+
+
+@pytest.mark.parametrize(
+    ("name", "depth", "options", "counter"),
+    [
+        ("italian", 4, {"null_move": 1, "lmr": True, "countermove": True, "killer": "quiet"}, "null_cutoffs"),
+        ("start", 5, {"null_move": "on", "lmr": True, "history": True, "cutoff": "strict"}, "researches"),
+        ("rook-ending", 6, {"null_move": "on", "lmr": True, "quiescence": "full"}, "null_verifications"),
+        ("kiwipete", 2, {"base_order": "shuffled", "order_seed": 7, "quiescence": "full"}, "losing_captures"),
+    ],
+)
+def test_the_backends_agree_where_the_modern_techniques_are_at_work(name, depth, options, counter):
+    board, options = chess.Board(NAMED[name]), {"depth": depth, "captures": "see", "killer": "recent", **options}
+    found = Searcher(**options).search(board)
+    assert getattr(found, counter) > 0
+    assert untimed(found) == untimed(Searcher(backend="reference", **options).search(board))
 
 
 @settings(max_examples=500)

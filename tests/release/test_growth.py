@@ -38,8 +38,8 @@ def grow(tree):
     edit(options / "counters.py", "\n\nCOUNTERS =", f"    {counter}\n\nCOUNTERS =")
     (search / "razoring.py").write_text(logic)
     edit(search / "negamax.py", "\n\n@compiled", "from engine.core.search.razoring import razor\n\n\n@compiled")
-    edit(search / "negamax.py", "    # Step 1.", f"    {re.search(r'`(depth = .*?)`', page)[1]}\n    # Step 1.")
-    edit(search / "negamax.py", "depth - 1,", f"depth - 1 + {RECAPTURE},")
+    edit(search / "negamax.py", "    # Step 1.", f"    {re.search(r'`(depth -= .*?)`', page)[1]}\n    # Step 1.")
+    edit(search / "negamax.py", "ply + 1, depth - 1,", f"ply + 1, depth - 1 + {RECAPTURE},")
     edit(search / "killers.py", "_FOR_ALL_PLIES = 2, 5", "_FOR_ALL_PLIES = 2, 4")
 
 
@@ -57,8 +57,8 @@ def grown(tmp_path_factory):
 
 
 def there(tree):
-    """How to start a process in the copy. Its compiled engine goes when the copy does."""
-    return {"cwd": tree, "env": os.environ | {"PLYGROUND_CACHE": str(tree / "cache")}}
+    """How to start a process in the copy. Its compiled engine goes when the copy does, and is one build, to save time."""
+    return {"cwd": tree, "env": os.environ | {"PLYGROUND_CACHE": str(tree / "cache"), "PLYGROUND_BUILD": "full"}}
 
 
 def in_tree(tree, script):

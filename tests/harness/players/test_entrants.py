@@ -202,7 +202,7 @@ def test_the_shipped_example_changes_the_cost_and_not_the_score(tmp_path):
     [
         ({"nodes": 500}, "Countermove ignores nodes"),
         ({"tc": 60}, "Countermove ignores tc"),
-        ({"depth": 2, "options": {"quiescence": True}}, "the reference search has no quiescence"),
+        ({"depth": 2, "options": {"futility": True}}, "the reference search has no futility"),
     ],
 )
 def test_a_subclass_of_the_reference_is_refused_what_it_would_ignore(tmp_path, entry, cause):
