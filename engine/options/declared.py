@@ -36,7 +36,7 @@ _MODERN = {
     "algorithm": "pvs", "killer": "quiet", "captures": "see", "table": "deep", "deepening": True,
     "quiescence": "full", "keep": "game", "countermove": True, "quiets": "continuation", "aspiration": "on",
     "draws": "tree", "null_move": "on", "lmr": True, "futility": True, "reverse_futility": True,
-    "late_move_pruning": True, "see_pruning": True, "check_extension": True, "iir": True,
+    "late_move_pruning": True, "see_pruning": True, "check_extension": True, "iir": True, "evaluation": "tuned",
 }  # fmt: skip
 
 

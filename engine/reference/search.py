@@ -71,7 +71,7 @@ class ReferenceSearch:
             self.counts.update(nodes=1, null_tries=1)
             score = self._test(board, depth - reduction - 1, ply + 1, enough)
             board.pop()
-            if score >= enough and officers(board) > 2:
+            if score >= enough and officers(board) > 2 and depth < 10:
                 self.counts["null_cutoffs"] += 1
                 return min(score, MAX_STATIC)
             if score >= enough:  # It may be zugzwang.

@@ -168,6 +168,6 @@ def _is_compiled(options: Options) -> bool:
     return options.algorithm != "random" and options.backend == "compiled"
 
 
-def _size(options: Options) -> tuple[bool, str, int]:
-    """What makes a searcher slow to build: the compiled engine, and its table."""
-    return _is_compiled(options), options.table, options.table_mb
+def _size(options: Options) -> tuple[bool, bool, str, int]:
+    """What makes a searcher slow to build: the compiled engine in one of its builds, and its table."""
+    return _is_compiled(options), options.is_plain, options.table, options.table_mb

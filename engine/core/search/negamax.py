@@ -54,7 +54,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         if state.status:
             return 0
         if score >= beta:
-            if trusts_null_move(state, node):
+            if trusts_null_move(state, node, depth):
                 return min(score, MAX_STATIC)
             depth = max(depth - reduction, 1)
 

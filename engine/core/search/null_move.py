@@ -1,7 +1,8 @@
 """Null-move pruning: if the opponent cannot hurt us even when we pass, a real move would cut off too.
 
-That fails in zugzwang, where passing would be the best move. So a side with only pawns never passes, and one with few
-pieces only has its depth reduced (David-Tabibi and Netanyahu, "Verified Null-Move Pruning").
+That fails in zugzwang, where passing would be the best move. So a side with only pawns never passes. With few pieces,
+or far from the horizon, a null move only reduces the depth, so a deeper search still finds the zugzwang
+(David-Tabibi and Netanyahu, "Verified Null-Move Pruning").
 """
 
 from engine.constants import MAX_STATIC
@@ -15,7 +16,7 @@ from engine.core.state import Node, State
 from engine.options.kinds import ON
 
 _LEAST_DEPTH = 2
-_FEW_PIECES = 2
+_FEW_PIECES, _FAR_FROM_HORIZON = 2, 10
 
 
 @inlined
@@ -46,9 +47,9 @@ def play_null_move(state: State, node: Node, child: Node) -> None:
 
 
 @technique(otherwise=False)
-def trusts_null_move(state: State, node: Node) -> bool:
+def trusts_null_move(state: State, node: Node, depth: int) -> bool:
     """After a null move that held beta."""
-    trusted = _officers(node) > _FEW_PIECES
+    trusted = _officers(node) > _FEW_PIECES and depth < _FAR_FROM_HORIZON
     state.counters.null_cutoffs += trusted
     state.counters.null_verifications += not trusted
     return trusted
