@@ -23,6 +23,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The search allocates nothing, so Numba's reference counting (NRT) is off.
 _FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {"pipeline_class": HELPER, "no_cpython_wrapper": True, "forceinline": True, **_FLAGS}
 PLAIN_MARK = "plain_build"
 """The name of a field that only the plain build's state has."""
 _njit: Any = numba.njit
@@ -49,11 +50,20 @@ def technique(otherwise: object) -> Callable[[F], F]:
         def choose(*arguments: Any) -> Callable[..., object]:
             return (lambda *_: otherwise) if PLAIN_MARK in arguments[0].fields else function
 
-        flags = {"pipeline_class": HELPER, "no_cpython_wrapper": True, "forceinline": True, **_FLAGS}
-        overload(function, jit_options=flags, strict=False)(choose)
+        overload(function, jit_options=_INLINED, strict=False)(choose)
         return function
 
     return define
+
+
+def inlined_by_type(choose: Callable[..., Callable[..., Any]]) -> Any:
+    """Like `inlined`, for whichever function `choose` returns when it is given the types of the arguments."""
+
+    def stand_in(*_: Any) -> None:
+        raise TypeError("only compiled code can call this")
+
+    overload(stand_in, jit_options=_INLINED, strict=False)(choose)
+    return stand_in
 
 
 def merged(function: F) -> F:
@@ -85,8 +95,9 @@ def _cache_folder() -> Path:
     """A writable folder named for the sources, since Numba misses edits to a callee in another file."""
     here = Path(__file__).parent
     digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__} {_config.BOUNDSCHECK}".encode())
-    # The declarations of options and counters shape the state's record, so they are sources too.
-    for source in sorted([*here.rglob("*.py"), *here.parent.glob("options/*.py"), here.parent / "constants.py"]):
+    # The declarations of options, counters and terms shape the state's record, so they are sources too.
+    declarations = [*here.parent.glob("options/*.py"), here.parent / "constants.py", here.parent / "terms.py"]
+    for source in sorted([*here.rglob("*.py"), *declarations]):
         digest.update(source.read_bytes())
     usual = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR or platformdirs.user_cache_dir("plyground")
     roots: list[Callable[[], Path]] = [lambda: Path(usual), _private_temporary_folder]
