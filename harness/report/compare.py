@@ -11,7 +11,7 @@ from harness.report.analysis.pool import Pool
 from harness.report.exhibits.joint_contents import report_of
 from harness.report.render import terminal
 from harness.report.render.folder import write_page
-from harness.store.manifest import read_manifest
+from harness.store.manifest import is_run
 from harness.store.reader import Run, load
 
 
@@ -38,13 +38,5 @@ def _check_out(out: Path) -> None:
     for folder in (resolved, *resolved.parents):
         if folder.is_file():
             raise InputError("it is a file, not a folder; choose another with --out", folder)
-        if _is_run(folder):
+        if is_run(folder):
             raise InputError(f"a comparison is never written into a run's folder ({folder}); choose another --out", out)
-
-
-def _is_run(folder: Path) -> bool:
-    try:
-        read_manifest(folder)
-    except InputError:
-        return False
-    return True

@@ -99,3 +99,11 @@ def extended(old: Manifest, new: Manifest) -> Manifest:
     if joined := {name: id_name for name, id_name in new.get("id_names", {}).items() if name not in known}:
         now["id_names"] = old.get("id_names", {}) | joined
     return old | now | {"format": EXTENDED_FORMAT, "config": config, "stages": [*stages_of(old), *stages_of(new)]}
+
+
+def is_run(folder: Path) -> bool:
+    try:
+        read_manifest(folder)
+    except InputError:
+        return False
+    return True
