@@ -23,5 +23,8 @@ FULL_BLEND = 256
 MAX_PHASE = 128
 MAX_PHASE_WEIGHT = 32
 
+CANNOT_WIN, OPPOSITE_BISHOPS = 8, 2
+"""What `drawish` divides a score by."""
+
 MOP_UP_EDGE, MOP_UP_NEAR = 20, 14
 """Against a bare king: centipawns for each step it is from the centre, and each step ours is nearer."""

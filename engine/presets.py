@@ -1,50 +1,16 @@
 """The named evaluations. Square tables read a8 ... h8 first, from White's side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
 
 from engine.constants import FULL_BLEND, MAX_PHASE
+from engine.mappings import changed
+from engine.terms import FLAT, PIECE_NAMES, USUAL_BLEND, USUAL_PHASE_WEIGHTS, Evaluation, Table, Terms
 
-PIECE_NAMES = ("pawn", "knight", "bishop", "rook", "queen", "king")
-
-Table = tuple[int, ...]
-FLAT: Table = (0,) * 64
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What each kind of piece, pawn to king, is worth at one stage of the game."""
-
-    pieces: tuple[int, ...] = (100, 300, 300, 500, 900, 0)
-    squares: tuple[Table, ...] = (FLAT,) * 6
-    mobility: tuple[int, ...] = (0,) * 6
-
-    def worth(self, piece: int, square: int) -> int:
-        """Value plus square bonus of a White piece (pawn is 0) on a square (a1 is 0)."""
-        return self.pieces[piece] + self.squares[piece][square ^ 56]
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """A static evaluation as plain data, so that changing it never recompiles the engine.
-
-    A position's phase is the sum of `phase_weights` over its pieces. `blend[phase]` is the share of
-    the opening terms, out of `FULL_BLEND`; the ending terms get the rest.
-    """
-
-    name: str
-    opening: Terms
-    ending: Terms
-    phase_weights: tuple[int, ...] = (0,) * 6
-    blend: tuple[int, ...] = (FULL_BLEND,) * (MAX_PHASE + 1)
-    mobility_phase: int = 0
-    """Mobility counts only from this phase up."""
-    mop_up: bool = False
-    """Reward driving a bare king to the edge."""
-
-    def share(self, phase: int) -> int:
-        """Of the opening terms. Phases past the end of `blend` take its last value."""
-        return self.blend[min(phase, len(self.blend) - 1)]
+__all__ = ["FLAT", "PIECE_NAMES", "PRESETS", "Evaluation", "Terms"]
 
 
 def _table(bonus: Callable[[int, int], int]) -> Table:
@@ -93,8 +59,8 @@ def _standard() -> Evaluation:
         "standard",
         Terms((90, 320, 330, 480, 940, 0), opening),
         Terms((115, 300, 320, 530, 960, 0), ending),
-        phase_weights=(0, 1, 1, 2, 4, 0),
-        blend=tuple(min(phase, 24) * FULL_BLEND // 24 for phase in range(MAX_PHASE + 1)),
+        phase_weights=USUAL_PHASE_WEIGHTS,
+        blend=USUAL_BLEND,
         mop_up=True,
     )
 
@@ -170,7 +136,13 @@ def _novantara() -> Evaluation:
     )
 
 
-PRESETS = {
-    preset.name: preset
-    for preset in (_standard(), Evaluation("material", Terms(), Terms()), _rais(), _karuniawan(), _novantara())
-}
+_MATERIAL = Evaluation("material", Terms(), Terms())
+
+
+def _tuned() -> Evaluation:
+    """The file is as `tune` wrote it. Every process reads it, which takes the parser in C an eighth of the time."""
+    spec = yaml.load(Path(__file__).with_name("tuned.yaml").read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return replace(changed(_MATERIAL, spec), name="tuned")
+
+
+PRESETS = {preset.name: preset for preset in (_standard(), _MATERIAL, _rais(), _karuniawan(), _novantara(), _tuned())}

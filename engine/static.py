@@ -3,7 +3,8 @@
 import chess
 
 from engine.constants import FULL_BLEND, MAX_STATIC, MOP_UP_EDGE, MOP_UP_NEAR
-from engine.presets import Evaluation
+from engine.static_terms import drawish_divisor, term_counts
+from engine.terms import SLOTS, Evaluation
 
 
 def static_score(board: chess.Board, evaluation: Evaluation) -> int:
@@ -23,10 +24,17 @@ def static_score(board: chess.Board, evaluation: Evaluation) -> int:
                 moves = _mobility(board, square, color) if mobile else 0
                 opening += sign * (early.worth(kind, own_view) + early.mobility[kind] * moves)
                 ending += sign * (late.worth(kind, own_view) + late.mobility[kind] * moves)
+    if evaluation.is_positional:
+        ours, theirs = term_counts(board, board.turn), term_counts(board, not board.turn)
+        for slot, early_weight, late_weight in zip(SLOTS, early.positional, late.positional, strict=True):
+            opening += early_weight * (ours[slot] - theirs[slot])
+            ending += late_weight * (ours[slot] - theirs[slot])
     share = evaluation.share(phase)
     score = int((opening * share + ending * (FULL_BLEND - share)) / FULL_BLEND)
     if evaluation.mop_up:
         score += _mop_up(board, board.turn) - _mop_up(board, not board.turn)
+    if evaluation.drawish:
+        score = int(score / drawish_divisor(board, board.turn if score > 0 else not board.turn))
     return max(-MAX_STATIC, min(MAX_STATIC, score))
 
 

@@ -3,7 +3,9 @@
 from engine.constants import FULL_BLEND, MAX_STATIC, MOP_UP_EDGE, MOP_UP_NEAR
 from engine.core.board.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3, piece_attacks
 from engine.core.intrinsics import flip, lowest, popcount, unsigned, without_lowest
-from engine.core.jit import compiled, inlined
+from engine.core.jit import compiled, inlined, technique
+from engine.core.positional.drawish import divisor_for
+from engine.core.positional.total import positional_lead
 from engine.core.records import Bitboard
 from engine.core.state import Position, State
 from engine.core.weights import PACKING, Weights
@@ -46,9 +48,26 @@ def _mop_up(position: Position, strong: Bitboard) -> int:
 
 
 @inlined
+def mop_up_lead(position: Position) -> int:
+    if not without_lowest(position.them):
+        return _mop_up(position, position.us)
+    return 0 if without_lowest(position.us) else -_mop_up(position, position.them)
+
+
+@technique(otherwise=0)
+def _positional(state: State, position: Position) -> int:
+    return positional_lead(state.weights, state.weights, position) if state.weights.is_positional else 0
+
+
+@technique(otherwise=1)
+def _divisor(state: State, position: Position, score: int) -> int:
+    return divisor_for(position, position.us if score > 0 else position.them) if state.weights.drawish else 1
+
+
+@inlined
 def evaluate(state: State, position: Position) -> int:
     """Centipawns for the side to move."""
-    weights, packed = state.weights, position.score
+    weights, packed = state.weights, position.score + _positional(state, position)
     if position.phase >= weights.mobility_phase:
         packed += _mobility(weights, position)
     opening = (packed + (1 << PACKING - 1)) >> PACKING
@@ -58,8 +77,8 @@ def evaluate(state: State, position: Position) -> int:
     # Rounding toward zero gives both sides the same size of score.
     score = (total + (FULL_BLEND - 1 if total < 0 else 0)) // FULL_BLEND
     if weights.mop_up:
-        if not without_lowest(position.them):
-            score += _mop_up(position, position.us)
-        elif not without_lowest(position.us):
-            score -= _mop_up(position, position.them)
+        score += mop_up_lead(position)
+    divisor = _divisor(state, position, score)
+    if divisor > 1:
+        score = score // divisor if score > 0 else -(-score // divisor)
     return max(-MAX_STATIC, min(MAX_STATIC, score))

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from engine.constants import MAX_PHASE_WEIGHT
 from engine.core.records import Array
+from engine.terms import SLOTS
 
 PACKING = 32
 """A packed score is `(opening << PACKING) + ending`, so one addition updates both."""
@@ -19,3 +20,6 @@ class Weights:
     """Out of reach if no piece has a mobility weight."""
     mop_up: int
     blend: Annotated[Array[int], 32 * MAX_PHASE_WEIGHT + 1]
+    drawish: int
+    is_positional: int
+    positional: Annotated[Array[int], len(SLOTS)]

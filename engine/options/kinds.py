@@ -228,6 +228,11 @@ class Choice(Option):
 class EvaluationOption(Option):
     default = PRESETS["standard"]
 
+    def traits(self, value: object = None) -> Traits:
+        """Only the full build has the positional terms and `drawish`."""
+        full = isinstance(value, Evaluation) and (value.is_positional or value.drawish)
+        return self._traits | {"plain": False} if full else self._traits
+
     @property
     def variants(self) -> tuple[Evaluation, ...]:
         return tuple(PRESETS.values())

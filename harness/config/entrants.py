@@ -111,7 +111,8 @@ class _Entry:
         for at, item in enumerate(listed(given)):
             try:
                 for value in depths(item) if key == "depth" else [item]:
-                    choices.setdefault(read_option(key, value), value)
+                    located = self._document.with_paths(value) if key == "evaluation" else value
+                    choices.setdefault(read_option(key, located), value)
             except OptionError as error:
                 inner: KeyPath = error.path[1:] if item is given else (at, *error.path[1:])
                 raise self._document.error(self._place((key, *inner)), str(error)) from None

@@ -3,12 +3,15 @@
 import re
 import zlib
 from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engine import OptionError, Options, values
 from engine.evaluations import EVALUATION_KEYS, evaluation_spec
 from engine.options import LIMITS, OPTIONS, read_option
+from engine.options.resolved import preset_values
 from engine.presets import PIECE_NAMES, PRESETS, Evaluation
+from engine.terms import TERMS
 from harness.config.document import Document, KeyPath, Unquoted, listed, missing_space, native
 from harness.players.entrant import Entrant
 
@@ -16,7 +19,9 @@ LIMIT_KEYS = (*LIMITS, "tc")
 """A name ends in their values, so they need no tag."""
 _PLAYER_KEYS = ("algorithm", "uci", "python")
 """They say who plays, so an unnamed entrant's name starts with their value."""
-_SELF_EXPLAINING = (*_PLAYER_KEYS, "options", "evaluation", "evaluation.base")
+_SELF_EXPLAINING = (*_PLAYER_KEYS, "options", "evaluation", "evaluation.base", "evaluation.file")
+_RIVALS = {"evaluation.base": "file", "evaluation.file": "base"}
+"""An evaluation starts from one or the other."""
 _LONGEST_WORD = 24
 _EXAMPLE = "like {options.Hash: [16, 64]} or {nodes: [1000, 4000]}"
 
@@ -38,7 +43,7 @@ class Setting(NamedTuple):
         """The value as the manifest has it, for an entrant that took it."""
         if self.key in LIMIT_KEYS:
             return entrant.describe()[self.key]
-        if option := OPTIONS.get(self.key):
+        if (option := OPTIONS.get(self.key)) and _find(self.value, ["file"]) is None:
             return option.plain(option.read(self.value))
         if self.key == "evaluation.base":
             return values.choice(self.value, PRESETS)
@@ -80,7 +85,8 @@ class Sweep:
         changed = {key: value for key, value in self._entry.items() if key != "sweep"} | dict(chosen)
         for setting in sorted(point, key=lambda setting: len(setting.parts)):
             if setting.parts[0] == "evaluation" and setting.parts[1:]:
-                changed["evaluation"] = _as_mapping(changed.get("evaluation", OPTIONS["evaluation"].default))
+                changed["evaluation"] = _as_mapping(changed.get("evaluation", _unnamed_evaluation(changed)))
+                changed["evaluation"].pop(_RIVALS.get(setting.key), None)
             try:
                 changed = _put(changed, setting.parts, setting.value)
             except ValueError as error:
@@ -225,6 +231,14 @@ def _put(given: Any, parts: Sequence[str], value: Any) -> Any:
     return [_put(item, rest, value) if str(at) == part else item for at, item in enumerate(given)]
 
 
+def _unnamed_evaluation(entry: Mapping[str, Any]) -> Any:
+    """What an entry that names none plays with."""
+    with suppress(OptionError):  # A bad preset is reported when the entry is read.
+        if evaluation := preset_values(read_option("preset", entry.get("preset", "off"))).get("evaluation"):
+            return evaluation
+    return OPTIONS["evaluation"].default
+
+
 def _as_mapping(evaluation: Any) -> Any:
     """Its shorthands written out, so that any one weight has a key."""
     spec = evaluation_spec(evaluation) if isinstance(evaluation, Evaluation) else evaluation
@@ -233,6 +247,9 @@ def _as_mapping(evaluation: Any) -> Any:
     written = {
         key: _as_mapping(own) if key == "ending" and isinstance(own, Mapping) else own for key, own in spec.items()
     }
-    if not isinstance(spec.get("mobility", {}), Mapping):
-        written["mobility"] = dict.fromkeys(PIECE_NAMES, spec["mobility"])
+    for term, labels in {"mobility": PIECE_NAMES, **TERMS}.items():
+        if labels and not isinstance(spec.get(term, {}), Mapping):
+            written[term] = dict.fromkeys(labels, spec[term])
+        elif labels and term in spec:
+            written[term] = {str(label): weight for label, weight in spec[term].items()}
     return written
