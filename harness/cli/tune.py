@@ -1,0 +1,41 @@
+"""The command `tune`."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from harness.cli.flags import whole
+
+PURPOSE = "fit an evaluation to the results of the runs' games"
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"expected a number from 0 to 1, like 0.9, got '{text}'")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folders", type=Path, nargs="+", metavar="DIR", help="one or more runs with games")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="a YAML file; a PNG goes beside it")
+    parser.add_argument(
+        "--seed", type=whole(0, 2**31 - 1), default=1, metavar="N", help="chooses the held-out games; default: 1"
+    )
+    parser.add_argument(
+        "--lambda",
+        type=_share,
+        default=1.0,
+        dest="decay",
+        metavar="X",
+        help="under 1, the scores of a game's later searches count beside its result; default: 1",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace an earlier fit")
+    parser.add_argument("--quiet", action="store_true", help="show no progress")
+
+
+def execute(arguments: Namespace) -> None:
+    from harness.tuning import tune
+
+    options = {key: getattr(arguments, key) for key in ("decay", "seed", "overwrite", "quiet")}
+    print(tune(arguments.folders, arguments.out, **options))

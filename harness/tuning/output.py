@@ -1,0 +1,68 @@
+"""What `tune` says and writes, and where it refuses to."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.evaluation_files import fitted_text
+from engine.terms import Evaluation
+from harness.errors import InputError
+from harness.store.durable import write_whole
+from harness.store.manifest import is_run
+from harness.tuning.games import Games
+
+_HEADING = "# An evaluation, fitted by `python -m harness tune`."
+
+
+class Errors(NamedTuple):
+    games: int
+    positions: int
+    before: float
+    after: float
+
+
+def drawing_of(out: Path) -> Path:
+    return out.with_suffix(".png")
+
+
+def check_targets(out: Path, overwrite: bool) -> None:
+    """Raises `InputError`. Only an earlier fit is ever replaced."""
+    if out.is_dir() or out.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError("--out must name a YAML file, like fitted.yaml", out)
+    for folder in out.resolve().parents:
+        if folder.is_file():
+            raise InputError("it is a file, not a folder; choose another --out", folder)
+        if is_run(folder):
+            raise InputError(f"a fit is never written into a run's folder ({folder}); choose another --out", out)
+    if out.exists() and _HEADING.encode() not in out.read_bytes():
+        raise InputError("this file is already there, and tune did not write it; choose another --out", out)
+    for target in (out, drawing_of(out)):
+        if target.exists() and not overwrite:
+            raise InputError("this file is already there; choose another --out, or add --overwrite", target)
+
+
+def summary(
+    runs: Sequence[str], games: Games, seed: int, decay: float, steepness: float, training: Errors, held_out: Errors
+) -> list[str]:
+    rows = [
+        f"{name:9}{own.games:>10,}{own.positions:>17,}{own.before:>14.5f}{own.after:>13.5f}"
+        for name, own in (("training", training), ("held out", held_out))
+    ]
+    worse = "Warning: the fit is no better than standard on the held-out games. Play more games."
+    return [
+        f"Runs: {', '.join(runs)}. Seed: {seed}. Lambda: {decay:g}.",
+        f"Left out: {games.forfeited:,} forfeited games, and {games.repeated:,} that repeat another.",
+        f"A lead of {math.log(10) / steepness:.0f} centipawns gives odds of 10 to 1.",
+        "",
+        f"{'games':>19}{'quiet positions':>17}{'error before':>14}{'error after':>13}",
+        *rows,
+        *[worse] * (held_out.after >= held_out.before),
+    ]
+
+
+def write(out: Path, evaluation: Evaluation, notes: Sequence[str], drawing: bytes) -> None:
+    comments = [f"# {line}".rstrip() for line in notes]
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(out, ["\n".join([_HEADING, *comments, "", fitted_text(evaluation)]).encode()])
+    write_whole(drawing_of(out), [drawing])

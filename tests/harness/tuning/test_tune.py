@@ -1,0 +1,163 @@
+"""`tune`, from a run's games to a file, and the mathematics of its fit."""
+
+import dataclasses
+import shutil
+from types import SimpleNamespace
+
+import chess
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+import harness
+from engine.evaluations import parse_evaluation
+from engine.features import features_of
+from engine.presets import PRESETS
+from engine.static import static_score
+from harness.cli import main
+from harness.tuning.fit import fit
+from harness.tuning.games import choose_games
+from harness.tuning.penalty import penalty_matrix
+from harness.tuning.samples import Batch, Samples, weights_of
+from harness.tuning.targets import fit_steepness, white_targets
+from tests.boards import NAMED
+from tests.runs import ROOT
+
+STANDARD = PRESETS["standard"]
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    config = {
+        "entrants": [{"depth": [1, 2], "quiescence": True, "captures": True}],
+        "matches": {"games": 110, "max_plies": 60, "adjudication": {"resign": {"plies": 2, "score": 200}}},
+    }
+    return harness.run(config, tmp_path_factory.mktemp("games"), workers=1, quiet=True, report=False)
+
+
+def tune(*arguments):
+    return main(["tune", "--quiet", *map(str, arguments)])
+
+
+def test_the_printed_errors_are_those_of_the_written_file_and_a_second_fit_is_the_same(run, tmp_path, capsys):
+    out = tmp_path / "new" / "fit.yaml"
+    assert tune(run.folder, "--out", out) == 0
+    printed, text = capsys.readouterr().out, out.read_text("utf-8")
+    assert out.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+    assert np.shape(yaml.safe_load(text)["ending"]["squares"]["king"]) == (8, 8)
+
+    games = choose_games([run], 1).kept
+    moves = run.moves.merge(games[games["held_out"]], on="game_id")
+    moves = moves[features_of(moves["fen"].tolist(), STANDARD).is_quiet & ~moves["san"].str.contains("[x=]")]
+    boards, ten_to_one = list(map(chess.Board, moves["fen"])), int(printed.split("A lead of ")[1].split()[0])
+    errors = []
+    for evaluation in (STANDARD, parse_evaluation({"file": out})):
+        scores = np.array([static_score(board, evaluation) * (1 if board.turn else -1) for board in boards])
+        errors.append(np.mean((1 / (1 + 10 ** (-scores / ten_to_one)) - moves["white_score"]) ** 2))
+    training, held_out = (printed.split(f"\n{row} ")[1].split()[:4] for row in ("training", "held out"))
+    assert list(map(float, held_out)) == pytest.approx([games["held_out"].sum(), len(boards), *errors], abs=3e-4)
+    assert float(training[3]) < float(training[2])
+
+    assert tune(run.folder, "--out", out) == 2
+    assert "--overwrite" in capsys.readouterr().err
+    assert tune(run.folder, "--out", out, "--overwrite") == 0
+    assert out.read_text("utf-8") == text
+
+
+def test_no_input_is_overwritten(run, tmp_path, capsys):
+    (config := tmp_path / "mine.yaml").write_text("entrants: [{depth: 1}]")
+    for out, cause in [
+        (config, "tune did not write it"),
+        (run.folder / "report" / "fit.yaml", "never written into a run's folder"),
+        (tmp_path, "must name a YAML file"),
+        (config / "fit.yaml", "a file, not a folder"),
+    ]:
+        assert tune(run.folder, "--out", out, "--overwrite") == 2
+        assert cause in capsys.readouterr().err
+    assert (list(tmp_path.iterdir()), config.read_text()) == ([config], "entrants: [{depth: 1}]")
+
+
+def test_runs_that_cannot_teach_are_refused(run, tmp_path, capsys):
+    config = {"entrants": [{"depth": 1}], "positions": {"fens": [NAMED["start"]]}}
+    gameless = harness.run(config, tmp_path / "gameless", workers=1, quiet=True, report=False)
+    example = shutil.copytree(ROOT / "results" / "example", tmp_path / "example")
+    for folders, cause in [
+        ([run.folder, gameless.folder], "gameless: this run has no games"),
+        ([example], "at least 100 different games"),
+        ([run.folder, run.folder], "given twice"),
+        ([tmp_path / "nowhere"], "nowhere"),
+    ]:
+        assert tune(*folders, "--out", tmp_path / "fit.yaml") == 2
+        assert cause in capsys.readouterr().err
+    assert not (tmp_path / "fit.yaml").exists()
+
+
+def invented(count, openings, **columns):
+    """A stand-in for a run. Games 2n and 2n + 1 are a pair."""
+    ids = np.arange(count)
+    games = {"game_id": ids, "pair_id": ids // 2, "white_score": ids % 3 / 2, "termination": "checkmate"}
+    games |= {"opening_fen": [f"{at // 2 % openings} w - - 0 1" for at in ids], "moves_hash": [f"h{at}" for at in ids]}
+    return SimpleNamespace(games=pd.DataFrame(games | columns))
+
+
+@pytest.mark.parametrize("openings", [1, 200])
+def test_pairs_and_repeats_stay_on_one_side_and_forfeits_on_neither(openings):
+    first = invented(400, openings, termination=["crash", "time_forfeit", *["checkmate"] * 398])
+    second = invented(400, openings, moves_hash=[f"h{at}" if at % 2 else f"new{at}" for at in range(400)])
+    games = choose_games([first, second], 1)
+    assert (games.forfeited, games.repeated, len(games.kept)) == (2, 199, 599)
+    sides = games.kept.groupby(games.kept["game_id"] // 2)["held_out"]
+    assert (sides.nunique().max(), sides.first().sum()) == (1, 20)
+    assert not games.kept.equals(choose_games([first, second], 2).kept)
+
+
+def test_draws_alone_teach_nothing():
+    with pytest.raises(harness.InputError, match="at least 20 games that were won"):
+        choose_games([invented(200, 100, white_score=0.5)], 1)
+
+
+@pytest.mark.parametrize(
+    ("fen", "quiet"),
+    [
+        (NAMED["start"], True),
+        ("4k3/8/8/3p4/8/8/8/3RK3 w", False),  # A free pawn.
+        ("4k3/8/4p3/3p4/4P3/8/8/3RK3 b", False),  # Black takes one, and White takes none back.
+        ("4k3/8/4p3/3p4/8/8/8/3RK3 w", True),  # A guarded one.
+        ("4k3/P7/8/8/8/8/8/4K3 w", False),
+        ("4k3/8/8/8/8/8/8/r3K3 w", False),
+    ],
+)
+def test_which_positions_are_quiet(fen, quiet):
+    assert features_of([fen], STANDARD).is_quiet.tolist() == [quiet]
+
+
+def test_the_fit_finds_planted_weights_and_leaves_unseen_ones_alone():
+    planted = {"base": "standard", "bishop_pair": 40, "ending": {"bishop_pair": 70, "pieces": {"rook": 600}}}
+    weights, draw, size = weights_of(parse_evaluation(planted)), np.random.default_rng(1), 2000
+    counts = (draw.integers(-1, 2, (size, weights.shape[1])) * (weights != weights_of(STANDARD)).any(0)).astype(
+        np.int16
+    )
+    share, divisors = draw.random(size), draw.choice([1, 2], (2, size))
+    scores = share * (counts @ weights[0]) + (1 - share) * (counts @ weights[1]) + 10
+    points = expit(0.005 * scores / np.where(scores > 0, *divisors))
+    samples = Samples(1, [Batch(csr_array(counts), share, np.full(size, 10), *divisors, points, points)])
+    start = dataclasses.replace(STANDARD, drawish=True)
+    assert (weights_of(fit(samples, start, 0.005, penalty_matrix(10**7, 1), quiet=True)) == weights).all()
+    assert fit_steepness(scores, expit(0.005 * scores)) == pytest.approx(0.005, rel=1e-4)
+
+
+def test_a_target_mixes_later_scores_with_the_result():
+    moves = pd.DataFrame(
+        {
+            "game_id": [7, 7, 7, 7, 3, 3],
+            "color": ["white", "black"] * 3,
+            "score": [0, 29_990, np.nan, 0, 0, 29_990],  # For White, half a point or none.
+            "white_score": [1.0] * 4 + [0.0] * 2,
+            "held_out": False,
+        }
+    )
+    assert white_targets(moves, 1).tolist() == [1, 1, 1, 1, 0, 0]
+    assert white_targets(moves, 0.5).tolist() == pytest.approx([0.4375, 0.375, 0.75, 0.75, 0.25, 0])
