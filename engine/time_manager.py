@@ -43,15 +43,16 @@ def share_ms(clock: Clock, overhead_ms: int = OVERHEAD_MS) -> float:
     return min(_share(clock, overhead_ms), allot(clock, overhead_ms).hard_ms)
 
 
-def allot(clock: Clock, overhead_ms: int = OVERHEAD_MS, *, paced: bool = True) -> Allotment:
+def allot(clock: Clock, overhead_ms: int = OVERHEAD_MS, *, paced: bool = True, anytime: bool = False) -> Allotment:
     """A search with a limit of its own is not `paced`: it ends sooner only where the clock demands it.
 
     The increment comes only after the move, so no move may take more than a part of the time in hand.
+    An `anytime` search, as MCTS is, loses nothing by stopping, so it takes just its share.
     """
     share = _share(clock, overhead_ms)
     glance = min(_GLANCE_MS, max(clock.time_ms, 0) / 4)
     hard = max(min(2 * share, 0.6 * (clock.time_ms - overhead_ms)), glance)
-    return Allotment(hard, share / 2 if paced else math.inf)
+    return Allotment(hard, math.inf if not paced else share if anytime else share / 2)
 
 
 def _share(clock: Clock, overhead_ms: int) -> float:
