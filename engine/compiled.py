@@ -13,7 +13,7 @@ from engine.clocks import SHORTEST_CPU_NS
 from engine.constants import MAX_DEPTH
 from engine.core import entry
 from engine.core.board.position import IDENTITY, OTHER_VIEW, PROMOTION_SHIFT, TO_SHIFT
-from engine.core.builds import UNSOUND, build_for
+from engine.core.builds import UNSOUND, Build, build_for
 from engine.core.records import allocate, dtype_of, view
 from engine.core.search.tree import UNKNOWN
 from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State
@@ -39,9 +39,9 @@ _LONGEST_LINE = 160
 class CompiledSearch:
     """One search state. Use it from one thread at a time, `stop`, `stop_at` and `progress` aside."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, build: Build | None = None) -> None:
         self._options = options
-        self._build = build_for(options.is_plain)
+        self._build = build or build_for(options.is_plain)
         self._states = allocate(State)
         np.asarray(self._states)["stack"]["ply"] = range(MAX_PLY)
         self._state = view(self._states)
@@ -73,7 +73,7 @@ class CompiledSearch:
             self._first_turn = board.turn
         if self._storage:
             self._storage.start_search(forget)
-        if self._options.draws == "tree":
+        if self._state.options.draws:
             self._trace_game(board)
         while True:
             if not self._prepare(board, forget, *self._limits, history=True, banned=banned):

@@ -19,6 +19,7 @@ from engine.rules import no_move_error, require_sound
 
 if TYPE_CHECKING:
     from engine.compiled import CompiledSearch
+    from engine.monte_carlo import MonteCarloSearch
 
 
 class Searcher:
@@ -27,7 +28,7 @@ class Searcher:
     >>> Searcher(depth=2, evaluation="material").search(chess.Board()).nodes
     59
 
-    Bad options raise `OptionError`. `seed` matters to `algorithm="random"` alone. One thread may search
+    Bad options raise `OptionError`. `seed` matters to the algorithms `random` and `mcts` alone. One thread may search
     while others call `stop` and `progress`; a compiled search does not hold the GIL.
     """
 
@@ -36,9 +37,12 @@ class Searcher:
         self._seed = seed
         self._mover = _RandomMover(seed)
         self._backend: _Backend = self._mover
+        self._seeded: _RandomMover | MonteCarloSearch = self._mover
         self._compiled: CompiledSearch | None = None
         if self.options.backend == "reference":
             self._backend = ReferenceSearch(self.options)
+        elif self.options.algorithm == "mcts":
+            self._backend = self._compiled = self._seeded = _monte_carlo(self.options, seed)
         elif self.options.algorithm != "random":
             self._backend = self._compiled = _compiled(self.options)
 
@@ -53,8 +57,8 @@ class Searcher:
             self._backend.clear_stop()
 
     def new_game(self, seed: int | None = None) -> None:
-        """Forget what `keep: game` and `recall` kept, and any pending `stop`. Reseeds the random mover."""
-        self._mover.seed = self._seed if seed is None else seed
+        """Forget what `keep: game` and `recall` kept, and any pending `stop`. Reseeds `random` and `mcts`."""
+        self._seeded.seed = self._seed if seed is None else seed
         self._backend.new_game()
         self._backend.clear_stop()
 
@@ -155,6 +159,12 @@ def _compiled(options: Options) -> "CompiledSearch":
     from engine.compiled import CompiledSearch  # Late, so that only a compiled search waits for Numba.
 
     return CompiledSearch(options)
+
+
+def _monte_carlo(options: Options, seed: int) -> "MonteCarloSearch":
+    from engine.monte_carlo import MonteCarloSearch  # Late, for the same reason.
+
+    return MonteCarloSearch(options, seed)
 
 
 _PER_THREAD = threading.local()

@@ -7,6 +7,7 @@ options, so that a run depends only on the techniques that its own entrants use.
 import functools
 import zlib
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import chess
@@ -38,6 +39,8 @@ _SEARCHES: tuple[dict[str, Any], ...] = (
 _DEPTHS = (3, 2, 5, 3, 5)
 """For a fingerprint, by position: enough for every technique to show, and a few milliseconds in all."""
 _BUDGET = 3000
+_MCTS_BUDGET, _FILLING_BUDGET = 20_000, 100_000
+"""Enough for random playouts to try every move of the root, and for a megabyte of tree to run out."""
 _NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb", "preset")
 _PLAIN_EVALUATION = {"pieces": {"knight": 310}, "squares": {"knight": list(range(64)), "pawn": list(range(64, 0, -1))}}
 
@@ -63,6 +66,8 @@ def search_signature() -> str:
 def fingerprints(options: Options) -> dict[str, str]:
     """By name: a checksum of each of the options' parts alone, and one of them all together."""
     algorithm, evaluation = options.algorithm, options.evaluation
+    if algorithm == "mcts":
+        return _mcts_fingerprints(options)
     plain: dict[str, object] = {"algorithm": algorithm, "evaluation": _PLAIN_EVALUATION}
     techniques = {key: getattr(options, key) for key in options.changed() if key not in _NO_TECHNIQUES}
     techniques |= {"nodes": _BUDGET} if options.budgeted else {}
@@ -90,6 +95,22 @@ def _fingerprint(options: Options) -> str:
     depths = {depth: max(depth - fewer, 1) for depth in _DEPTHS}
     searchers = {depth: [Searcher(**vars(options) | {"depth": own}) for _ in "wb"] for depth, own in depths.items()}
     return _play((searchers[depth], fen) for depth, fen in zip(_DEPTHS, _POSITIONS, strict=False)).signature
+
+
+def _mcts_fingerprints(options: Options) -> dict[str, str]:
+    rules = Options.parse({"algorithm": "mcts", "playout": options.playout, "evaluation": _PLAIN_EVALUATION})
+    filled = Options.parse({"algorithm": "mcts", "exploration": 0.1, "evaluation": _PLAIN_EVALUATION})
+    return {
+        f"mcts with playout: {options.playout}": _mcts_fingerprint(rules, _MCTS_BUDGET, _POSITIONS),
+        "mcts with a full tree": _mcts_fingerprint(filled, _FILLING_BUDGET, _POSITIONS[1:2]),
+        f"all of {options.family}": _mcts_fingerprint(options, _MCTS_BUDGET, _POSITIONS),
+    }
+
+
+@functools.cache
+def _mcts_fingerprint(options: Options, nodes: int, fens: tuple[str, ...]) -> str:
+    searcher = Searcher(**vars(replace(options, nodes=nodes, time_ms=None, tree_mb=1)))
+    return _play(([searcher], fen) for fen in fens).signature
 
 
 def _play(games: Iterable[tuple[list[Searcher], str]]) -> Bench:

@@ -121,6 +121,18 @@ class Table:
     used: int
 
 
+class Tree:
+    """What MCTS keeps. Python owns the vertices; see `mcts.tree`."""
+
+    address: Annotated[int, np.uint64]
+    size: int
+    used: int
+    random: Annotated[int, np.uint64]
+    """The generator's state."""
+    descent: Annotated[Array[int], MAX_TREE_PLY + 1]
+    """By ply, the vertices that this simulation went through."""
+
+
 class Replies:
     count: int
     keys: Annotated[Array[Bitboard], MAX_MOVES]
@@ -200,5 +212,6 @@ class State:
     """The keys of the game's last positions, then of the root and the nodes below it."""
     countermoves: Annotated[Array[Annotated[int, np.uint16]], 2 * 64 * 64]
     merits: Annotated[Array[Merits], 2]
+    tree: Tree
     full_build: int
     """Only its name matters. See `builds`."""

@@ -40,6 +40,9 @@ class Counters(Generic[Count]):
     see_prunes: Count
     extensions: Count
     internal_reductions: Count
+    simulations: Count
+    playout_nodes: Count
+    tree_full: Count
 
 
 COUNTERS = tuple(Counters.__annotations__)

@@ -22,12 +22,14 @@ from engine.options.kinds import (
     Whole,
     option,
 )
+from engine.options.real import Real
 from engine.presets import Evaluation
 
 Word = TypeVar("Word")
 """A choice's value: the word itself in Python, and its index in compiled code."""
 
 _NEEDS_MINIMAX = Need("algorithm", "minimax", "table: memo stores exact scores, so it needs minimax", "use table: on")
+NEEDS_MCTS = Need("algorithm", "mcts", "exploration, playout and tree_mb are for MCTS only", "use algorithm: mcts")
 _CLASSIC: Traits = {"exact": True, "needs_cutoffs": True, "reference": True, "plain": True}
 """Most of the first orderings."""
 _SETTING: Traits = {"exact": True, "setting": True, "reference": True, "plain": True}
@@ -51,6 +53,7 @@ class Declared(Generic[Word]):
                 "mtdf": {"implies": {"table": "on"}},
                 "sss": {"implies": {"table": "on"}},
                 "random": {"exact": False},
+                "mcts": {"exact": False, "plain": False},
             },
             default="alphabeta",
             exact=True,
@@ -135,6 +138,9 @@ class Declared(Generic[Word]):
     check_extension: bool = option(Switch(tag="checkext", keeps_move=True, clashes=_NOT_MEMO))
     iir: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}, uci="IIR"))
     preset: Word = option(Choice({"off": {}, "modern": {"sets": _MODERN}}))
+    exploration: float = option(Real(0, 100, 1.4, tag="c{}", needs=NEEDS_MCTS))
+    playout: Word = option(Choice({"evaluation": {}, "random": {"tag": "playouts"}}, needs=NEEDS_MCTS))
+    tree_mb: int = option(Whole(1, 16384, 128, tag="tree{}mb", needs=NEEDS_MCTS))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

@@ -6,10 +6,13 @@ from typing import Any, Self
 
 from engine import values
 from engine.errors import CombinationError, OptionError
-from engine.options.declared import LIMITS, OPTIONS, Declared
+from engine.options.declared import LIMITS, NEEDS_MCTS, OPTIONS, Declared
 from engine.options.kinds import Traits
 
 DEFAULT_DEPTH = 4
+DEFAULT_MCTS_NODES = 100_000
+_MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend")
+"""Beside its own options. A GUI always gives `table_mb`, and `backend` has its own error."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Options(Declared[str]):
         if read.get("algorithm") == "random":
             read = {key: value for key, value in read.items() if not OPTIONS[key].traits().get("setting")}
         elif not any(limit in read for limit in LIMITS):
-            read["depth"] = DEFAULT_DEPTH
+            read |= {"nodes": DEFAULT_MCTS_NODES} if read.get("algorithm") == "mcts" else {"depth": DEFAULT_DEPTH}
+        if read.get("algorithm") == "mcts" and read.get("playout") == "random":
+            read.pop("evaluation", None)
         options = cls(**read)
         for error in options._faults():
             raise error
@@ -63,6 +68,8 @@ class Options(Declared[str]):
 
     def implied(self) -> dict[str, Any]:
         """The values that other options bring with them."""
+        if self.algorithm == "mcts":
+            return {}
         brought = (item for traits in self.traits().values() for item in traits.get("implies", {}).items())
         return {key: value for key, value in brought if getattr(self, key) in (value, OPTIONS[key].default)}
 
@@ -106,8 +113,18 @@ class Options(Declared[str]):
             return f"no-{option.tag(preset_values(self.preset)[key])}"
         return "" if key in LIMITS else option.tag(value)
 
+    def _faults_of_mcts(self) -> Iterator[CombinationError]:
+        own = [key for key, traits in self.traits().items() if traits.get("needs") == NEEDS_MCTS]
+        if self.depth is not None:
+            yield CombinationError("mcts does not search to a depth", "depth", fix="use nodes, time_ms or a clock")
+        for key in ["preset"] if self.preset != "off" else self.changed():
+            if key not in (*_MCTS_TAKES, *own):
+                yield CombinationError(f"{key} is for alpha-beta, and means nothing for mcts", key, fix="remove it")
+
     def _faults(self) -> Iterator[CombinationError]:
         changed, effective = self.traits(), vars(self) | self.implied()
+        if self.algorithm == "mcts":
+            yield from self._faults_of_mcts()
         for key, traits in changed.items():
             if (need := traits.get("needs")) and effective[need.key] != need.value:
                 yield CombinationError(need.cause, key, fix=need.fix)

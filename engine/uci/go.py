@@ -26,10 +26,18 @@ class Plan:
 
 
 def plan(
-    words: list[str], board: chess.Board, own: dict[str, int], overhead_ms: int, warn: Callable[[str], None]
+    words: list[str],
+    board: chess.Board,
+    own: dict[str, int],
+    overhead_ms: int,
+    warn: Callable[[str], None],
+    mcts: bool = False,
 ) -> Plan:
     """A limit in `words` replaces the entrant's `own`. Clocks only ever shorten a search."""
     go, moves = _read(words, board, warn)
+    if mcts and ("depth" in go or "mate" in go or "depth" in own):
+        warn("ignoring depth and mate: mcts does not search to a depth; use nodes, movetime or a clock")
+        go, own = ({key: n for key, n in given.items() if key not in ("depth", "mate")} for given in (go, own))
     asked: dict[str, int] = {key: go[key] for key in ("depth", "nodes") if key in go}
     if "mate" in go:
         asked = {"depth": 2 * go["mate"] - 1, "nodes": ENDLESS} | asked
@@ -42,7 +50,7 @@ def plan(
     side, time = "w" if board.turn else "b", Allotment()
     if f"{side}time" in go and not infinite:
         clock = Clock(go[f"{side}time"], go.get(f"{side}inc", 0), go.get("movestogo"))
-        time = allot(clock, overhead_ms, paced=not limits)
+        time = allot(clock, overhead_ms, paced=not limits, anytime=mcts)
     time = time._replace(hard_ms=min(time.hard_ms, limits.pop("time_ms", math.inf)))
     if infinite or time.hard_ms < math.inf:
         limits.setdefault("nodes", ENDLESS)

@@ -122,7 +122,8 @@ class Session:
         if self._board is None:
             self._warn("go: the last position was refused, so there is none to search")
         settings = self._settings
-        limits = plan(words, self._board or chess.Board(), settings.limits(), settings.own["move_overhead"], self._warn)
+        board, overhead_ms = self._board or chess.Board(), settings.own["move_overhead"]
+        limits = plan(words, board, settings.limits(), overhead_ms, self._warn, settings.is_mcts)
         options = settings.options(limits, self._warn)
         if _is_compiled(options):
             importlib.import_module("numpy")  # Not in the search's thread, while this one reads: see `take_stdin`.
@@ -168,6 +169,6 @@ def _is_compiled(options: Options) -> bool:
     return options.algorithm != "random" and options.backend == "compiled"
 
 
-def _size(options: Options) -> tuple[bool, str, int]:
-    """What makes a searcher slow to build: the compiled engine, and its table."""
-    return _is_compiled(options), options.table, options.table_mb
+def _size(options: Options) -> tuple[bool, str, int, int]:
+    """What makes a searcher slow to build: the compiled engine, and its table or tree."""
+    return _is_compiled(options), options.table, options.table_mb, options.tree_mb * (options.algorithm == "mcts")

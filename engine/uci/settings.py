@@ -6,6 +6,7 @@ from engine import values
 from engine.errors import CombinationError
 from engine.options import LIMITS, OPTIONS, Options, read_option
 from engine.options.kinds import Amount, Graded, Option, Switch, Whole
+from engine.options.real import Real
 from engine.options.resolved import preset_values
 from engine.presets import PRESETS
 from engine.uci.go import Plan
@@ -42,8 +43,8 @@ class Settings:
                 kind = f"spin default {min(defaults[key] or 0, high)} min {low} max {high}"
             elif isinstance(option, Switch):
                 kind = f"check default {str(bool(defaults[key])).lower()}"
-            elif isinstance(option, Amount):
-                kind = f"string default {defaults[key]}"
+            elif isinstance(option, Amount | Real):
+                kind = f"string default {option.word(defaults[key])}"
             else:
                 words = self._evaluations if key == "evaluation" else option.variants
                 kind = f"combo default {option.word(defaults[key])} var {' var '.join(words)}"
@@ -70,6 +71,10 @@ class Settings:
             self._given[key] = self._evaluations[values.choice(value, self._evaluations)]
         else:
             self._given[key] = read_option(key, value)
+
+    @property
+    def is_mcts(self) -> bool:
+        return self._given.get("algorithm") == "mcts"
 
     def limits(self) -> dict[str, int]:
         return {key: value for key in LIMITS if isinstance(value := self._given.get(key), int)}

@@ -55,7 +55,7 @@ class Thinking:
         self._lock = threading.Lock()
         self._active: Searcher | None = None
         self._result: SearchResult | None = None
-        self._compiled = False
+        self._has_alphabeta = False
         threading.Thread(target=self._answer, daemon=True).start()
 
     @property
@@ -114,7 +114,7 @@ class Thinking:
         cut_short = self._stopped.is_set() or self._is_out_of_time()
         if result is None or (result.score is None and cut_short):
             # No iteration finished. A glance still beats whichever move happens to come first.
-            if self._compiled:
+            if self._has_alphabeta:
                 result = Searcher(nodes=_RESCUE_NODES, captures="mvv_lva", quiescence=True).search(
                     board, self.plan.moves
                 )
@@ -147,7 +147,8 @@ class Thinking:
         try:
             searcher = self._get_searcher()
             with self._lock:
-                self._compiled = searcher.options.backend == "compiled" and searcher.options.algorithm != "random"
+                options = searcher.options
+                self._has_alphabeta = options.backend == "compiled" and options.algorithm not in ("random", "mcts")
                 if self._stopped.is_set():
                     return
                 self._active = searcher

@@ -19,7 +19,7 @@ from harness.players.protocol import Limit
 from harness.players.time_control import TimeControl
 
 _BRANCHING = 30
-_NODES_A_SECOND = {"compiled": 3e7, "reference": 3e4}
+_NODES_A_SECOND = {"compiled": 3e7, "reference": 3e4, "mcts": 5e6}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class BuiltinEntrant(Entrant):
             except CombinationError as error:
                 skipped.append(error)
                 continue
-            valid[options, control] = Limit(options.depth, options.nodes and combination.get("nodes"), options.time_ms)
+            nodes = options.nodes and combination.get("nodes") if control else options.nodes
+            valid[options, control] = Limit(options.depth, nodes, options.time_ms)
         if not valid:
             raise entry.error(str(skipped[0]), *skipped[0].path)
         for cause, count in sorted(Counter(error.cause for error in skipped).items()):
@@ -64,6 +65,8 @@ class BuiltinEntrant(Entrant):
 
     @property
     def megabytes(self) -> int:
+        if self.player.algorithm == "mcts":
+            return self.player.tree_mb
         return {"off": 1, "memo": 256}.get(self.player.table, self.player.table_mb)
 
     def seconds_a_move(self) -> float:
@@ -80,7 +83,8 @@ class BuiltinEntrant(Entrant):
         aids += 2 * ((options.null_move != "off") + options.lmr + options.late_move_pruning)
         exponent = 1.0 if options.algorithm == "minimax" else 0.82 - 0.06 * aids
         nodes = min(_BRANCHING ** (exponent * options.depth) if options.depth else math.inf, options.nodes or math.inf)
-        return float(min(nodes / _NODES_A_SECOND[options.backend], super().seconds_a_move() or math.inf))
+        speed = _NODES_A_SECOND["mcts" if options.algorithm == "mcts" else options.backend]
+        return float(min(nodes / speed, super().seconds_a_move() or math.inf))
 
 
 def _named_family(name: str, options: Options, varied: list[str]) -> str:
@@ -112,7 +116,8 @@ class BuiltinPlayer:
 
     def play(self, board: chess.Board, clock: Clock | None = None) -> SearchResult:
         if clock:
-            self._searcher.stop_at(*allot(clock, paced=self._paced).moments(perf_counter_ns()))
+            time = allot(clock, paced=self._paced, anytime=self._searcher.options.algorithm == "mcts")
+            self._searcher.stop_at(*time.moments(perf_counter_ns()))
         return self._searcher.search(board)
 
     def new_game(self, seed: int) -> None:
