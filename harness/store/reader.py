@@ -9,6 +9,7 @@ import pandas as pd
 
 from engine.options import OPTIONS
 from engine.options.kinds import Switch
+from engine.options.real import Real
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import Audit
@@ -115,7 +116,7 @@ def load(folder: str | Path) -> Run:
 
 def _typed(frame: pd.DataFrame) -> pd.DataFrame:
     def dtype(column: str) -> str:
-        if column in ("white_score", "timeout_s"):
+        if column in ("white_score", "timeout_s") or isinstance(OPTIONS.get(column), Real):
             return "float64"
         if column in ("game_id", "ply", "plies") or (column == "pair_id" and "game_id" in frame):
             return "int64"
