@@ -14,7 +14,7 @@ from harness.report.exhibits.chart_parts import chunks, cut_note
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.style import SERIES_A_PANEL, WIDTH, Chart, legend_below, legend_beside, new_figure, series
 from harness.report.exhibits.table import Column, Table
-from harness.report.exhibits.wording import extremes
+from harness.report.exhibits.wording import extremes, mcts_note
 
 _MOST_ROWS = 6
 _MOST_SHADED = 3
@@ -43,7 +43,7 @@ def time_use(study: Study) -> Table | None:
         "The lowest clock is after a move and before its increment; at the end is the mean over games. A fallen flag "
         "counts as an empty clock, and the move that overran is left out of the times."
     )
-    return Table("time_use", "Time use", _reading(data), data, columns, note)
+    return Table("time_use", "Time use", _reading(data), data, columns, note + mcts_note(study))
 
 
 def _reading(data: pd.DataFrame) -> str:

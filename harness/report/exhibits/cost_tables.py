@@ -7,7 +7,7 @@ from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import ENTRANT, by_entrant, extremes, mark_note, source_note
+from harness.report.exhibits.wording import ENTRANT, by_entrant, extremes, mark_note, mcts_note, source_note
 
 _COST_COLUMNS = [
     Column("mean_depth", "Depth", fixed(1)),
@@ -36,7 +36,7 @@ def summary(study: Study) -> Table:
     resampled = "pairs of games" if searches.unit == Unit.MOVES else "positions"
     note = f"{source_note(searches)} Depth is the mean in plies. Intervals resample {resampled}.{mark_note(study)}"
     columns = [ENTRANT, Column("games", "Games", count), Column("moves", "Moves", count), *_COST_COLUMNS]
-    return Table("summary", "Cost by entrant", reading, data, columns, note)
+    return Table("summary", "Cost by entrant", reading, data, columns, note + mcts_note(study))
 
 
 def position_costs(study: Study) -> Table | None:
@@ -51,6 +51,7 @@ def position_costs(study: Study) -> Table | None:
     if data["failed"].any():
         columns.append(Column("failed", "Failed", count))
     note = f"Every search starts from a clean state, and entrants take turns in shuffled order.{mark_note(study)}"
+    note += mcts_note(study)
     return Table("positions_by_entrant", "Cost on the test positions", reading, data, columns + _COST_COLUMNS, note)
 
 

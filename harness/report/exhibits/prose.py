@@ -4,6 +4,7 @@ from harness.players import limits
 from harness.report.analysis import caveats, costs
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.ending_tables import failure_count
+from harness.report.exhibits.wording import mcts_note
 
 KILLER_NOTE = (
     "At equal depth, killers change the cost of a search and never its move: they only reorder moves below the "
@@ -104,7 +105,7 @@ def sample_note(study: RunStudy) -> str | None:
 
 
 def method(study: RunStudy) -> list[str]:
-    return [MEASURES, *history(study)]
+    return [MEASURES + mcts_note(study), *history(study)]
 
 
 def history(study: RunStudy) -> list[str]:

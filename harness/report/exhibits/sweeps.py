@@ -25,7 +25,7 @@ from harness.report.exhibits.style import (
     short_number,
 )
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import extremes, mark, mark_note, source_note
+from harness.report.exhibits.wording import extremes, mark, mark_note, mcts_note, source_note
 from harness.stats.bootstrap import Estimate
 
 
@@ -73,6 +73,7 @@ class SweepExhibit:
         ]
         columns += [Column("mean_depth", "Depth", fixed(1))] if data["mean_depth"].notna().any() else []
         note = f"{self._zero()}{self._doubts()}Costs are means. {source_note(study.fairest)}{mark_note(study)}"
+        note += mcts_note(study)
         return Table(self._id, f"Sweep of {self.key}", self._reading(data), data, columns, note)
 
     def chart(self) -> Chart:

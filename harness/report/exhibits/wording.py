@@ -27,6 +27,12 @@ def mark_note(study: Study) -> str:
     return f"{OWN_COUNT} The engine's own node count, which follows its own rules." if marked else ""
 
 
+def mcts_note(study: Study) -> str:
+    """For wherever a mean depth is shown."""
+    note = " The depth of MCTS is the length of its most visited line, so it does not compare with alpha-beta's."
+    return note * any(entrant.get("algorithm") == "mcts" for entrant in study.entrants)
+
+
 def side_labels(study: Study, comparison: Comparison) -> tuple[str, str]:
     """The base's and the variant's."""
     base, variant = (side + mark(study, name) for side, name in zip(comparison.sides, comparison.names, strict=True))
