@@ -1,13 +1,14 @@
 """The play page's routes."""
 
+import functools
 import threading
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, render_template, request
 from pydantic import StrictInt, ValidationError
 
-from engine import Searcher
+from engine import Options, Searcher
 from harness.web import referee, searches
 from harness.web.server import guarded_app
 
@@ -23,7 +24,13 @@ class _SearchRequest(referee.Line):
 def play_app(leaving: threading.Event) -> Flask:
     """`leaving` is set by the page's Quit button, and ends every search."""
     app = guarded_app()
-    loaded = searches.in_background(Searcher)  # The page is usable while the engine compiles.
+
+    @functools.cache
+    def loading(algorithm: str) -> "Future[Options]":
+        """The page is usable while the engine compiles. MCTS is compiled apart, once it is asked for."""
+        return searches.in_background(lambda: Searcher(algorithm=algorithm).options)
+
+    loaded = loading("alphabeta")
     slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
 
     @app.errorhandler(ValueError)
@@ -44,6 +51,7 @@ def play_app(leaving: threading.Event) -> Flask:
                     "maxDepth": algorithm.max_depth,
                     "compared": algorithm.compared,
                 }
+                | ({"byNodes": True} if algorithm.by_nodes else {})
                 for name, algorithm in searches.ALGORITHMS.items()
             ],
             "comparisonDepth": searches.MAX_COMPARISON_DEPTH,
@@ -54,7 +62,8 @@ def play_app(leaving: threading.Event) -> Flask:
 
     @app.get("/api/ready")
     def ready() -> dict[str, bool]:
-        return {"ready": bool(wait([loaded], 0.5).done)}
+        needed = loading("mcts") if request.args.get("algorithm") == "mcts" else loaded
+        return {"ready": bool(wait([needed], 0.5).done)}
 
     @app.post("/api/position")
     def position() -> dict[str, Any]:

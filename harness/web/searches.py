@@ -29,6 +29,14 @@ class Algorithm(NamedTuple):
         """It returns minimax's score, so its cost can be set beside minimax's."""
         return Options.parse(self.options).exact
 
+    @property
+    def by_nodes(self) -> bool:
+        """MCTS has no depth to search to, so its "depth" is a power of ten of nodes."""
+        return self.options.get("algorithm") == "mcts"
+
+    def searcher(self, depth: int) -> Searcher:
+        return Searcher(**self.options | ({"nodes": 10**depth} if self.by_nodes else {"depth": depth}))
+
 
 def _declared() -> Iterator[tuple[str, Algorithm]]:
     """Each value whose declaration has a `menu` label, alone."""
@@ -42,6 +50,7 @@ _ORDERED = {"killer": "recent", "captures": "mvv_lva", "history": True, "table":
 ALGORITHMS = dict(_declared()) | {
     "ordered": Algorithm("PVS, all ordering", 12, {"algorithm": "pvs", **_ORDERED}),
     "strongest": Algorithm("PVS + quiescence", 12, {"algorithm": "pvs", **_ORDERED, "quiescence": True}),
+    "mcts": Algorithm("MCTS", 7, {"algorithm": "mcts", "exploration": 0.15}),
 }
 MAX_COMPARISON_DEPTH = 8
 
@@ -65,10 +74,10 @@ def search(board: chess.Board, name: str, depth: int, comparing: bool, cancelled
     if name not in ALGORITHMS:
         raise ValueError(f"unknown algorithm; use one of: {', '.join(ALGORITHMS)}")
     algorithm = ALGORITHMS[name]
-    most = MAX_COMPARISON_DEPTH if comparing else algorithm.max_depth
+    most = MAX_COMPARISON_DEPTH if comparing and not algorithm.by_nodes else algorithm.max_depth
     if not 1 <= depth <= most:
         raise ValueError(f"depth must be from 1 to {most} here")
-    searcher, turn = Searcher(depth=depth, **algorithm.options), board.turn
+    searcher, turn = algorithm.searcher(depth), board.turn
     deadline = monotonic() + (COMPARISON_LIMIT_S if comparing else MOVE_LIMIT_S)
     future = in_background(lambda: searcher.search(board))
     while not wait([future], _POLL_S).done:
@@ -82,5 +91,5 @@ def search(board: chess.Board, name: str, depth: int, comparing: bool, cancelled
         "score": shown_score(result.score, turn),
         "nodes": result.nodes,
         "time_ns": result.time_ns,
-        "capped": result.depth < depth,
+        "capped": result.depth < depth and not algorithm.by_nodes,
     }

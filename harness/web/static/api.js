@@ -18,13 +18,13 @@ async function call(route, body, signal) {
   return answer;
 }
 
-let engineIsReady = false;
+const readyAlgorithms = new Set();
 
 /** Wait for the compiler, so that no clock is charged for it. */
-async function engineReady(signal, onWait) {
-  while (!engineIsReady) {
-    engineIsReady = (await call("ready", null, signal)).ready;
-    if (!engineIsReady) onWait("Preparing the engine: about 20 s the first time…");
+async function engineReady(signal, onWait, algorithm = "alphabeta") {
+  while (!readyAlgorithms.has(algorithm)) {
+    if ((await call(`ready?algorithm=${algorithm}`, null, signal)).ready) readyAlgorithms.add(algorithm);
+    else onWait("Preparing the engine: about 20 s the first time…");
   }
 }
 
@@ -35,10 +35,16 @@ function complain(error) {
   byId("notice").hidden = !error;
 }
 
+/** For an algorithm that is `byNodes`, a depth stands for a power of ten of nodes. */
+function levelText(depth, byNodes) {
+  return byNodes ? countText(10 ** depth) : String(depth);
+}
+
 /** Fill a select with the depths from 1 to `most`, keeping as near to `depth` as it can. */
-function offerDepths(select, most, depth) {
-  if (select.length !== most) {
-    select.replaceChildren(...Array.from({ length: most }, (_, at) => el("option", {}, String(at + 1))));
+function offerDepths(select, most, depth, byNodes = false) {
+  if (select.options[select.length - 1]?.text !== levelText(most, byNodes)) {
+    const option = (_, at) => el("option", { value: at + 1 }, levelText(at + 1, byNodes));
+    select.replaceChildren(...Array.from({ length: most }, option));
   }
   select.value = Math.min(depth, most);
 }

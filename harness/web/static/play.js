@@ -124,7 +124,7 @@ class PlayPage {
     const alone = !this.setup.humans.length;
     const think = () => this.say(`${side} is thinking…`, alone ? "Pause" : "Cancel");
     think();
-    await engineReady(signal, (text) => this.say(text, "Cancel"));
+    await engineReady(signal, (text) => this.say(text, "Cancel"), this.setup.players[turn].algorithm);
     await sleep(alone ? PACE_MS.alone : PACE_MS.withHuman);
     signal.throwIfAborted();
     think();

@@ -42,7 +42,9 @@ class SetupForm {
     for (const [color, { kind, algorithm, depth }] of Object.entries(players)) {
       this.fields[color].value = kind;
       this.fields[`${color}-algorithm`].value = algorithm;
-      offerDepths(this.fields[`${color}-depth`], ALGORITHMS.get(algorithm).maxDepth, depth);
+      const { maxDepth, byNodes } = ALGORITHMS.get(algorithm);
+      offerDepths(this.fields[`${color}-depth`], maxDepth, depth, byNodes);
+      byId(`${color}-limit`).textContent = byNodes ? "Nodes" : "Depth";
       byId(`${color}-player`).querySelector(".engine").hidden = kind === "human";
     }
   }
@@ -55,7 +57,8 @@ class SetupForm {
   /** A side's name, and its limit if it has one. */
   introduce(color) {
     const { kind, algorithm, depth } = this.players[color];
-    return kind === "human" ? ["Human"] : [ALGORITHMS.get(algorithm).label, `depth ${depth}`];
+    const { label, byNodes } = ALGORITHMS.get(algorithm);
+    return kind === "human" ? ["Human"] : [label, byNodes ? `${levelText(depth, true)} nodes` : `depth ${depth}`];
   }
 
   refuseFen(error) {

@@ -182,6 +182,21 @@ def test_the_live_page_grows_with_the_run_and_outlasts_its_server(page, run, tmp
     assert fits_a_phone(page)
 
 
+def test_mcts_plays_at_a_number_of_nodes(play):
+    board = chess.Board()
+    board.push_uci("e2e4")
+    reply = Searcher(algorithm="mcts", exploration=0.15, nodes=1000).search(board)
+    play.select_option("[name=black-algorithm]", label="MCTS")
+    expect(play.locator("#black-limit")).to_have_text("Nodes")
+    play.select_option("[name=black-depth]", label="1,000")
+    square(play, "e2").click()
+    square(play, "e4").click()
+    expect(play.locator(".moves button")).to_have_text(["e4", board.san(reply.move)])
+    expect(play.locator("#figures")).to_contain_text("1,000")
+    play.select_option("[name=black-algorithm]", label="Minimax")
+    expect(play.locator("[name=black-depth] option:checked")).to_have_text("3")
+
+
 def test_a_person_plays_the_computer_compares_and_takes_back(play):
     board = chess.Board()
     square(play, "e2").click()

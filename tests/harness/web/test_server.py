@@ -55,7 +55,7 @@ def test_compared_searches_are_the_engines_and_agree_on_the_score(client):
     board.push_uci("e2e4")
     for name, algorithm in searches.ALGORITHMS.items():
         found = client.post("/api/search", json={"moves": ["e2e4"], "algorithm": name, "depth": 3}).json
-        wanted = Searcher(depth=3, **algorithm.options).search(board)
+        wanted = Searcher(**{"nodes": 1000} if name == "mcts" else {"depth": 3}, **algorithm.options).search(board)
         assert (found["move"], found["nodes"], found["score"]) == (wanted.move.uci(), wanted.nodes, -wanted.score)
         scores |= {found["score"]} if algorithm.compared else set()
     assert len(scores) == 1
