@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask, Response, abort, jsonify, render_template, request
 from pydantic import StrictInt, ValidationError
 
-from engine import Options, Searcher
+from engine import Options
 from harness.web import referee, searches
 from harness.web.server import guarded_app
 
@@ -26,9 +26,9 @@ def play_app(leaving: threading.Event) -> Flask:
     app = guarded_app()
 
     @functools.cache
-    def loading(algorithm: str) -> "Future[Options]":
-        """The page is usable while the engine compiles. MCTS is compiled apart, once it is asked for."""
-        return searches.in_background(lambda: Searcher(algorithm=algorithm).options)
+    def loading(name: str) -> "Future[Options]":
+        """The page is usable while the engine compiles. A build of its own waits until it is asked for."""
+        return searches.in_background(lambda: searches.ALGORITHMS[name].searcher(1).options)
 
     loaded = loading("alphabeta")
     slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
@@ -62,7 +62,8 @@ def play_app(leaving: threading.Event) -> Flask:
 
     @app.get("/api/ready")
     def ready() -> dict[str, bool]:
-        needed = loading("mcts") if request.args.get("algorithm") == "mcts" else loaded
+        name = request.args.get("algorithm", "")
+        needed = loading(name) if name in searches.ALGORITHMS else loaded
         return {"ready": bool(wait([needed], 0.5).done)}
 
     @app.post("/api/position")
