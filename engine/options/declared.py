@@ -93,9 +93,11 @@ class Declared(Generic[Word]):
             plain=True,
         )
     )
-    table_mb: int = option(Whole(1, 4096, 16, tag="{}mb", part_of=("table", "on", "deep"), uci="Hash", **_SETTING))
+    table_mb: int = option(
+        Whole(1, 4096, 16, **_SETTING | {"tag": "{}mb", "part_of": ("table", ("on", "deep")), "uci": "Hash"})
+    )
     deepening: bool = option(Switch(tag="id", exact=True, plain=True))
-    quiescence: bool | str = option(
+    quiescence: Word | bool = option(
         Graded("full", {"tag": "qsfull", "plain": False}, tag="qs", keeps_move=True, reference=True, plain=True)
     )
     recall: bool = option(Switch(plain=True))
@@ -105,7 +107,7 @@ class Declared(Generic[Word]):
     backend: Word = option(Choice({"compiled": {}, "reference": {"tag": "ref"}}, **_SETTING))
     base_order: Word = option(Choice({"standard": {}, "reversed": {}, "shuffled": {}}, exact=True, reference=True))
     order_seed: int = option(
-        Whole(0, 2**31 - 1, 0, tag="seed{}", part_of=("base_order", "shuffled"), exact=True, reference=True)
+        Whole(0, 2**31 - 1, 0, tag="seed{}", part_of=("base_order", ("shuffled",)), exact=True, reference=True)
     )
     countermove: bool = option(Switch(tag="counter", exact=True, needs_cutoffs=True, reference=True))
     quiets: Word = option(
@@ -117,7 +119,7 @@ class Declared(Generic[Word]):
             needs_cutoffs=True,
         )
     )
-    aspiration: int | str = option(
+    aspiration: Word | int = option(
         Amount(
             1000,
             tag="asp",
@@ -129,7 +131,7 @@ class Declared(Generic[Word]):
         )
     )
     draws: Word = option(Choice({"root": {}, "tree": {"tag": "draws"}}, on="tree", clashes=_NOT_MEMO))
-    null_move: int | str = option(Amount(MAX_DEPTH, tag="null", needs_cutoffs=True, reference=True))
+    null_move: Word | int = option(Amount(MAX_DEPTH, tag="null", needs_cutoffs=True, reference=True))
     lmr: bool = option(Switch(needs_cutoffs=True, reference=True, uci="LMR"))
     futility: bool = option(Switch(needs_cutoffs=True))
     reverse_futility: bool = option(Switch(tag="rfp", needs_cutoffs=True))

@@ -42,7 +42,7 @@ class Traits(TypedDict, total=False):
     """For options that are left at their defaults."""
     sets: Mapping[str, object]
     """For options that are not given at all."""
-    part_of: tuple[object, ...]
+    part_of: tuple[str, tuple[object, ...]]
     """Another option's key and some of its values. It only adjusts those, and is at its default beside others."""
     plain: bool
     """The plain build has it. Anything else is searched by the full build; see `engine.core.builds`."""
@@ -69,8 +69,7 @@ class Option(ABC):
         for traits in map(self.traits, (None, *self.variants)):
             named = [*traits.get("implies", {}).items(), *traits.get("sets", {}).items()]
             named += [need[:2] for need in [traits.get("needs")] if need]
-            whole, *adjusted = traits.get("part_of", ("",))
-            for other, listed in (*traits.get("clashes", {}).items(), (str(whole), adjusted)):
+            for other, listed in (*traits.get("clashes", {}).items(), traits.get("part_of", ("", ()))):
                 named += [(other, value) for value in listed]
             for other, value in named:
                 if other not in options or options[other].plain(options[other].read(value)) != value:

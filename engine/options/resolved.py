@@ -36,7 +36,7 @@ class Options(Declared[str]):
             raise error
         options = replace(options, **options.implied())
         wholes = {key: traits["part_of"] for key, traits in options.traits().items() if "part_of" in traits}
-        idle = [key for key, (whole, *adjusted) in wholes.items() if getattr(options, str(whole)) not in adjusted]
+        idle = [key for key, (whole, adjusted) in wholes.items() if getattr(options, whole) not in adjusted]
         return replace(options, **{key: OPTIONS[key].default for key in idle})
 
     @property

@@ -183,13 +183,13 @@ def _takes_effect(key: str, asked: Mapping[str, Any], entrant: Entrant) -> bool:
     options = entrant.player
     if not isinstance(options, Options) or key not in OPTIONS:
         return True
-    whole, needed = OPTIONS[key].traits().get("part_of", (key, asked[key]))
-    return bool(getattr(options, whole) == needed)
+    whole, needed = OPTIONS[key].traits().get("part_of", (key, (asked[key],)))
+    return getattr(options, whole) in needed
 
 
 def _why_idle(key: str) -> str:
     if key in OPTIONS and (part_of := OPTIONS[key].traits().get("part_of")):
-        return "it needs '{}: {}'".format(*part_of)
+        return f"it needs '{part_of[0]}: {part_of[1][0]}'"
     return "the entry's other options settle it, or ignore it"
 
 

@@ -10,6 +10,7 @@ import harness
 from engine import OptionError, Options, Searcher
 from engine.options import COUNTERS, LIMITS, OPTIONS
 from engine.options.kinds import Amount, Whole
+from engine.options.real import Real
 from engine.presets import PRESETS, Evaluation, Terms
 from engine.reference import ReferenceSearch
 from tests.boards import NAMED
@@ -29,9 +30,9 @@ def quoted(words):
 
 def row_for(key, option):
     """Option, values with the default first, whether exact, in the reference, and in a name."""
-    if isinstance(option, Whole):
+    if isinstance(option, Whole | Real):
         values = f"{option.low} to {option.high:,}" + (f"; default {option.default}" if option.default else "")
-        others, tags = [None], [option.tag("N")]
+        others, tags = [None], [option.traits()["tag"].format("N")]
     else:
         others = [value for value in option.variants if value != option.default]
         values, tags = quoted(map(option.word, [option.default, *others])), list(map(option.tag, others))

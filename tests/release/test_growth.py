@@ -57,7 +57,7 @@ def grown(tmp_path_factory):
 
 
 def there(tree):
-    """How to start a process in the copy. Its compiled engine goes when the copy does, and is one build, to save time."""
+    """How to start a process in the copy. Its engine goes when the copy does, and is one build, to save time."""
     return {"cwd": tree, "env": os.environ | {"PLYGROUND_CACHE": str(tree / "cache"), "PLYGROUND_BUILD": "full"}}
 
 

@@ -30,9 +30,9 @@ def gives_check(position: Position, move: int) -> bool:
     staying = position.us ^ bit(origin)
     occupied = staying | position.them | bit(target)
     slanted, straight = (pieces[BISHOP] | pieces[QUEEN]) & staying, (pieces[ROOK] | pieces[QUEEN]) & staying
-    if placed == BISHOP or placed == QUEEN:
+    if placed in (BISHOP, QUEEN):
         slanted |= bit(target)
-    if placed == ROOK or placed == QUEEN:
+    if placed in (ROOK, QUEEN):
         straight |= bit(target)
     if placed == PAWN and bit(target) & position.passant:
         occupied ^= position.passant >> 8

@@ -67,5 +67,5 @@ def _departures(options: Options) -> list[Departure]:
     preset, found = Options.parse({"preset": options.preset}), []
     for key in options.given().keys() - {"preset", *LIMITS}:
         option, usual, own = OPTIONS[key], getattr(preset, key), getattr(options, key)
-        found.append(Departure(key, *map(option.word, (usual, own)), usual == option.default))
+        found.append(Departure(key, option.word(usual), option.word(own), usual == option.default))
     return sorted(found, key=lambda departure: list(OPTIONS).index(departure.key))
