@@ -15,6 +15,7 @@ from engine.core.board.movegen import list_all_moves
 from engine.core.board.position import IDENTITY, NO_MOVE, load_position
 from engine.core.intrinsics import clear
 from engine.core.jit import PLAIN_MARK, entry_point
+from engine.core.positional.cache import forget_scores
 from engine.core.records import Array, dtype_of
 from engine.core.search.iterations import choose_move
 from engine.core.search.learning import forget
@@ -35,6 +36,7 @@ def prepare(states: Array[State]) -> int:
         return UNSOUND
     if state.request.forget:
         forget(state)
+        forget_scores(state)
     list_all_moves(root)
     start_path(state, root)
     root.last_move, root.cached_score = NO_MOVE, UNKNOWN

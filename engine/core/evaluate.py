@@ -4,6 +4,7 @@ from engine.constants import FULL_BLEND, MAX_STATIC, MOP_UP_EDGE, MOP_UP_NEAR
 from engine.core.board.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3, piece_attacks
 from engine.core.intrinsics import flip, lowest, popcount, unsigned, without_lowest
 from engine.core.jit import compiled, inlined, technique
+from engine.core.positional.cache import MISSING, cache_score, cached_score
 from engine.core.positional.drawish import divisor_for
 from engine.core.positional.total import positional_lead
 from engine.core.records import Bitboard
@@ -67,6 +68,9 @@ def _divisor(state: State, position: Position, score: int) -> int:
 @inlined
 def evaluate(state: State, position: Position) -> int:
     """Centipawns for the side to move."""
+    score = cached_score(state, position)
+    if score != MISSING:
+        return score
     weights, packed = state.weights, position.score + _positional(state, position)
     if position.phase >= weights.mobility_phase:
         packed += _mobility(weights, position)
@@ -81,4 +85,6 @@ def evaluate(state: State, position: Position) -> int:
     divisor = _divisor(state, position, score)
     if divisor > 1:
         score = score // divisor if score > 0 else -(-score // divisor)
-    return max(-MAX_STATIC, min(MAX_STATIC, score))
+    score = max(-MAX_STATIC, min(MAX_STATIC, score))
+    cache_score(state, position, score)
+    return score

@@ -8,6 +8,13 @@ from engine.terms import SLOTS
 
 PACKING = 32
 """A packed score is `(opening << PACKING) + ending`, so one addition updates both."""
+CACHED_SCORES = 1 << 15
+
+
+class Cache:
+    """Scores under these weights. See `positional.cache`."""
+
+    words: Annotated[Array[int], CACHED_SCORES]
 
 
 class Weights:
@@ -23,3 +30,4 @@ class Weights:
     drawish: int
     is_positional: int
     positional: Annotated[Array[int], len(SLOTS)]
+    cache: Cache

@@ -1,5 +1,6 @@
 """Pawn structure and passed pawns."""
 
+from engine.core.board.attacks import RANK_2, RANK_3
 from engine.core.intrinsics import bit, lowest, popcount, signed, without_lowest
 from engine.core.jit import inlined
 from engine.core.positional.scales import Scale, weigh
@@ -20,9 +21,9 @@ def structure(scale: Scale, view: View) -> int:
     total = weigh(scale, _DOUBLED, popcount(ours & behind(ours)))
     total += weigh(scale, _ISOLATED, popcount(ours & ~files_of(neighbours)))
     for step in range(6):  # A pawn on rank 2 has made no step.
-        total += weigh(scale, _PHALANX + step, popcount((ours & neighbours) >> 8 * (step + 1) << 56))
+        total += weigh(scale, _PHALANX + step, popcount(ours & neighbours & RANK_2 << 8 * step))
     for step in range(5):
-        total += weigh(scale, _SUPPORTED + step, popcount((ours >> 8 & neighbours) >> 8 * (step + 1) << 56))
+        total += weigh(scale, _SUPPORTED + step, popcount(ours & neighbours << 8 & RANK_3 << 8 * step))
     return total
 
 
