@@ -49,7 +49,7 @@ def depth(rounds: int) -> Iterator[Row]:
                 times.setdefault((row["entrant"], row["fen"]), []).append(row["time_ns"] / 1e6)
     ours, peer = (
         statistics.geometric_mean(statistics.median(own) for (entrant, _), own in times.items() if entrant == name)
-        for name in ("modern-d12", "glaurung-d12")
+        for name in ("modern", "glaurung")
     )
     yield at_least(measure, f"{ours:.0f} ms", f"Glaurung: {peer:.0f} ms", peer / ours, 4)
 

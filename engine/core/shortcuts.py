@@ -19,6 +19,8 @@ from numba.core.compiler import Compiler
 
 
 class _Helper(JITCodeLibrary):
+    _final_module: Any
+
     def __init__(self, codegen: Any, name: str) -> None:
         super().__init__(codegen, name)
         self.callees: dict[_Helper, None] = {}

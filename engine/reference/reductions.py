@@ -18,10 +18,9 @@ def null_move_reduction(board: chess.Board, options: Options, depth: int, beta: 
     """Below the root. 0 if the node may not try a null move."""
     if options.null_move == "off" or depth < 2 or not board.peek() or board.is_check() or not officers(board):
         return 0
-    lead = static_score(board, options.evaluation) - beta
-    if lead < 0 or abs(beta) > MAX_STATIC:
+    if static_score(board, options.evaluation) < beta or abs(beta) > MAX_STATIC:
         return 0
-    return 3 + depth // 4 + min(lead // 200, 3) if options.null_move == "on" else int(options.null_move)
+    return 3 + depth // 4 if options.null_move == "on" else int(options.null_move)
 
 
 def late_move_reduction(

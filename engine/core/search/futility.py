@@ -6,7 +6,7 @@ from engine.core.jit import inlined
 from engine.core.search.tree import static_score
 from engine.core.state import Node, State
 
-_MOST_DEPTH = 6
+_MOST_DEPTH = 4
 _MARGIN, _MARGIN_A_PLY = 60, 90
 _CAPTURE_MARGIN = 200
 

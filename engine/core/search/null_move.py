@@ -31,10 +31,9 @@ def null_move_reduction(state: State, node: Node, depth: int, alpha: int, beta: 
         return 0
     if not may_prune(state.options, node, alpha, beta) or abs(beta) > MAX_STATIC:
         return 0
-    lead = static_score(state, node) - beta
-    if lead < 0:
+    if static_score(state, node) < beta:
         return 0
-    return 3 + depth // 4 + min(lead // 200, 3) if state.options.null_move == ON else state.options.null_move
+    return 3 + depth // 4 if state.options.null_move == ON else state.options.null_move
 
 
 @technique(otherwise=None)

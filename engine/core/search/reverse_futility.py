@@ -6,7 +6,7 @@ from engine.core.search.tree import is_improving, static_score
 from engine.core.search.window import may_prune
 from engine.core.state import Node, State
 
-_MOST_DEPTH = 7
+_MOST_DEPTH = 4
 _MARGIN_A_PLY = 75
 
 
