@@ -1,0 +1,32 @@
+# What is each technique of `preset: modern` worth? Each entrant after the first differs from it in one option.
+name: modern
+seed: 1
+
+entrants:
+  - &modern {preset: modern, nodes: 5000, table_mb: 1}
+  - {<<: *modern, lmr: off}
+  - {<<: *modern, null_move: off}
+  - {<<: *modern, reverse_futility: off}
+  - {<<: *modern, late_move_pruning: off}
+  - {<<: *modern, futility: off}
+  - {<<: *modern, see_pruning: off}
+  - {<<: *modern, check_extension: off}
+  - {<<: *modern, aspiration: off}
+  - {<<: *modern, algorithm: alphabeta}
+  - {<<: *modern, table: off}
+  - {<<: *modern, keep: move}
+  - {<<: *modern, captures: mvv_lva}
+  - {<<: *modern, killer: off}
+  - {<<: *modern, countermove: off}
+  - {<<: *modern, quiets: off}
+  - {<<: *modern, quiescence: on}
+  - {<<: *modern, draws: root}
+  - {<<: *modern, iir: off}
+  - {<<: *modern, evaluation: standard}
+
+matches:
+  pairing: gauntlet
+  games: 400                 # per pairing
+  adjudication:
+    draw: {after_ply: 80, plies: 16, score: 10}
+    resign: {plies: 6, score: 700}
