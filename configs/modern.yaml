@@ -16,17 +16,18 @@ entrants:
   - {<<: *modern, table: off}
   - {<<: *modern, keep: move}
   - {<<: *modern, captures: mvv_lva}
-  - {<<: *modern, killer: off}
-  - {<<: *modern, countermove: off}
   - {<<: *modern, quiets: off}
   - {<<: *modern, quiescence: on}
   - {<<: *modern, draws: root}
-  - {<<: *modern, iir: off}
   - {<<: *modern, evaluation: standard}
+  # These three are not in the preset, so they are added to it.
+  - {<<: *modern, killer: quiet}
+  - {<<: *modern, countermove: on}
+  - {<<: *modern, iir: on}
 
 matches:
   pairing: gauntlet
-  games: 400                 # per pairing
+  games: 600                 # per pairing
   adjudication:
     draw: {after_ply: 80, plies: 16, score: 10}
     resign: {plies: 6, score: 700}

@@ -35,10 +35,10 @@ _CLASSIC: Traits = {"exact": True, "needs_cutoffs": True, "reference": True, "pl
 _SETTING: Traits = {"exact": True, "setting": True, "reference": True, "plain": True}
 _NOT_MEMO = {"table": ("memo",)}
 _MODERN = {
-    "algorithm": "pvs", "killer": "quiet", "captures": "see", "table": "deep", "deepening": True,
-    "quiescence": "full", "keep": "game", "countermove": True, "quiets": "continuation", "aspiration": "on",
-    "draws": "tree", "null_move": "on", "lmr": True, "futility": True, "reverse_futility": True,
-    "late_move_pruning": True, "see_pruning": True, "check_extension": True, "iir": True, "evaluation": "tuned",
+    "algorithm": "pvs", "captures": "see", "table": "deep", "deepening": True, "quiescence": "full", "keep": "game",
+    "quiets": "continuation", "aspiration": "on", "draws": "tree", "null_move": "on", "lmr": True, "futility": True,
+    "reverse_futility": True, "late_move_pruning": True, "see_pruning": True, "check_extension": True,
+    "evaluation": "tuned",
 }  # fmt: skip
 
 
