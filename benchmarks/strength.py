@@ -9,6 +9,7 @@ from typing import Any
 
 import harness
 from benchmarks.measure import Row, at_least, middlegames
+from harness.players.termination import FORFEITS
 from harness.players.uci import find_executable
 from harness.report.analysis.study import RunStudy
 from harness.stats.pentanomial import elo
@@ -21,7 +22,7 @@ _RIVALS: dict[str, dict[str, object]] = {
     "ethereal-chess": {"Threads": 1, "Hash": 32},
 }
 _CONTROL, _BOOK, _SUITE = "4+0.04", "2moves_v1.epd.zip", "wacnew.epd"
-_FLAGS = ("time_forfeit", "time_without_material")
+_UNPLAYED = (*FORFEITS, "time_without_material")
 
 
 def glaurung(rounds: int) -> Iterator[Row]:
@@ -68,16 +69,16 @@ def tactics(rounds: int) -> Iterator[Row]:
 
 
 def _match(program: str, games: int, target: int | None) -> Row:
-    """A pair of games in which a flag fell is left out whole, so that every opening counts with both colours."""
+    """A pair of games with a forfeit or a fallen flag is left out whole, so that every opening counts with both colours."""
     if lacking := _lacking(f"{games} games at {_CONTROL}", program, _BOOK):
         return lacking
     entrants = [own | {"tc": _CONTROL} for own in (_MODERN, _rival(program))]
     with tempfile.TemporaryDirectory() as folder:
         run = _run({"entrants": entrants, "matches": {"games": games, "openings": {"file": _published(_BOOK)}}}, folder)
-        flagged = run.games.loc[run.games["termination"].isin(_FLAGS), "pair_id"]
-        points = RunStudy(run).pairs["points"].drop(flagged)
+        forfeited = run.games.loc[run.games["termination"].isin(_UNPLAYED), "pair_id"]
+        points = RunStudy(run).pairs["points"].drop(forfeited)
     score, lead = 50 * points.mean(), elo([int((points == halves / 2).sum()) for halves in range(5)])
-    measure = f"{2 * len(points)} games at {_CONTROL}, and {games - 2 * len(points)} left out for a flag"
+    measure = f"{2 * len(points)} games at {_CONTROL}, and {games - 2 * len(points)} left out for a forfeit"
     name = run.manifest["id_names"][run.entrant_names[1]]
     wanted, met = ("", None) if target is None else (f"≥ {target}%", bool(score >= target))
     return Row(measure, f"{score:.1f}%", f"{name}: {100 - score:.1f}%", f"{lead} Elo", wanted, met)

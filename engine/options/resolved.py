@@ -24,7 +24,8 @@ class Options(Declared[str]):
         """Read options as a config spells them; `None` means the default. Raises `OptionError`."""
         read = {key: read_option(key, value) for key, value in given.items() if value is not None or key not in OPTIONS}
         usual = preset_values(read.get("preset"))
-        read = {key: value for key, value in usual.items() if _fits(key, value, read)} | read
+        beside = read | (cls(**read).implied() if usual else {})
+        read = {key: value for key, value in usual.items() if _fits(key, value, beside)} | read
         if read.get("algorithm") == "random":
             read = {key: value for key, value in read.items() if not OPTIONS[key].traits().get("setting")}
         elif not any(limit in read for limit in LIMITS):
@@ -111,7 +112,8 @@ class Options(Declared[str]):
         if key in ("algorithm", "evaluation"):
             return option.word(value)
         if value == option.default:
-            return f"no-{option.tag(preset_values(self.preset)[key])}"
+            has_one_kind = len(option.variants) <= 2
+            return f"no-{option.tag(preset_values(self.preset)[key]) if has_one_kind else key}"
         return "" if key in LIMITS else option.tag(value)
 
     def _faults_of_mcts(self) -> Iterator[CombinationError]:
@@ -154,8 +156,8 @@ def preset_values(preset: object) -> dict[str, Any]:
 
 def _fits(key: str, value: object, given: Mapping[str, object]) -> bool:
     """A preset's technique gives way to the options beside it: `aspiration` to `mtdf`, or to `deepening: off`."""
-    traits = OPTIONS[key].traits(value)
-    if traits.get("needs_cutoffs") and given.get("algorithm") == "minimax":
+    traits, algorithm = OPTIONS[key].traits(value), given.get("algorithm")
+    if algorithm == "random" or (traits.get("needs_cutoffs") and algorithm == "minimax"):
         return False
     refused = [*traits.get("clashes", {}).items()]
     refused += [(other, (OPTIONS[other].default,)) for other in traits.get("implies", ())]

@@ -18,6 +18,7 @@ from engine.core.board.position import OTHER_VIEW
 from engine.core.entry import STATES
 from engine.core.intrinsics import signed
 from engine.core.jit import entry_point
+from engine.errors import OptionError
 from engine.options import LATER_COUNTERS
 from engine.reference.moves import exchange
 from engine.result import mate_in
@@ -128,7 +129,6 @@ def test_a_shuffle_follows_its_seed_and_the_position_alone():
         ({"check_extension": True}, {"extensions"}),
         ({"iir": True}, {"internal_reductions"}),
     ],
-    ids=str,
 )
 def test_a_technique_moves_its_own_counters_and_no_others(option, counters):
     found = search(NAMED["italian"], **{"depth": 5, "captures": True} | option)[1]
@@ -153,7 +153,10 @@ def test_an_option_overrides_the_preset_and_shows_in_the_name():
 
     assert [family(lmr=switch) for switch in ("on", "off")] == ["modern", "modern+no-lmr"]
     assert family(null_move=2, evaluation="material") == "modern+material+null2"
-    assert Options.parse({"preset": "modern", "table": "off"}).table == "off"
+    assert (family(table="off"), family(table="on")) == ("modern+no-table", "modern+tt")
+    assert family(deepening="off", nodes=100) == "modern"  # A budget needs deepening, so nothing has changed.
+    with pytest.raises(OptionError, match="preset means nothing for random"):
+        family(algorithm="random")
     assert Options.parse({"preset": "modern", "depth": 5, "deepening": "off"}).deepening is False
 
 

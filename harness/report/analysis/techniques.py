@@ -45,9 +45,10 @@ def worths(study: Study) -> list[Worth]:
         for name, own in options.items():
             rating, alike = ratings[name], (own.preset, limits(study.by_name[name])) == kind
             if alike and departures[name] and rating and anchor and rating.group == anchor.group:
-                added = all(departure.added for departure in departures[name])
+                differences = departures[name] + _other_size(options[base], own)
+                added = all(departure.added for departure in differences)
                 elo = interval_of(rating if added else rating._replace(elo=-rating.elo))
-                rows.append(Worth(base, name, departures[name], added, elo, rating.regularised))
+                rows.append(Worth(base, name, differences, added, elo, rating.regularised))
         found += sorted(rows, key=lambda worth: -worth.elo.value)
     return found
 
@@ -63,9 +64,15 @@ def _options(entrant: Described) -> Options:
     return Options.parse({key: entrant[key] for key in OPTIONS})
 
 
+def _other_size(base: Options, own: Options) -> list[Departure]:
+    """A table's size is no technique, so the base may have any. A variant with another must say so."""
+    differs = own.table in ("on", "deep") and own.table_mb != base.table_mb
+    return [Departure("table_mb", str(base.table_mb), str(own.table_mb), False)] * differs
+
+
 def _departures(options: Options) -> list[Departure]:
     preset, found = Options.parse({"preset": options.preset}), []
-    for key in options.given().keys() - {"preset", *LIMITS}:
+    for key in options.given().keys() - {"preset", "table_mb", *LIMITS}:
         option, usual, own = OPTIONS[key], getattr(preset, key), getattr(options, key)
         found.append(Departure(key, option.word(usual), option.word(own), usual == option.default))
     return sorted(found, key=lambda departure: list(OPTIONS).index(departure.key))

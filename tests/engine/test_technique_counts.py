@@ -1,0 +1,49 @@
+"""The counts of the modern techniques are those that the manual's rules give."""
+
+import chess
+import pytest
+
+from engine import Searcher
+from engine.presets import PRESETS
+from tests.engine.techniques_model import Model
+
+OPENING = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
+ROOKS = "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1"
+NEARLY_FIFTY = "8/1P3k2/5n2/8/2N5/8/1p3K1p/6N1 b - - 95 1"
+BACK_RANK = "6k1/5ppp/2r2n2/8/8/2N2B2/5PPP/3R2K1 b - - 0 1"
+PROMOTIONS = "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - - 0 1"
+BLOCKED = "8/8/4k3/2p1p1p1/2P1P1P1/4K3/8/8 w - - 0 1"
+MODERN = {"algorithm": "pvs", "captures": "see", "quiets": "continuation", "table": "deep", "draws": "tree"}
+MODERN |= {"quiescence": "full", "aspiration": "on", "null_move": "on", "lmr": "on", "check_extension": "on"}
+MODERN |= {"futility": "on", "reverse_futility": "on", "late_move_pruning": "on", "see_pruning": "on"}
+
+
+def counts(fen, **options):
+    found = Searcher(**options).search(chess.Board(fen))
+    return found.move, found.score, found.nodes
+
+
+@pytest.mark.parametrize(
+    ("fen", "depth", "options"),
+    [
+        (OPENING, 3, {"futility": "on", "quiescence": "on"}),
+        (OPENING, 3, {"see_pruning": "on", "quiescence": "on"}),
+        (BACK_RANK, 4, {"reverse_futility": "on", "aspiration": "on"}),
+        (BACK_RANK, 4, {"quiets": "butterfly"}),
+        (PROMOTIONS, 3, {"quiets": "butterfly", "captures": None}),
+        (ROOKS, 5, {"late_move_pruning": "on", "iir": "on", "table": "deep"}),
+        (NEARLY_FIFTY, 4, {"draws": "tree", "check_extension": "on"}),
+        (BACK_RANK, 7, MODERN | {"killer": "quiet", "countermove": "on", "iir": "on"}),
+    ],
+)
+def test_techniques_follow_the_manual_node_for_node(fen, depth, options):
+    options = {"captures": "see"} | options
+    expected = Model(chess.Board(fen), PRESETS["standard"], **options).search(depth)
+    assert counts(fen, depth=depth, **options) == expected
+
+
+@pytest.mark.parametrize(("fen", "depth"), [(OPENING, 6), (ROOKS, 7), (NEARLY_FIFTY, 5), (BLOCKED, 12)])
+def test_the_preset_is_these_techniques_with_the_tuned_evaluation(fen, depth):
+    assert counts(fen, preset="modern", depth=depth) == Model(chess.Board(fen), PRESETS["tuned"], **MODERN).search(
+        depth
+    )
