@@ -69,7 +69,7 @@ def tactics(rounds: int) -> Iterator[Row]:
 
 
 def _match(program: str, games: int, target: int | None) -> Row:
-    """A pair of games with a forfeit or a fallen flag is left out whole, so that every opening counts with both colours."""
+    """A pair of games with a forfeit or a fallen flag is left out whole, so that each opening has both colours."""
     if lacking := _lacking(f"{games} games at {_CONTROL}", program, _BOOK):
         return lacking
     entrants = [own | {"tc": _CONTROL} for own in (_MODERN, _rival(program))]
