@@ -28,8 +28,9 @@ def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], No
     """New entrants go below the old ones. The file gains an option's column only if an entrant uses the option."""
     path, (columns, rows) = folder / layout.ENTRANTS, rows_of(manifest)
     old = path.read_bytes() if path.exists() else b""
-    header = old.partition(b"\n")[0].decode(errors="replace").split(",")
-    if tuple(header[: len(layout.RELEASED_ENTRANT_COLUMNS)]) == layout.RELEASED_ENTRANT_COLUMNS:
+    first, line_break, _ = old.partition(b"\n")
+    header = first.decode(errors="replace").rstrip().split(",")
+    if line_break and tuple(header[: len(layout.RELEASED_ENTRANT_COLUMNS)]) == layout.RELEASED_ENTRANT_COLUMNS:
         unused = [key for key, option in OPTIONS.items() if all(row.get(key) in (None, option.default) for row in rows)]
         columns = [column for column in columns if column in header or column not in unused]
     joined = list(dict.fromkeys(own["entrant"] for stage in stages_of(manifest) for own in stage["config"]["entrants"]))

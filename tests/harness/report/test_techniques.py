@@ -20,8 +20,7 @@ def test_a_technique_left_out_and_one_added_are_both_credited_to_the_side_that_h
 
     def lead_of_modern(rival):
         games = [game for game in rows(tmp_path, "games.csv") if rival in (game["white"], game["black"])]
-        for_white = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
-        points = sum(abs((game["black"] == "modern") - for_white[game["result"]]) for game in games)
+        points = sum(abs((game["black"] == "modern") - float(game["white_score"])) for game in games)
         return 400 * math.log10(points / (len(games) - points))
 
     table = technique_table(RunStudy(done)).data.set_index("entrant")
