@@ -1,10 +1,11 @@
 """The compiled backend: carries boards into the engine's state and results out of it."""
 
+import functools
 import operator
 import struct
 from collections.abc import Collection
 from time import perf_counter_ns, thread_time_ns
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import chess
 import numpy as np
@@ -24,6 +25,9 @@ from engine.packing import packed_weights
 from engine.result import SearchResult
 from engine.rules import drawing_moves, no_move_error, require_sound
 from engine.storage import Storage
+
+if TYPE_CHECKING:
+    from engine.plugins.native import NativePlugin
 
 # A state starts with the request, the result and the counters. Every search passes them, so they go in one piece.
 _REQUEST = struct.Struct(f"={dtype_of(Request).itemsize // 8}Q")
@@ -52,6 +56,7 @@ class CompiledSearch:
         self._limits = (options.depth or MAX_DEPTH, options.nodes or _NO_LIMIT, options.budgeted)
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
         self._first_turn: chess.Color | None = None
+        self._plugin = _plug_in(options, self._state)
 
     def new_game(self) -> None:
         self._first_turn = None
@@ -76,6 +81,8 @@ class CompiledSearch:
         if self._state.options.draws:
             self._trace_game(board)
         while True:
+            if self._plugin:
+                self._plugin.start(forget)
             if not self._prepare(board, forget, *self._limits, history=True, banned=banned):
                 raise no_move_error(board)
             status, time_ns, cpu_ns = self._run()
@@ -165,10 +172,24 @@ class CompiledSearch:
         score = None if score == UNKNOWN else score
         result = SearchResult._make((_decode(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
         vars(result).update(zip(_LATER, _later_fields(answer), strict=False))
+        if self._plugin:
+            vars(result).update(self._plugin.counts())
         line = self._state.lines[result.depth]
         rest = [_decode(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
         result.pv = (result.move, *rest)
         return result
+
+
+def _plug_in(options: Options, state: State) -> "NativePlugin | None":
+    if not options.plugin:
+        return None
+    from engine.plugins.native import NativePlugin  # Late, so that no other search waits for its imports.
+
+    return NativePlugin(options.plugin, options.params, state.hooks, functools.partial(_is_due, state))
+
+
+def _is_due(state: State) -> bool:
+    return bool(state.cancelled) or any(0 < moment <= perf_counter_ns() for moment in (state.deadline, state.cancel_at))
 
 
 def _encode(move: chess.Move) -> int:

@@ -11,6 +11,9 @@ MAX_STATIC = 29_000
 
 INFINITY = 32_000
 
+FAILED = -(1 << 63)
+"""What a plug-in's machine code returns when it has left a Python exception pending."""
+
 MIXER = 0x9E3779B97F4A7C15
 """The multiplier of the hash: 2 to the 64 over the golden ratio."""
 

@@ -17,5 +17,20 @@ class CombinationError(OptionError):
         self.cause = message
 
 
+class PluginError(OptionError):
+    """A fault in a plug-in, found before a search or during one."""
+
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        super().__init__(f"{file}, line {line}: {cause}" if line else f"{file}: {cause}", "plugin")
+        self.file, self.line, self.cause = file, line, cause
+
+    def __reduce__(self) -> tuple[type["PluginError"], tuple[str, int | None, str]]:
+        return type(self), (self.file, self.line, self.cause)
+
+
+class EndlessLoop(PluginError):
+    """A search was stopped, or ran out of time, while one call of a plug-in went on and on."""
+
+
 class PositionError(ValueError):
     """The board is not a position of standard chess, or has no move to search."""

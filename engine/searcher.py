@@ -28,7 +28,7 @@ class Searcher:
     >>> Searcher(depth=2, evaluation="material").search(chess.Board()).nodes
     59
 
-    Bad options raise `OptionError`. `seed` matters to the algorithms `random` and `mcts` alone. One thread may search
+    Bad options raise `OptionError`, and a plug-in's faults `PluginError`. `seed` matters to the algorithms `random` and `mcts` alone. One thread may search
     while others call `stop` and `progress`; a compiled search does not hold the GIL.
     """
 
@@ -70,12 +70,11 @@ class Searcher:
         self._backend.stop()
 
     def stop_at(self, moment_ns: int, last_iteration_ns: int = 0) -> None:
-        """Like `stop`, once `time.perf_counter_ns` reaches this moment. Only a compiled search watches the clock.
+        """Like `stop`, once `time.perf_counter_ns` reaches this moment.
 
         If `last_iteration_ns` is given, no iteration begins after that moment, nor a second one for a forced move.
         """
-        if self._compiled:
-            self._compiled.stop_at(moment_ns, last_iteration_ns)
+        self._backend.stop_at(moment_ns, last_iteration_ns)
 
     def progress(self, board: chess.Board) -> SearchResult | None:
         """While another thread searches `board`: its last finished iteration and counts so far, untimed."""
@@ -119,6 +118,7 @@ class _Backend(Protocol):
     def search(self, board: chess.Board) -> SearchResult: ...
     def new_game(self) -> None: ...
     def stop(self) -> None: ...
+    def stop_at(self, moment_ns: int, last_iteration_ns: int) -> None: ...
     def clear_stop(self) -> None: ...
     def progress(self, turn: chess.Color) -> SearchResult | None: ...
 
@@ -146,6 +146,9 @@ class _RandomMover:
         self._random.seed(self.seed)
 
     def stop(self) -> None:
+        return None
+
+    def stop_at(self, moment_ns: int, last_iteration_ns: int) -> None:
         return None
 
     def clear_stop(self) -> None:

@@ -41,7 +41,7 @@ _DEPTHS = (3, 2, 5, 3, 5)
 _BUDGET = 3000
 _MCTS_BUDGET, _FILLING_BUDGET = 20_000, 100_000
 """Enough for random playouts to try every move of the root, and for a megabyte of tree to run out."""
-_NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb", "preset")
+_NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb", "preset", "plugin", "params")
 _PLAIN_EVALUATION = {"pieces": {"knight": 310}, "squares": {"knight": list(range(64)), "pawn": list(range(64, 0, -1))}}
 
 
@@ -65,6 +65,11 @@ def search_signature() -> str:
 
 def fingerprints(options: Options) -> dict[str, str]:
     """By name: a checksum of each of the options' parts alone, and one of them all together."""
+    if options.plugin:  # The hash of its source covers the rest of it.
+        from engine.plugins.loading import tables_checksum
+
+        tables = {f"the tables of {options.plugin}": tables_checksum(options.plugin)}
+        return fingerprints(replace(options, plugin=None, params=None)) | tables
     algorithm, evaluation = options.algorithm, options.evaluation
     if algorithm == "mcts":
         return _mcts_fingerprints(options)

@@ -22,8 +22,14 @@ def squash(word: object) -> str:
 def suggest(word: object, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or else all of them."""
     names = list(known)
+    return nearest(word, names) or f"use one of: {', '.join(names)}"
+
+
+def nearest(word: object, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word; empty if none is near."""
+    names = {name.lower(): name for name in known}
     close = difflib.get_close_matches(str(word).lower(), names, n=1)
-    return f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(names)}"
+    return f"did you mean '{names[close[0]]}'?" if close else ""
 
 
 def describe(value: object) -> str:

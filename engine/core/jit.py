@@ -78,12 +78,12 @@ def entry_point(*argument_types: Any) -> Callable[[F], F]:
     """Compile, or load from the cache, a function that Python calls. It runs without the GIL."""
 
     def build(function: F) -> F:
-        saved, _config.CACHE_DIR = _config.CACHE_DIR, str(_CACHE)
+        saved, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE)
         try:
             dispatcher = _njit(pipeline_class=ENTRY_POINT, nogil=True, **_FLAGS)(function)
             use_quick_cache(dispatcher)
             # The lock makes processes that start together compile once between them.
-            with FileLock(_CACHE / "compile.lock"), _SUPERVISOR.watching():
+            with FileLock(CACHE / "compile.lock"), _SUPERVISOR.watching():
                 return cast(F, dispatcher.compile(argument_types))
         finally:
             _config.CACHE_DIR = saved
@@ -150,5 +150,5 @@ class _Supervisor(event.Listener):
             raise KeyboardInterrupt
 
 
-_CACHE = _cache_folder()
+CACHE = _cache_folder()
 _SUPERVISOR = _Supervisor()

@@ -67,6 +67,8 @@ class Picker:
     losing_count: int
     losing_from: int
     """Where they are in the list, once they are listed."""
+    is_ranked: int
+    """Whether a plug-in's keys for this node are in `rankings`."""
 
 
 class Node:
@@ -90,6 +92,28 @@ class Node:
     """The best line from here, once a move has scored inside the window. See `search.variation`."""
     losing: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
     """Captures that are put off to the end."""
+    depth: int
+    alpha: int
+    beta: int
+    """As they were on entry. Only a search with a plug-in notes the three."""
+
+
+class Hooks:
+    """The addresses of a plug-in's data and functions; 0 for none. See `hooks`."""
+
+    own: Annotated[int, np.uint64]
+    order: Annotated[int, np.uint64]
+    on_cutoff: Annotated[int, np.uint64]
+    evaluate: Annotated[int, np.uint64]
+    weigh: Annotated[int, np.uint64]
+    """`prune`, and then `reduce`."""
+    is_stateful: int
+    reads_static: int
+
+
+class Ranking:
+    moves: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
+    keys: Annotated[Array[int], MAX_MOVES]
 
 
 class Line:
@@ -184,6 +208,7 @@ class State:
     result: Result
     counters: Counters[int]
     options: Switches
+    hooks: Hooks
     status: int
     next_poll: int
     next_signal_check: int
@@ -215,5 +240,6 @@ class State:
     countermoves: Annotated[Array[Annotated[int, np.uint16]], 2 * 64 * 64]
     merits: Annotated[Array[Merits], 2]
     tree: Tree
+    rankings: Annotated[Array[Ranking], MAX_TREE_PLY]
     full_build: int
     """Only its name matters. See `builds`."""

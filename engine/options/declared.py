@@ -22,7 +22,9 @@ from engine.options.kinds import (
     Whole,
     option,
 )
+from engine.options.plugin import Overrides, ParamsOption, PluginOption
 from engine.options.real import Real
+from engine.plugin_file import Plugin
 from engine.presets import Evaluation
 
 Word = TypeVar("Word")
@@ -143,6 +145,8 @@ class Declared(Generic[Word]):
     exploration: float = option(Real(0, 100, 1.4, tag="c{}", needs=NEEDS_MCTS))
     playout: Word = option(Choice({"evaluation": {}, "random": {"tag": "playouts"}}, needs=NEEDS_MCTS))
     tree_mb: int = option(Whole(1, 16384, 128, tag="tree{}mb", needs=NEEDS_MCTS))
+    plugin: Plugin | None = option(PluginOption(reference=True, plain=True))
+    params: Overrides | None = option(ParamsOption(part_of=("plugin", ()), exact=True, reference=True, plain=True))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

@@ -43,7 +43,9 @@ class Traits(TypedDict, total=False):
     sets: Mapping[str, object]
     """For options that are not given at all."""
     part_of: tuple[str, tuple[object, ...]]
-    """Another option's key and some of its values. It only adjusts those, and is at its default beside others."""
+    """Another option's key and some of its values. It only adjusts those, and is at its default beside others.
+    With none listed, it adjusts every value but the default.
+    """
     plain: bool
     """The plain build has it. Anything else is searched by the full build; see `engine.core.builds`."""
     reference: bool

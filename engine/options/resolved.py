@@ -8,10 +8,11 @@ from engine import values
 from engine.errors import CombinationError, OptionError
 from engine.options.declared import LIMITS, NEEDS_MCTS, OPTIONS, Declared
 from engine.options.kinds import Traits
+from engine.plugin_file import Plugin
 
 DEFAULT_DEPTH = 4
 DEFAULT_MCTS_NODES = 100_000
-_MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend")
+_MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend", "plugin", "params")
 """Beside its own options. A GUI always gives `table_mb`, and `backend` has its own error."""
 
 
@@ -32,13 +33,13 @@ class Options(Declared[str]):
             read |= {"nodes": DEFAULT_MCTS_NODES} if read.get("algorithm") == "mcts" else {"depth": DEFAULT_DEPTH}
         if read.get("algorithm") == "mcts" and read.get("playout") == "random":
             read.pop("evaluation", None)
+        if read.get("params") and "plugin" not in given:
+            raise CombinationError("params are a plug-in's", "params", fix="add one, like 'plugin: idea.py'")
         options = cls(**read)
         for error in options._faults():
             raise error
         options = replace(options, **options.implied())
-        wholes = {key: traits["part_of"] for key, traits in options.traits().items() if "part_of" in traits}
-        idle = [key for key, (whole, adjusted) in wholes.items() if getattr(options, whole) not in adjusted]
-        return replace(options, **{key: OPTIONS[key].default for key in idle})
+        return replace(options, **{key: OPTIONS[key].default for key in options.changed() if options.is_idle(key)})
 
     @property
     def budgeted(self) -> bool:
@@ -59,6 +60,11 @@ class Options(Declared[str]):
     def is_plain(self) -> bool:
         """Whether the plain build can search it."""
         return all(traits.get("plain") for traits in self.traits().values())
+
+    def is_idle(self, key: str) -> bool:
+        """Whether this option adjusts another, which is not in use."""
+        whole, adjusted = OPTIONS[key].traits().get("part_of", ("", ()))
+        return bool(whole) and (getattr(self, whole) not in adjusted if adjusted else whole not in self.changed())
 
     def changed(self) -> list[str]:
         """The options that differ from their defaults."""
@@ -124,8 +130,22 @@ class Options(Declared[str]):
             if key not in (*_MCTS_TAKES, *own):
                 yield CombinationError(f"{key} is for alpha-beta, and means nothing for mcts", key, fix="remove it")
 
-    def _faults(self) -> Iterator[CombinationError]:
+    def _faults_of_plugin(self, plugin: Plugin) -> Iterator[OptionError]:
+        known = dict(plugin.params)
+        for name in dict(self.params or ()).keys() - known:
+            hint = values.suggest(name, known) if known else "it has no PARAMS"
+            yield OptionError(f"params: {plugin} has no parameter '{name}'; {hint}", "params", name)
+        if self.algorithm == "mcts" and (plugin.hooks != ("evaluate",) or self.playout == "random"):
+            cause = "of a plug-in's functions mcts calls only evaluate, and that not in a random playout"
+            yield CombinationError(cause, "plugin", fix="use alphabeta")
+        if self.table == "memo" and (plugin.has_memory or {"prune", "reduce"} & set(plugin.hooks)):
+            cause = "table: memo stores exact scores, so its plug-in can have no prune, reduce or MEMORY"
+            yield CombinationError(cause, "plugin", fix="use table: on")
+
+    def _faults(self) -> Iterator[OptionError]:
         changed, effective = self.traits(), vars(self) | self.implied()
+        if self.plugin:
+            yield from self._faults_of_plugin(self.plugin)
         if self.algorithm == "mcts":
             yield from self._faults_of_mcts()
         for key, traits in changed.items():

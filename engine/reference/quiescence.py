@@ -5,12 +5,12 @@ from collections import Counter
 import chess
 
 from engine.constants import INFINITY, MATE
-from engine.options import Options
+from engine.reference.hooks import Hooks
 from engine.reference.moves import captures_among, listed_moves
-from engine.static import static_score
 
 
-def quiesce(board: chess.Board, options: Options, counts: Counter[str], ply: int, alpha: int, beta: int) -> int:
+def quiesce(board: chess.Board, hooks: Hooks, counts: Counter[str], ply: int, alpha: int, beta: int) -> int:
+    options = hooks.options
     if board.is_checkmate():
         return ply - MATE
     full = options.quiescence == "full"
@@ -19,7 +19,7 @@ def quiesce(board: chess.Board, options: Options, counts: Counter[str], ply: int
     evading, best = full and board.is_check(), -INFINITY
     if not evading:
         counts["leaves"] += 1
-        best = static_score(board, options.evaluation)
+        best = hooks.evaluate(board, ply)
     moves = listed_moves(board, options)
     others = [move for move in moves if not board.is_capture(move) and (evading or move.promotion)]
     for move in captures_among(board, moves) + others:
@@ -27,6 +27,6 @@ def quiesce(board: chess.Board, options: Options, counts: Counter[str], ply: int
             break
         board.push(move)
         counts.update(nodes=1, qnodes=1)
-        best = max(best, -quiesce(board, options, counts, ply + 1, -beta, -max(alpha, best)))
+        best = max(best, -quiesce(board, hooks, counts, ply + 1, -beta, -max(alpha, best)))
         board.pop()
     return best

@@ -2,6 +2,7 @@
 
 import warnings
 from collections import Counter, defaultdict
+from functools import cached_property
 from time import perf_counter_ns, thread_time_ns
 
 import chess
@@ -9,13 +10,14 @@ import chess
 from engine.clocks import SHORTEST_CPU_NS
 from engine.constants import INFINITY, MATE, MAX_STATIC
 from engine.errors import OptionError
+from engine.exchange import exchange
 from engine.options import DEFAULT_DEPTH, Options
-from engine.reference.moves import captures_among, exchange, is_quiet, listed_moves
+from engine.reference.hooks import Hooks, PluginHooks
+from engine.reference.moves import captures_among, is_quiet, listed_moves
 from engine.reference.quiescence import quiesce
 from engine.reference.reductions import late_move_reduction, null_move_reduction, officers
 from engine.result import SearchResult
 from engine.rules import drawing_moves, no_move_error, require_sound
-from engine.static import static_score
 
 
 class ReferenceSearch:
@@ -24,6 +26,7 @@ class ReferenceSearch:
 
     A subclass with a `search` or `negamax` of its own is taken to add `quiescence: on` too, until it sets this.
     """
+    _cancel_at = 0
 
     def __init__(self, options: Options) -> None:
         self.options = options
@@ -35,6 +38,7 @@ class ReferenceSearch:
         self.killers: defaultdict[int, dict[chess.Move, int]] = defaultdict(dict)  # by ply: move -> weight
         self.history: Counter[tuple[int, int]] = Counter()
         self._replies: dict[tuple[bool, int, int], chess.Move] = {}  # by side to move and last move
+        self._hooks.forget()
 
     def search(self, board: chess.Board) -> SearchResult:
         self._refuse_what_it_lacks()
@@ -48,9 +52,11 @@ class ReferenceSearch:
         self.drawing, self.best_move = drawing_moves(board), moves[0]
         self.counts: Counter[str] = Counter()
         cpu_start, start = thread_time_ns(), perf_counter_ns()
+        self._hooks.start(board)
         score = self.negamax(board, depth, 0, -INFINITY, INFINITY)
         self.counts.update(time_ns=perf_counter_ns() - start, cpu_ns=thread_time_ns() - cpu_start)
         found = SearchResult(self.best_move, score, depth, len(moves), **self.counts)
+        vars(found).update(self._hooks.counts())
         if found.time_ns < SHORTEST_CPU_NS:
             found = found._replace(cpu_ns=None)
         return found._replace(score=None, depth=0) if self.stopped else found
@@ -61,13 +67,14 @@ class ReferenceSearch:
             return ply - MATE
         if depth <= 0:
             if self.options.quiescence and "quiescence" not in self.implements and not self._may_add_quiescence:
-                return quiesce(board, self.options, self.counts, ply, alpha, beta)
+                return quiesce(board, self._hooks, self.counts, ply, alpha, beta)
             self.counts["leaves"] += 1
-            return static_score(board, self.options.evaluation)
+            return self._hooks.evaluate(board, ply)
         enough = beta + self._tie_margin  # The least score that cuts off.
 
-        if ply > 0 and (reduction := null_move_reduction(board, self.options, depth, enough)):
+        if ply > 0 and (reduction := null_move_reduction(board, self._hooks, depth, ply, enough)):
             board.push(chess.Move.null())
+            self._hooks.played(ply + 1)
             self.counts.update(nodes=1, null_tries=1)
             score = self._test(board, depth - reduction - 1, ply + 1, enough)
             board.pop()
@@ -78,12 +85,17 @@ class ReferenceSearch:
                 self.counts["null_verifications"] += 1
                 depth = max(depth - reduction, 1)
 
+        self._hooks.enter(ply, depth, alpha, beta)
         moves = self.order(board, listed_moves(board, self.options), ply)
         remembered = self._remembered(board, ply)
-        best = -INFINITY if moves else 0  # stalemate
-        for number, move in enumerate(moves, 1):
-            score = self._score_of(board, move, number, depth, ply, alpha, beta)
-            if self.stopped:
+        best, number = -INFINITY if moves else 0, 0  # 0 is stalemate
+        for move in moves:
+            verdict = self._hooks.verdict(board, move, ply, alpha, number)
+            if verdict is None:
+                continue
+            number += 1
+            score = self._score_of(board, move, number, depth, ply, alpha, beta, verdict)
+            if self._is_due():
                 break
             if score > best:
                 best = score
@@ -91,7 +103,7 @@ class ReferenceSearch:
                     self.best_move = move
             if self.options.algorithm == "minimax":
                 continue
-            alpha, cut = max(alpha, score), score >= enough
+            cut = score >= enough
             if move in remembered:
                 self.counts.update({f"{remembered[move]}_tries": 1, f"{remembered[move]}_cutoffs": int(cut)})
             if self.options.captures == "see" and ply > 0 and board.is_capture(move):
@@ -100,7 +112,9 @@ class ReferenceSearch:
             if cut:
                 self.counts["cutoffs"] += 1
                 self.counts["first_move_cutoffs"] += number == 1
+                self._hooks.cut_off(board, move, ply, alpha, number)
                 break
+            alpha = max(alpha, score)
         return best
 
     def order(self, board: chess.Board, moves: list[chess.Move], ply: int) -> list[chess.Move]:
@@ -109,9 +123,11 @@ class ReferenceSearch:
             moves.sort(key=lambda m: 0 if board.is_capture(m) else -self.history[m.from_square, m.to_square])
         if self.options.killer == "weighted" and ply > 0:
             self.killers[ply] = dict(sorted(self.killers[ply].items(), key=lambda item: -item[1])[:2])
-        if remembered := list(self._remembered(board, ply)):
+        remembered, by_captures = list(self._remembered(board, ply)), self.options.captures != "off"
+        self._hooks.sort(board, moves, ply, lambda m: m in remembered or (by_captures and board.is_capture(m)))
+        if remembered:
             moves.sort(key=lambda m: remembered.index(m) if m in remembered else len(remembered))
-        if self.options.captures != "off":
+        if by_captures:
             captures = captures_among(board, listed_moves(board, self.options))
             losing = [move for move in captures if self.options.captures == "see" and exchange(board, move) < 0]
             moves = [m for m in captures if m not in losing] + [m for m in moves if m not in captures] + losing
@@ -136,11 +152,23 @@ class ReferenceSearch:
     def stop(self) -> None:
         self.stopped = True
 
+    def stop_at(self, moment_ns: int, last_iteration_ns: int = 0) -> None:
+        self._cancel_at = moment_ns
+
     def clear_stop(self) -> None:
-        self.stopped = False
+        self.stopped, self._cancel_at = False, 0
 
     def progress(self, turn: chess.Color) -> None:
         """There are no iterations to report on."""
+
+    @cached_property
+    def _hooks(self) -> Hooks:
+        return PluginHooks(self.options, self._is_due) if self.options.plugin else Hooks(self.options)
+
+    def _is_due(self) -> bool:
+        if self._cancel_at and self._cancel_at <= perf_counter_ns():
+            self.stopped = True
+        return self.stopped
 
     @property
     def _tie_margin(self) -> int:
@@ -167,13 +195,15 @@ class ReferenceSearch:
         return {m: name for m, name in found.items() if self.options.captures == "off" or not board.is_capture(m)}
 
     def _score_of(
-        self, board: chess.Board, move: chess.Move, number: int, depth: int, ply: int, alpha: int, beta: int
+        self, board: chess.Board, move: chess.Move, number: int, depth: int, ply: int, alpha: int, beta: int, verdict: int
     ) -> int:
-        """Search a node's `number`-th move: less deeply at first, if it is a late one."""
-        drawn = ply == 0 and move in self.drawing
-        reduction = 0 if drawn else late_move_reduction(board, self.options, move, depth, ply, number)
+        """Search a node's `number`-th move: less deeply at first, if it is a late one or a plug-in says so."""
+        drawn, depth = ply == 0 and move in self.drawing, depth - min(verdict, 0)
+        reduction = 0 if drawn else late_move_reduction(board, self._hooks, move, depth, ply, number)
+        reduction = min(reduction + max(verdict, 0), depth - 1)
         board.push(move)
-        self.counts.update(nodes=1, reductions=int(reduction > 0))
+        self._hooks.played(ply + 1)
+        self.counts.update(nodes=1, reductions=int(reduction > 0), extensions=int(verdict < 0))
         better = alpha + 1 - self._tie_margin
         score = self._test(board, depth - 1 - reduction, ply + 1, better) if reduction else 0
         if not drawn and (not reduction or score >= better):
@@ -188,6 +218,8 @@ class ReferenceSearch:
 
     def _refuse_what_it_lacks(self) -> None:
         """A search of a subclass's own may have added the option without saying so, and only gets a warning."""
+        if self.options.plugin and self._has_own_search:
+            raise OptionError(f"{type(self).__name__} has a search of its own, which would not call a plug-in", "plugin")
         lacking = [key for key in self.options.beyond_reference() if key not in self.implements]
         if lacking:
             kind, key = type(self), lacking[0]
@@ -203,7 +235,7 @@ class ReferenceSearch:
 
     def _score_after(self, board: chess.Board, move: chess.Move) -> int:
         board.push(move)
-        score = static_score(board, self.options.evaluation)
+        score = self._hooks.evaluate(board, 1)
         board.pop()
         return score
 

@@ -170,6 +170,6 @@ def _is_compiled(options: Options) -> bool:
 
 
 def _size(options: Options) -> tuple[object, ...]:
-    """What makes a searcher slow to build: the compiled engine in one of its builds, and its table or tree."""
+    """What makes a searcher slow to build: the compiled engine in one of its builds, its table or tree, a plug-in."""
     tree_mb = options.tree_mb * (options.algorithm == "mcts")
-    return _is_compiled(options), options.is_plain, options.table, options.table_mb, tree_mb
+    return _is_compiled(options), options.is_plain, options.table, options.table_mb, tree_mb, options.plugin

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from engine import values
-from engine.errors import CombinationError
+from engine.errors import OptionError
 from engine.options import LIMITS, OPTIONS, Options, read_option
 from engine.options.kinds import Amount, Graded, Option, Switch, Whole
+from engine.options.plugin import ParamsOption, PluginOption
 from engine.options.real import Real
 from engine.options.resolved import preset_values
 from engine.presets import PRESETS
@@ -43,7 +44,7 @@ class Settings:
                 kind = f"spin default {min(defaults[key] or 0, high)} min {low} max {high}"
             elif isinstance(option, Switch):
                 kind = f"check default {str(bool(defaults[key])).lower()}"
-            elif isinstance(option, Amount | Real):
+            elif isinstance(option, Amount | Real | PluginOption | ParamsOption):
                 kind = f"string default {option.word(defaults[key])}"
             else:
                 words = self._evaluations if key == "evaluation" else option.variants
@@ -67,6 +68,8 @@ class Settings:
             self.own[key] = _OWN[key].read(value)
         elif key in LIMITS and value == "0":
             self._given.pop(key, None)
+        elif key == "plugin" and value == str(self._entrant.plugin):
+            self._given[key] = self._entrant.plugin  # Its path starts from the config's folder, not the GUI's.
         elif key == "evaluation":
             self._given[key] = self._evaluations[values.choice(value, self._evaluations)]
         else:
@@ -90,6 +93,6 @@ class Settings:
         while True:
             try:
                 return Options.parse(given)
-            except CombinationError as error:
+            except OptionError as error:
                 warn(f"ignoring {_NAMES[error.path[0]]}: {error}")
                 del given[error.path[0] if error.path[0] in given else "preset"]

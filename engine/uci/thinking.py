@@ -7,7 +7,7 @@ from time import perf_counter_ns
 
 import chess
 
-from engine.errors import PositionError
+from engine.errors import PluginError, PositionError
 from engine.options import Options
 from engine.reference import ReferenceSearch
 from engine.result import SearchResult, mate_in
@@ -162,6 +162,8 @@ class Thinking:
                     searcher.search(chess.Board(_STALEMATE))
         except MemoryError as error:
             self._say(f"info string out of memory: {error}")
+        except PluginError as error:
+            self._say(f"info string {' '.join(str(error).split())}")
         finally:
             self._searched.set()
 

@@ -3,13 +3,12 @@
 from engine.core.board.attacks import PAWN, QUEEN, ROOK
 from engine.core.board.movegen import count_moves, list_all_moves
 from engine.core.board.position import is_capture, piece_of
-from engine.core.evaluate import evaluate
 from engine.core.intrinsics import popcount, signed
 from engine.core.jit import compiled, inlined
 from engine.core.mcts.chance import random_below
 from engine.core.mcts.results import DRAW, LOSS, WIN, result_of
 from engine.core.search.limits import must_stop
-from engine.core.search.tree import node_at, play
+from engine.core.search.tree import evaluate_node, node_at, play
 from engine.core.state import FIFTY_MOVES, Node, Position, State
 from engine.options import code_of
 
@@ -21,7 +20,7 @@ def _evaluated(state: State, leaf: Node) -> int:
     if not count_moves(leaf):
         return LOSS if leaf.position.checkers else DRAW
     state.counters.leaves += 1
-    return result_of(evaluate(state, leaf.position))
+    return result_of(evaluate_node(state, leaf))
 
 
 @inlined

@@ -30,6 +30,4 @@ def late_move_reduction(state: State, ply: int, depth: int, alpha: int, beta: in
     plies += 1 - is_improving(state, node) - is_principal(state.options, alpha, beta)
     if state.options.quiets:
         plies -= (merit_of(state, node, child.last_move) + _MERIT_A_PLY // 2) // _MERIT_A_PLY
-    plies = max(0, min(plies, depth - 2))
-    state.counters.reductions += plies > 0
-    return plies
+    return max(0, min(plies, depth - 2))

@@ -2,6 +2,7 @@
 
 from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.position import NO_MOVE
+from engine.core.hooks import PRUNED
 from engine.core.intrinsics import signed
 from engine.core.jit import compiled, merged
 from engine.core.search.check_extension import check_extension
@@ -12,6 +13,7 @@ from engine.core.search.limits import must_stop
 from engine.core.search.lmr import late_move_reduction
 from engine.core.search.null_move import null_move_reduction, play_null_move, trusts_null_move
 from engine.core.search.picker import next_move, start_moves
+from engine.core.search.plugin import note_window, plugin_verdict, tell_of_cutoff
 from engine.core.search.pruning import skips_move, weigh_quiet_moves
 from engine.core.search.pvs import tries_null_window
 from engine.core.search.recall import note_reply
@@ -62,6 +64,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     depth -= internal_reduction(state, depth, table_move)
 
     # Step 5. Search the moves in order, but for those that look hopeless.
+    note_window(state, node, depth, alpha, beta)
     start_moves(state, node, ply, table_move)
     original_alpha, best, best_move, searched = alpha, signed(-INFINITY), signed(NO_MOVE), signed(0)
     while True:
@@ -70,11 +73,14 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
             break
         if skips_move(state, node, move, depth, best):
             continue
+        verdict = plugin_verdict(state, node, move, alpha, searched)
+        if verdict == PRUNED:
+            continue
         if must_stop(state):
             return 0
         play(state, node, move, child)
         searched += 1
-        score = search_child(state, ply + 1, depth - 1, alpha, beta, searched)
+        score = search_child(state, ply + 1, depth - 1, alpha, beta, searched, verdict)
         if state.status:
             return 0
 
@@ -83,6 +89,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
             best, best_move = score, move
             if best >= beta:
                 learn_from_cutoff(state, node, ply, depth, move, searched)
+                tell_of_cutoff(state, node, move, alpha, searched)
                 break
             if best > alpha:
                 extend_line(node, move, child)
@@ -102,15 +109,22 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
 
 
 @merged
-def search_child(state: State, ply: int, depth: int, alpha: int, beta: int, number: int) -> int:
-    """The score of a node's `number`-th move, which led to the child at `ply`. The window is the parent's."""
+def search_child(state: State, ply: int, depth: int, alpha: int, beta: int, number: int, verdict: int) -> int:
+    """The score of a node's `number`-th move, which led to the child at `ply`. The window is the parent's.
+
+    `verdict` is the plies that a plug-in takes off, or if it is negative, adds.
+    """
+    depth -= min(verdict, 0)
     if is_leaf(state, depth):
         score = -leaf_score(state, node_at(state, ply), ply)
     else:
         reduction = late_move_reduction(state, ply - 1, depth + 1, alpha, beta, number)
-        score = -negamax(state, ply, depth - reduction, -alpha - 1, -alpha) if reduction else alpha
+        reduction, score = min(reduction + max(verdict, 0), depth), alpha
+        if reduction:
+            score = -negamax(state, ply, depth - reduction, -alpha - 1, -alpha)
+            state.counters.reductions += 1
+            state.counters.researches += score > alpha and not state.status
         if not reduction or (score > alpha and not state.status):
-            state.counters.researches += reduction > 0
             null_window = tries_null_window(state.options, number)
             score = -negamax(state, ply, depth, -alpha - 1 if null_window else -beta, -alpha)
             if null_window and alpha < score < beta and not state.status:

@@ -1,4 +1,4 @@
-"""The move picker: table move, captures, killers, countermove, the rest by history or in base order, losing captures.
+"""The move picker: table move, captures, killers, countermove, the rest, and losing captures.
 
 Moves come in batches, and a batch is listed only when the ones before it failed to cut off. That saves
 time and changes nothing: the order is the one that sorting the whole list on entry would give. Only `quiets` reads
@@ -15,6 +15,7 @@ from engine.core.search.captures import is_put_off, list_losing_captures, put_of
 from engine.core.search.countermove import countermove_for
 from engine.core.search.history import sort_by_history
 from engine.core.search.killers import fetch_killers
+from engine.core.search.plugin import lists_again, orders_on_entry, sort_by_plugin
 from engine.core.search.pruning import leave_out_dropped
 from engine.core.search.quiets import sort_quiets
 from engine.core.search.tree import node_at
@@ -32,6 +33,17 @@ def start_moves(state: State, node: Node, ply: int, table_move: int) -> None:
         _list_all(state, node_at(state, ply - 1))
     _start(state, node, table_move)
     fetch_killers(state, node, ply)
+    if orders_on_entry(state):
+        _order_now(state, node, ply)
+
+
+@compiled
+def _order_now(state: State, node: Node, ply: int) -> None:
+    _list_all(state, node)
+    if lists_again(state):
+        _start(state, node, node.picker.table_move)
+        fetch_killers(state, node, ply)
+        node.picker.is_ranked = 1
 
 
 @inlined
@@ -65,7 +77,7 @@ def _start(state: State, node: Node, table_move: int) -> None:
 def _start_techniques(state: State, node: Node) -> None:
     picker = node.picker
     picker.countermove = countermove_for(state, node)
-    picker.countermove_at = picker.quiets_dropped = picker.losing_count = 0
+    picker.countermove_at = picker.quiets_dropped = picker.losing_count = picker.is_ranked = 0
     picker.losing_from = MAX_MOVES
 
 
@@ -105,6 +117,7 @@ def _list_batch(state: State, node: Node) -> bool:
             _drop_early(node, start)
             sort_by_history(state, node, start)
             sort_quiets(state, node, start)
+            sort_by_plugin(state, node, start)
             list_losing_captures(state, node)
     return node.count > start
 

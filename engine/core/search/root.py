@@ -10,6 +10,7 @@ from engine.core.search.limits import must_stop
 from engine.core.search.memo import MEMO, memo_minimax
 from engine.core.search.negamax import search_child
 from engine.core.search.picker import list_root_moves
+from engine.core.search.plugin import note_window, tell_of_cutoff
 from engine.core.search.recall import clear_seen_replies, prefer_seen_replies
 from engine.core.search.root_sort import sort_root
 from engine.core.search.table import has_table
@@ -46,6 +47,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
     The table is neither asked nor told, as draws by history make the root's value depend on the game.
     """
     root, child = state.stack[0], state.stack[1]
+    note_window(state, root, depth, alpha, beta)
     _order_root(state)
     original_alpha, best = alpha, signed(-INFINITY)
     for index in range(root.count):
@@ -59,16 +61,18 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
         elif state.options.table == MEMO:
             score = -memo_minimax(state, signed(1), depth - 1)
         else:
-            score = search_child(state, signed(1), depth - 1, alpha, beta, index + 1)
+            score = search_child(state, signed(1), depth - 1, alpha, beta, index + 1, signed(0))
         if state.status:
             break
         if score > best:
-            best, alpha = score, raised_alpha(state.options, alpha, score)
+            best = score
             if best > original_alpha:
                 state.root_move, state.root_score = move, score
                 extend_line(root, move, child)
                 prefer_seen_replies(state)
             if best >= beta:
                 learn_from_cutoff(state, root, signed(0), depth, move, index + 1)
+                tell_of_cutoff(state, root, move, alpha, index + 1)
                 break
+            alpha = raised_alpha(state.options, alpha, best)
     return best

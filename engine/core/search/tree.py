@@ -1,11 +1,12 @@
 """Going down the tree, and what a node knows of itself."""
 
-from engine.constants import INFINITY, MATE
+from engine.constants import INFINITY, MATE, MAX_STATIC
 from engine.core.board.movegen import is_checkmate
 from engine.core.board.position import make_move
 from engine.core.evaluate import evaluate
-from engine.core.intrinsics import unsigned
-from engine.core.jit import inlined
+from engine.core.hooks import call_hook
+from engine.core.intrinsics import signed, unsigned
+from engine.core.jit import compiled, inlined
 from engine.core.state import Node, State
 
 UNKNOWN = INFINITY + 1
@@ -25,11 +26,24 @@ def play(state: State, node: Node, move: int, child: Node) -> None:
     state.counters.nodes += 1
 
 
+@compiled
+def _with_term(state: State, node: Node, score: int) -> int:
+    score += call_hook(state.hooks.evaluate, state, node, score, signed(0), signed(0))
+    return max(-MAX_STATIC, min(MAX_STATIC, score))
+
+
+@inlined
+def evaluate_node(state: State, node: Node) -> int:
+    """The evaluation, with a plug-in's term."""
+    score = evaluate(state, node.position)
+    return _with_term(state, node, score) if state.hooks.evaluate else score
+
+
 @inlined
 def static_score(state: State, node: Node) -> int:
     """For a technique to judge a node by. It is worked out once, when first asked for, and counts no leaf."""
     if node.cached_score == UNKNOWN:
-        node.cached_score = evaluate(state, node.position)
+        node.cached_score = evaluate_node(state, node)
     return node.cached_score
 
 
@@ -47,7 +61,7 @@ def leaf_score(state: State, node: Node, ply: int) -> int:
     if is_checkmate(node):
         return ply - MATE
     state.counters.leaves += 1
-    return evaluate(state, node.position)
+    return evaluate_node(state, node)
 
 
 @inlined

@@ -34,13 +34,17 @@ def lowered(out: Emitter, value: Value) -> Value:
     """A known number or table as one that running code can hold. Anything else stays as it is."""
     if not isinstance(value.kind, Known):
         return value
+    if written := out.tables.get(id(value.kind.value)):
+        return Value(*written[1])
     item = _plain(value.kind.value)
     if not isinstance(item, (Real, *_FLAGS, *_LISTS)):
         return value
     kind: Kind = BOOL if isinstance(item, _FLAGS) else _kind_of([item])
     if isinstance(kind, Group) and kind.cls is tuple and len(set(kind.parts)) == 1:
         kind = Row(kind.parts[0], False)
-    return Value(kind, _constant(out.module, item, kind))
+    found = Value(kind, _constant(out.module, item, kind))
+    out.tables[id(value.kind.value)] = value.kind.value, found
+    return found
 
 
 def _plain(item: Any) -> Any:

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 
+from engine.constants import FAILED
 from engine.plugins.compiler.kinds import ADDRESS, FLAG, WIDE, WIDE_CELL, WORD
 
-FAILED = -(1 << 63)
-"""What a function returns when it has left a Python exception pending."""
 MOST_SHOWN = 4
 _ROUNDS_A_POLL = 1 << 20
 _ARENA_BYTES = 1 << 22
@@ -46,6 +45,8 @@ class Emitter:
         """Whether the code being written can be reached."""
         self.line = 0
         """The line of the user's file that it belongs to."""
+        self.tables: dict[int, tuple[object, Any]] = {}
+        """By `id`: each table that is written into the module, and its value there."""
         self._heard, self._arena_used = self.variable(WORD, 0), self.variable(WORD, 0)
 
     def variable(self, kind: Any, initial: int | None = None) -> Any:

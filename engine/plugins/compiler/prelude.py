@@ -154,12 +154,16 @@ def _extreme(items: Iterable[float], greatest: bool, default: float | None) -> f
 def _min(*items: Any, default: float | None = None) -> float:
     if len(items) == 1:
         return _extreme(items[0], False, default)
+    if len(items) == 2:
+        return items[1] if items[1] < items[0] else items[0]  # type: ignore[no-any-return]
     return _extreme(items, False, default)
 
 
 def _max(*items: Any, default: float | None = None) -> float:
     if len(items) == 1:
         return _extreme(items[0], True, default)
+    if len(items) == 2:
+        return items[1] if items[1] > items[0] else items[0]  # type: ignore[no-any-return]
     return _extreme(items, True, default)
 
 

@@ -1,0 +1,77 @@
+"""Run a plug-in's file, for its functions and tables."""
+
+import ast
+import functools
+import linecache
+import traceback
+import zlib
+from collections.abc import Mapping
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from engine.errors import PluginError
+from engine.plugin_file import LARGEST_NUMBER, Plugin
+
+MOST_MEMORY = 1 << 22
+IMPORTS = {
+    **{name: f"add `from engine.plugins import {name}`" for name in ("distance", "popcount", "squares", "Move", "Node")},
+    **{name: f"add `import {name}`" for name in ("chess", "math")},
+}
+"""Hints, by the name that is not defined."""
+
+
+def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) -> dict[str, Any]:
+    """Its global names, beside those `given`. NumPy's numbers become Python's, which do not wrap around."""
+    linecache.cache[plugin.path] = len(plugin.source), None, plugin.source.splitlines(keepends=True), plugin.path
+    names: dict[str, Any] = {"__name__": "plyground_plugin", "__file__": plugin.path, **given}
+    try:
+        exec(compile(tree or plugin.source, plugin.path, "exec", dont_inherit=True), names)
+    except (Exception, SystemExit) as error:
+        raise located(plugin, error) from error
+    for name, value in names.items():
+        if isinstance(value, np.ndarray | np.generic):
+            names[name] = value.astype(object)
+    memory = names.get("MEMORY", 1)
+    if not isinstance(memory, int) or not 1 <= memory <= MOST_MEMORY:
+        raise PluginError(plugin.name, None, f"MEMORY is a number of integers, from 1 to {MOST_MEMORY:,}")
+    return names
+
+
+def located(plugin: Plugin, error: BaseException) -> PluginError:
+    """At the last line of the user's file that it passed through."""
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == plugin.path]
+    hint = IMPORTS.get(error.name or "") if isinstance(error, NameError) else None
+    cause = ": ".join(filter(None, [type(error).__name__, str(error)])) + f"; {hint}" * bool(hint)
+    return PluginError(plugin.name, lines[-1] if lines else None, cause)
+
+
+@functools.lru_cache(maxsize=64)
+def tables_checksum(plugin: Plugin) -> str:
+    """They may come from other files, which the hash of the source does not cover. Raises `PluginError`."""
+    first, second = ({name: _contents(own) for name, own in run_file(plugin).items()} for _ in range(2))
+    for name in first:
+        if first[name] != second.get(name):
+            fix = "seed what it draws from, as with random.Random(1)"
+            raise PluginError(plugin.name, None, f"{name} differs each time that the file is run; {fix}")
+    return f"{zlib.crc32(repr([own for name, own in first.items() if name != '__builtins__']).encode()):08x}"
+
+
+def counted(plugin: Plugin, counts: list[int]) -> dict[str, int]:
+    """By column."""
+    for name, count in zip(plugin.counters, counts, strict=True):
+        if abs(count) >= LARGEST_NUMBER:
+            raise PluginError(plugin.name, None, f"the counter {name} ended at {count}, past the limit of 15 digits")
+    return dict(zip(plugin.columns, counts, strict=True))
+
+
+def _contents(value: object) -> object:
+    """Its numbers, and nothing else."""
+    if isinstance(value, Mapping):
+        return _contents(list(value.values()))
+    if isinstance(value, np.ndarray):
+        return _contents(value.tolist())
+    if isinstance(value, list | tuple):
+        return [_contents(item) for item in value]
+    return repr(value) if isinstance(value, Number) and value is not False else None

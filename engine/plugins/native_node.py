@@ -1,0 +1,150 @@
+"""`api.Node` on the engine's own state, and the functions that the engine calls.
+
+This file is never run: `compiler` turns it into machine code, with the user's functions and the engine's board inside.
+The engine sees every position from the side to move, so Black's squares are turned back here.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import chess
+
+from engine.constants import INFINITY, MAX_DEPTH
+from engine.core.board.attacks import PAWN, PAWN_ATTACKS, piece_attacks
+from engine.core.board.checks import gives_check
+from engine.core.board.exchange import exchange
+from engine.core.board.position import FROM_TO, NO_MOVE, is_capture, origin_of, piece_on, promotion_of, target_of
+from engine.core.hooks import PRUNED
+from engine.core.intrinsics import flip, lowest
+from engine.core.state import Node, State
+from engine.plugins import api
+from engine.plugins.api import Move, checked_color, checked_piece, checked_square, require_offered
+
+Hook = Callable[..., Any]
+
+
+class NativeNode(NamedTuple):
+    own: Any
+    node: Node
+    turn: bool
+    offered: int
+    depth: int
+    alpha: int
+    beta: int
+    moves_searched: int
+    static_score: int
+
+    noun = "node"  # type: ignore[misc]
+    public = tuple(name for name in vars(api.Node) if not name.startswith("_"))  # type: ignore[misc]
+
+    @property
+    def ply(self) -> int:
+        return self.node.ply
+
+    @property
+    def in_check(self) -> bool:
+        return self.node.position.checkers != 0
+
+    @property
+    def last_move(self) -> Move:
+        return _absolute(self.node.last_move, not self.turn) if self.node.last_move & FROM_TO else Move(0, 0, 0)
+
+    @property
+    def params(self) -> Any:
+        return self.own.params
+
+    @property
+    def counters(self) -> Any:
+        return self.own.counters
+
+    @property
+    def memory(self) -> Any:
+        return self.own.memory
+
+    def pieces(self, piece_type: int, color: bool) -> int:
+        position = self.node.position
+        found = position.pieces[checked_piece(piece_type, color) - 1]
+        return self.turned(found & (position.us if color == self.turn else position.them))
+
+    def king(self, color: bool) -> int:
+        return lowest(self.pieces(chess.KING, checked_color(color)))
+
+    def piece_type_at(self, square: int) -> int:
+        position, seen = self.node.position, checked_square(square) ^ _view(self.turn)
+        return piece_on(position, seen) + 1 if (position.us | position.them) >> seen & 1 else 0
+
+    def attacks(self, square: int) -> int:
+        position, seen = self.node.position, checked_square(square) ^ _view(self.turn)
+        occupied, piece = position.us | position.them, piece_on(position, seen)
+        if not occupied >> seen & 1:
+            return 0
+        if piece != PAWN:
+            return self.turned(piece_attacks(piece, seen, occupied))
+        return self.turned(PAWN_ATTACKS[seen] if position.us >> seen & 1 else flip(PAWN_ATTACKS[seen ^ 56]))
+
+    def is_capture(self, move: Move) -> bool:
+        return is_capture(self.node.position, self.code_of(move))
+
+    def gives_check(self, move: Move) -> bool:
+        return gives_check(self.node.position, self.code_of(move))
+
+    def see(self, move: Move) -> int:
+        return exchange(self.node.position, self.code_of(move), -INFINITY, INFINITY)
+
+    def turned(self, squares: int) -> int:
+        return squares if self.turn else flip(squares)
+
+    def code_of(self, move: Move) -> int:
+        require_offered(move, _absolute(self.offered, self.turn))
+        return self.offered
+
+
+def _view(turn: bool) -> int:
+    return 0 if turn else 56
+
+
+def _absolute(move: int, turn: bool) -> Move:
+    promotion = promotion_of(move)
+    return Move(origin_of(move) ^ _view(turn), target_of(move) ^ _view(turn), promotion + 1 if promotion else 0)
+
+
+def _turn(state: State, node: Node) -> bool:
+    return not (state.request.black ^ node.ply) & 1
+
+
+def _ask(hook: Hook, own: Any, state: State, node: Node, move: int, alpha: int, searched: int) -> Any:
+    free_lists()
+    turn = _turn(state, node)
+    seen = NativeNode(own, node, turn, move, node.depth, alpha, node.beta, searched, node.cached_score)
+    return hook(seen, _absolute(move, turn))
+
+
+def free_lists() -> None:
+    """Those that the last call made. The compiler supplies this."""
+
+
+def order(hook: Hook, own: Any, state: State, node: Node, start: int, _a: int, _b: int) -> int:
+    for at in range(start, node.count):
+        state.sort_keys[at] = _ask(hook, own, state, node, node.moves[at], node.alpha, 0)
+    return 0
+
+
+def on_cutoff(hook: Hook, own: Any, state: State, node: Node, move: int, alpha: int, searched: int) -> int:
+    _ask(hook, own, state, node, move, alpha, searched)
+    return 0
+
+
+def evaluate(hook: Hook, own: Any, state: State, node: Node, score: int, _a: int, _b: int) -> int:
+    term: int = hook(NativeNode(own, node, _turn(state, node), NO_MOVE, 0, -INFINITY, INFINITY, 0, score))
+    return max(-2 * INFINITY, min(2 * INFINITY, term))
+
+
+def weigh(
+    prune: Hook | None, reduce: Hook | None, own: Any, state: State, node: Node, move: int, alpha: int, searched: int
+) -> int:
+    if prune is not None and searched and _ask(prune, own, state, node, move, alpha, searched):
+        return PRUNED
+    if reduce is None:
+        return 0
+    plies: int = _ask(reduce, own, state, node, move, alpha, searched)
+    return max(-2 * MAX_DEPTH, min(2 * MAX_DEPTH, plies))
