@@ -16,6 +16,8 @@ from engine.evaluations import evaluation_spec
 from engine.options import LIMITS, OPTIONS, Options
 from engine.searcher import Searcher
 
+PLUGIN_TABLES = "the tables of "
+"""How the name of a plug-in's fingerprint starts."""
 _POSITIONS = (
     chess.STARTING_FEN,
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
@@ -68,7 +70,7 @@ def fingerprints(options: Options) -> dict[str, str]:
     if options.plugin:  # The hash of its source covers the rest of it.
         from engine.plugins.loading import tables_checksum
 
-        tables = {f"the tables of {options.plugin}": tables_checksum(options.plugin)}
+        tables = {PLUGIN_TABLES + options.plugin.name: tables_checksum(options.plugin)}
         return fingerprints(replace(options, plugin=None, params=None)) | tables
     algorithm, evaluation = options.algorithm, options.evaluation
     if algorithm == "mcts":

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from engine import OptionError, Options, values
 from engine.options import OPTIONS, read_option
+from engine.options.plugin import InFolder
 from harness.config.document import Document, KeyPath, listed, missing_space, native
 from harness.config.sections import MAX_ENTRANTS, MAX_GAMES, read_label
 from harness.config.sweeps import Point, Sweep, depths, family_of
@@ -92,6 +93,9 @@ class _Entry:
     def error(self, message: str, *keys: str) -> InputError:
         return self._document.error(self._place(keys), message, _Refusal)
 
+    def invalid(self, message: str, *keys: str) -> InputError:
+        return self._document.error(self._place(keys), message)
+
     def note(self, text: str) -> None:
         self._notes.append(text)
 
@@ -113,12 +117,17 @@ class _Entry:
         for at, item in enumerate(listed(given)):
             try:
                 for value in depths(item) if key == "depth" else [item]:
-                    located = self._document.with_paths(value) if key == "evaluation" else value
-                    choices.setdefault(read_option(key, located), value)
+                    choices.setdefault(read_option(key, self._located(key, value)), value)
             except OptionError as error:
                 inner: KeyPath = error.path[1:] if item is given else (at, *error.path[1:])
                 raise self._document.error(self._place((key, *inner)), str(error)) from None
         return choices
+
+    def _located(self, key: str, value: object) -> object:
+        """Paths start from the config's folder."""
+        if key == "plugin":
+            return InFolder(self.folder, value)
+        return self._document.with_paths(value) if key == "evaluation" else value
 
 
 class _SweptEntry(_Entry):
@@ -183,13 +192,13 @@ def _takes_effect(key: str, asked: Mapping[str, Any], entrant: Entrant) -> bool:
     options = entrant.player
     if not isinstance(options, Options) or key not in OPTIONS:
         return True
-    whole, needed = OPTIONS[key].traits().get("part_of", (key, (asked[key],)))
-    return getattr(options, whole) in needed
+    return not options.is_idle(key) if "part_of" in OPTIONS[key].traits() else getattr(options, key) == asked[key]
 
 
 def _why_idle(key: str) -> str:
-    if key in OPTIONS and (part_of := OPTIONS[key].traits().get("part_of")):
-        return f"it needs '{part_of[0]}: {part_of[1][0]}'"
+    option = OPTIONS.get(key.partition(".")[0])
+    if option and (part_of := option.traits().get("part_of")):
+        return f"it needs '{part_of[0]}: {part_of[1][0]}'" if part_of[1] else f"it needs a {part_of[0]}"
     return "the entry's other options settle it, or ignore it"
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine import values
+from engine import Options, values
+from engine.plugin_file import Plugin
 from harness.books import Book, Position, read_epd_line, read_positions
 from harness.config.document import Document, KeyPath, read_document
 from harness.config.entrants import read_entrants
@@ -57,6 +58,15 @@ class Experiment:
     def players(self) -> list[Entrant]:
         """All that a worker may have to start."""
         return [*self.entrants, *filter(None, [self.judge])]
+
+    @property
+    def plugins(self) -> dict[Plugin, Entrant]:
+        """With the first entrant that has each."""
+        found: dict[Plugin, Entrant] = {}
+        for entrant in self.entrants:
+            if isinstance(entrant.player, Options) and entrant.player.plugin:
+                found.setdefault(entrant.player.plugin, entrant)
+        return found
 
     def one_of_each_entry(self) -> list[Entrant]:
         """And one for each swept value. The other entrants share their program, file and options with these."""
@@ -124,6 +134,7 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
         _read_suite(experiment, settings.positions, quiet)
     for entrant in experiment.one_of_each_entry():
         experiment.inputs |= entrant.inputs()
+    experiment.inputs |= {plugin.name: plugin.sha256 for plugin in experiment.plugins}
     return experiment
 
 

@@ -19,7 +19,7 @@ LIMIT_KEYS = (*LIMITS, "tc")
 """A name ends in their values, so they need no tag."""
 _PLAYER_KEYS = ("algorithm", "uci", "python")
 """They say who plays, so an unnamed entrant's name starts with their value."""
-_SELF_EXPLAINING = (*_PLAYER_KEYS, "options", "evaluation", "evaluation.base", "evaluation.file")
+_SELF_EXPLAINING = (*_PLAYER_KEYS, "options", "params", "evaluation", "evaluation.base", "evaluation.file")
 _RIVALS = {"evaluation.base": "file", "evaluation.file": "base"}
 """An evaluation starts from one or the other."""
 _LONGEST_WORD = 24
@@ -41,7 +41,7 @@ class Setting(NamedTuple):
 
     def plain(self, entrant: Entrant) -> Any:
         """The value as the manifest has it, for an entrant that took it."""
-        if self.key in LIMIT_KEYS:
+        if self.key in (*LIMIT_KEYS, "plugin"):
             return entrant.describe()[self.key]
         if (option := OPTIONS.get(self.key)) and _find(self.value, ["file"]) is None:
             return option.plain(option.read(self.value))
@@ -99,11 +99,13 @@ class Sweep:
             raise self._document.error(place, f"cannot sweep '{key}'; {self._hint(key, root)}")
         if not dot:
             return (root,)
-        if root not in ("options", "evaluation") or not rest:
+        if root not in ("options", "evaluation", "params") or not rest:
             fix = f"sweep '{root}' itself" if rest else "name a key after the dot"
             raise self._document.error(place, f"cannot sweep '{key}'; {fix}")
         if root == "evaluation":
             return (root, *(part.strip().lower() for part in rest.split(".")))
+        if root == "params":
+            return root, rest
         options = self._entry.get("options")
         names = list(map(str, options)) if isinstance(options, Mapping) else []
         if self._kind.kind == "uci":  # UCI's options are flat, and their names ignore case.
@@ -118,6 +120,8 @@ class Sweep:
             return hint if "." in key else f"for the player's own option, write 'options.{key}'; or else {hint}"
         if root == "options":
             return "options are for uci and python entries; a built-in entrant's have no prefix, like 'table_mb'"
+        if "plugin" in self._entry and root not in (*EVALUATION_KEYS, *PIECE_NAMES):
+            return f"for a plug-in's parameter, write 'params.{key}'; or else {hint}"
         if root in (*EVALUATION_KEYS, *PIECE_NAMES):
             return f"write 'evaluation.{'pieces.' * (root in PIECE_NAMES)}{key}'"
         return hint
@@ -176,7 +180,7 @@ def tag(key: str, value: object) -> str:
     """
     if key in LIMIT_KEYS:
         return ""
-    label = re.sub(r"^options\.|^evaluation\.(pieces\.)?|(?<=^evaluation\.ending\.)pieces\.|[\s+]", "", key)
+    label = re.sub(r"^options\.|^params\.|^evaluation\.(pieces\.)?|(?<=^evaluation\.ending\.)pieces\.|[\s+]", "", key)
     return _word(value) if key in _SELF_EXPLAINING else f"{label}={_word(value)}"
 
 

@@ -3,19 +3,23 @@
 import itertools
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from time import perf_counter_ns
 from typing import Any, ClassVar, Self
 
 import chess
 
-from engine import Options, Searcher, SearchResult
-from engine.errors import CombinationError
+from engine import OptionError, Options, PluginError, Searcher, SearchResult
+from engine.errors import CombinationError, EndlessLoop
 from engine.options import OPTIONS
 from engine.signature import fingerprints
 from engine.time_manager import ENDLESS, Clock, allot
-from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, name_of, read_controls
-from harness.players.protocol import Limit
+from harness.errors import RunError
+from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial, name_of, read_controls
+from harness.players.outside import Patience, read_timeout
+from harness.players.protocol import Forfeit, Limit
+from harness.players.termination import Termination
 from harness.players.time_control import TimeControl
 
 _BRANCHING = 30
@@ -25,11 +29,13 @@ _NODES_A_SECOND = {"compiled": 3e7, "reference": 3e4, "mcts": 5e6}
 @dataclass(frozen=True)
 class BuiltinEntrant(Entrant):
     kind = "builtin"
-    keys = (*OPTIONS, *CLOCK_KEYS)
+    keys = (*OPTIONS, *CLOCK_KEYS, "timeout_s")
     node_source = "plyground"
     defaults: ClassVar[dict[str, Any]] = Options().as_dict()
 
     player: Options
+    timeout_s: float | None = None
+    """Only with a plug-in."""
 
     @classmethod
     def read(cls, entry: Entry, name: str | None) -> list[Self]:
@@ -41,6 +47,8 @@ class BuiltinEntrant(Entrant):
             except CombinationError as error:
                 skipped.append(error)
                 continue
+            except OptionError as error:
+                raise entry.invalid(str(error), *error.path) from None
             nodes = options.nodes and combination.get("nodes") if control else options.nodes
             valid[options, control] = Limit(options.depth, nodes, options.time_ms)
         if not valid:
@@ -52,16 +60,30 @@ class BuiltinEntrant(Entrant):
         for (options, control), limit in valid.items():
             family = _named_family(name, options, varied) if name else options.family
             entrants.append(cls(name_of(family, limit, control), family, limit, options, control=control))
-        return entrants
+        timeout_s = read_timeout(entry)
+        if timeout_s and not any(options.plugin for options, _ in valid):
+            raise entry.error("timeout_s is for a plug-in, a UCI engine or a Python class; use time_ms", "timeout_s")
+        return [replace(own, timeout_s=timeout_s) if own.player.plugin else own for own in entrants]
 
     def settings(self) -> dict[str, Any]:
-        return self.player.as_dict()
+        return self.player.as_dict() | ({"timeout_s": self.timeout_s} if self.timeout_s else {})
+
+    def check(self, *, run_python: bool, limits: Collection[str] = ()) -> Trial:
+        if self.player.plugin:
+            from harness.players.plugin_trial import try_plugin  # Late, as it imports NumPy.
+
+            try:
+                try_plugin(self.player)
+            except PluginError as error:
+                raise Forfeit(Termination.EXCEPTION, str(error), "plugin") from None
+        return Trial()
 
     def fingerprints(self) -> dict[str, str]:
         return fingerprints(self.player)
 
     def start(self) -> "BuiltinPlayer":
-        return BuiltinPlayer(self.player, paced=not any(self.limit))
+        paced = not any(self.limit)
+        return _WithPlugin(self, paced) if self.player.plugin else BuiltinPlayer(self.player, paced)
 
     @property
     def megabytes(self) -> int:
@@ -128,3 +150,26 @@ class BuiltinPlayer:
 
     def close(self) -> None:
         """It holds nothing but memory."""
+
+
+class _WithPlugin(BuiltinPlayer):
+    """A plug-in that is too slow forfeits the game. Any other fault stops the run, as its later rows would mislead."""
+
+    def __init__(self, entrant: BuiltinEntrant, paced: bool) -> None:
+        super().__init__(entrant.player, paced)
+        self._name = entrant.name
+        self._patience = entrant.timeout_s and Patience(entrant.timeout_s + (entrant.limit.time_ms or 0) / 1000)
+
+    def play(self, board: chess.Board, clock: Clock | None = None) -> SearchResult:
+        patience = None if clock else self._patience
+        deadline = perf_counter_ns() + int(patience.seconds * 1e9) if patience else 0
+        self._searcher.stop_at(deadline)
+        try:
+            found = super().play(board, clock)
+        except EndlessLoop as error:
+            raise Forfeit(Termination.TIMEOUT, str(error)) from None
+        except PluginError as error:
+            raise RunError(f"{error} ({self._name}, searching {board.fen()})") from None
+        if patience and perf_counter_ns() >= deadline:
+            raise patience.forfeit()
+        return found

@@ -34,7 +34,11 @@ class Entry(Protocol):
     def options(self) -> dict[str, Any]:
         """What stands under `options`, for code that is not ours."""
 
-    def error(self, message: str, *keys: str) -> InputError: ...
+    def error(self, message: str, *keys: str) -> InputError:
+        """For values that do not go together. A sweep skips that combination."""
+
+    def invalid(self, message: str, *keys: str) -> InputError:
+        """For a mistake, which no sweep may skip."""
 
     def note(self, text: str) -> None: ...
 

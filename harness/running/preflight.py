@@ -4,8 +4,10 @@ import contextlib
 import itertools
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine import PluginError
 from harness.config import Experiment
 from harness.matches.stages import Totals
 from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
@@ -41,6 +43,23 @@ def try_players(experiment: Experiment, *, python: bool) -> Findings:
             if id_name := id_names[setup]:
                 found.id_names[entrant.name] = id_name
     return found
+
+
+def compare_backends(experiment: Experiment) -> Iterator[str]:
+    """A line on each plug-in. Raises `InputError`, but for one that is only ever run as plain Python."""
+    for plugin, entrant in experiment.plugins.items():
+        from harness.players import plugin_trial  # Late, as it imports NumPy.
+
+        try:
+            positions, nodes = plugin_trial.compare_backends(entrant.player)
+        except PluginError as error:
+            users = [own.player for own in experiment.entrants if getattr(own.player, "plugin", None) == plugin]
+            if any(options.backend == "compiled" for options in users):
+                raise experiment.document.error((*experiment.entry_paths[entrant.name], "plugin"), str(error)) from None
+            yield f"{plugin} runs only with backend: reference ({error})"
+        else:
+            agreement = f"compiled and plain Python agree on {positions} position(s), {nodes:,} nodes"
+            yield f"{plugin}: {agreement if positions else 'as plain Python it is too slow to compare'}"
 
 
 def _try(experiment: Experiment, entrant: Entrant, python: bool, limits: list[str]) -> Trial:

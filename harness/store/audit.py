@@ -269,7 +269,7 @@ def _why_unreadable(source: Source, line: bytes) -> str:
                 return "white_score must be 1, 0.5 or 0 in every row"
             if column in ("fen", "opening_fen"):
                 return f"{column} is '{cell[:90]}', which is no FEN"
-            if column in layout.NUMBERS:
+            if layout.is_number(column):
                 return f"{column} is '{cell[:40]}', not a plain number; a spreadsheet may have added separators"
     return "the row has a stray quote or control character"
 

@@ -19,7 +19,7 @@ def read_rows(file: IO[bytes], span: range, names: Sequence[str], wanted: Sequen
         "names": [f"repeat {at}" if name in names[:at] else name for at, name in enumerate(names)],
         "index_col": False,
         "usecols": present,
-        "dtype": {column: "float64" if column in layout.NUMBERS else "str" for column in present},
+        "dtype": {column: "float64" if layout.is_number(column) else "str" for column in present},
         "keep_default_na": False,
         "na_values": [""],
         "chunksize": _CHUNK_ROWS,
@@ -35,12 +35,12 @@ def read_rows(file: IO[bytes], span: range, names: Sequence[str], wanted: Sequen
 
 
 def _empty(column: str, size: int) -> "pd.Series[Any]":
-    cells: pd.Series[Any] = pd.Series(index=range(size), dtype="float64" if column in layout.NUMBERS else "str")
-    return cells if column in layout.NUMBERS else cells.astype("category")
+    cells: pd.Series[Any] = pd.Series(index=range(size), dtype="float64" if layout.is_number(column) else "str")
+    return cells if layout.is_number(column) else cells.astype("category")
 
 
 def _compact(chunk: pd.DataFrame) -> pd.DataFrame:
-    for column in chunk.columns.difference(list(layout.NUMBERS)):
+    for column in [own for own in chunk.columns if not layout.is_number(own)]:
         cells = chunk[column].astype("category")
         if any(layout.unguarded(text) != text for text in cells.cat.categories):
             cells = cells.map(layout.unguarded, na_action="ignore").astype("str").astype("category")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from engine.signature import PLUGIN_TABLES
 from harness.store.manifest import Manifest
 
 _ONLY_LABELS = ("name", "baseline")
@@ -42,8 +43,9 @@ def has_judge(manifest: Manifest) -> bool:
 
 
 def _take_out_new_timeouts(before: dict[str, Any], after: dict[str, Any]) -> None:
-    """A class that hangs with no `timeout_s` can be given one. Nothing had timed out, so the old rows stand."""
-    untimed = {own["entrant"] for own in before["entrants"] if own["kind"] == "python" and "timeout_s" not in own}
+    """A class or plug-in that hangs with no `timeout_s` can be given one. Nothing had timed out, so the rows stand."""
+    hanging = [own for own in before["entrants"] if own["kind"] == "python" or own.get("plugin")]
+    untimed = {own["entrant"] for own in hanging if "timeout_s" not in own}
     for entrant in after["entrants"]:
         if entrant["entrant"] in untimed:
             entrant.pop("timeout_s", None)
@@ -112,7 +114,8 @@ def _changed_searches(old: Manifest, new: Manifest) -> Iterator[str]:
         yield f"the search signature was {old['search_signature']} and is now {new['search_signature']}"
     for part, checksum in new["fingerprints"].items():
         if earlier and earlier.get(part, checksum) != checksum:
-            yield f"this version searches differently ({part})"
+            is_ours = not part.startswith(PLUGIN_TABLES)
+            yield f"this version searches differently ({part})" if is_ours else f"{part} have changed"
 
 
 def _compare(path: str, old: Any, new: Any) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Whole
+from engine.plugin_file import COLUMN_PREFIX
 from engine.result import LATER_FIELDS
 
 FORMAT, EXTENDED_FORMAT = 1, 2
@@ -52,7 +53,7 @@ ADDED: Added = {MOVES: (*CLOCKS, *LATER_FIELDS), GAMES: (), POSITIONS: (*LATER_F
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
 MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", *LATER_COUNTERS)
 """The numbers of a reply."""
-NUMBERS = frozenset(
+_NUMBERS = frozenset(
     {
         *MEASUREMENTS,
         *CLOCKS,
@@ -65,6 +66,17 @@ NUMBERS = frozenset(
 # Spreadsheets run a cell that starts with one of these. An apostrophe in front makes it text; text that
 # already looks guarded gets another, so that reading can always take exactly one off.
 _FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def is_number(column: str) -> bool:
+    return column in _NUMBERS or column.startswith(COLUMN_PREFIX)
+
+
+def with_counters(name: str, columns: tuple[str, ...], others: Iterable[str]) -> tuple[str, ...]:
+    """A file's columns, and those among `others` that are plug-ins' counters."""
+    new = [own for own in dict.fromkeys(others) if re.fullmatch(rf"{COLUMN_PREFIX}\w+", own) and own not in columns]
+    last = ("loss_cp",) if name == POSITIONS else ()
+    return (*(own for own in columns if own not in last), *new, *last) if new else columns
 
 
 def text_cell(text: str) -> str:

@@ -27,6 +27,10 @@ _OF_A_STAGE = (
 
 
 def build_manifest(experiment: "Experiment", signature: str, workers: int, id_names: dict[str, str]) -> Manifest:
+    plugins = {
+        own.name: {"functions": own.hooks, "params": dict(own.params), "counters": own.counters, "source": own.source}
+        for own in experiment.plugins
+    }
     manifest = {
         "format": FORMAT,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -46,6 +50,7 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
         "cpu": machine.cpu_model(),
         "workers": workers,
         **({"id_names": id_names} if id_names else {}),
+        **({"plugins": plugins} if plugins else {}),
     }
     plain: Manifest = json.loads(json.dumps(manifest, default=str))
     return plain
@@ -69,6 +74,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"damaged: it has no '{missing[0]}'", path)
     try:
         dict.items(manifest.get("id_names", {}))
+        for plugin in dict.values(manifest.get("plugins", {})):
+            iter(plugin["counters"])
         for stage in (manifest, *manifest.get("stages", ())):
             operator.itemgetter(*_OF_A_STAGE)(stage)
             operator.itemgetter("name", "seed", "matches", "positions")(stage["config"])
@@ -95,6 +102,7 @@ def extended(old: Manifest, new: Manifest) -> Manifest:
     """What tells of the first start stays. The config and the plan become those of the new stage."""
     config = new["config"] | {"name": old["config"]["name"]}
     now = {key: new[key] for key in ("inputs", "fingerprints", "planned_games", "planned_positions", "notes")}
+    now |= {"plugins": new["plugins"]} if "plugins" in new else {}
     known = {entrant["entrant"] for entrant in old["config"]["entrants"]}
     if joined := {name: id_name for name, id_name in new.get("id_names", {}).items() if name not in known}:
         now["id_names"] = old.get("id_names", {}) | joined

@@ -11,6 +11,7 @@ from harness.store.audit import Audit, Fault
 from harness.store.durable import append, flush, write_whole
 from harness.store.manifest import Manifest
 from harness.store.source import Source
+from harness.store.widening import widen
 
 Say = Callable[[str], None]
 _RESAVED = "another program has saved this file, so the run cannot add to it, although `report` may still read it"
@@ -53,6 +54,7 @@ def mend(folder: Path, manifest: Manifest, audit: Audit, say: Say, *, backed_up:
             _cut_tail(source, audit.keeps(source.name), set_aside)
     if rebuilt := pgn.mend(folder, manifest["config"], audit.sound_games, set_aside):
         say(f"Note: {layout.PGN} lacked {rebuilt:,} game(s), which are written again from the other files.")
+    widen(folder, manifest)
     entrants.write(folder, manifest, set_aside)
     if moved:
         say(f"Note: what was unfinished or did not belong in {', '.join(moved)} is now in {folder / layout.SET_ASIDE}.")

@@ -13,9 +13,9 @@ from engine.options.real import Real
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import Audit
-from harness.store.layout import NUMBERS
 from harness.store.manifest import read_manifest
 from harness.store.records import Judgement, MoveRecord
+from harness.store.widening import plugin_columns
 
 _SWITCHES = [key for key, option in OPTIONS.items() if isinstance(option, Switch)]
 
@@ -73,13 +73,13 @@ class Run:
     @cached_property
     def moves(self) -> pd.DataFrame:
         """The moves of finished games."""
-        frame = self.read_moves(layout.COLUMNS[layout.MOVES])
+        frame = self.read_moves(self._columns(layout.MOVES))
         return _typed(frame.sort_values(["game_id", "ply"], ignore_index=True))
 
     @cached_property
     def positions(self) -> pd.DataFrame:
         """`loss_cp` comes from the judgements, so it is there even where the file does not have it."""
-        frame = self.audit.sources[layout.POSITIONS].frame(layout.COLUMNS[layout.POSITIONS])
+        frame = self.audit.sources[layout.POSITIONS].frame(self._columns(layout.POSITIONS))
         if judged := self.audit.judgements:
             found = map(judged.get, zip(frame["fen"], frame["move"], strict=True))
             losses = pd.Series([own and loss_cp(own.best_score, own.score) for own in found], dtype="float64")
@@ -100,6 +100,9 @@ class Run:
     def moves_of(self, plies: Mapping[int, int]) -> dict[int, list[MoveRecord]]:
         """The rows of some games, given as their lengths by id."""
         return dict(self.audit.sources[layout.MOVES].moves_by_game(plies))
+
+    def _columns(self, name: str) -> tuple[str, ...]:
+        return layout.with_counters(name, layout.COLUMNS[name], plugin_columns(self.manifest))
 
     def _of_whole_games(self, frame: pd.DataFrame) -> pd.DataFrame:
         keep = frame["game_id"].isin(list(self.audit.games))
@@ -122,6 +125,6 @@ def _typed(frame: pd.DataFrame) -> pd.DataFrame:
             return "int64"
         if column in _SWITCHES:  # `quiescence` may be `full` too.
             return "object" if any(isinstance(value, str) for value in frame[column]) else "boolean"
-        return "Int64" if column in NUMBERS else "str"
+        return "Int64" if layout.is_number(column) else "str"
 
     return frame.astype({column: dtype(column) for column in frame.columns})

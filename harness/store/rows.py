@@ -8,6 +8,7 @@ from typing import NamedTuple
 import chess
 
 from engine import SearchResult
+from engine.plugin_file import COLUMN_PREFIX
 from engine.searcher import transcribe
 from harness.books.position import Position
 from harness.matches.referee import Game, Ply, game_phase
@@ -68,6 +69,7 @@ def position_row(
     move = reply.move.uci() if reply else ""
     solved = position.solved_by(move, reply.score if reply else None)
     cells: dict[str, object] = {name: getattr(reply, name) for name in layout.MEASUREMENTS} if reply else {}
+    cells |= {name: getattr(reply, name, None) for name in added[layout.POSITIONS] if name.startswith(COLUMN_PREFIX)}
     cells |= {"pv": _line(reply.pv) if reply else None}
     cells |= {"position_id": position.name, "entrant": entrant, "fen": position.fen, "move": move}
     cells |= {"solved": None if solved is None else int(solved and bool(reply)), "phase": game_phase(board)}
@@ -80,6 +82,9 @@ def position_row(
 def _cells(columns: tuple[str, ...]) -> Callable[[Ply], str]:
     """Writes a move's cells for these columns, each after a comma. A column that this version lacks stays empty."""
     paths = {name: f"reply.{name}" for name in layout.MEASUREMENTS} | {name: name for name in layout.CLOCKS}
+    for at, column in enumerate(columns):
+        if column.startswith(COLUMN_PREFIX):
+            return _around_counter(column, _cells(columns[:at]), _cells(columns[at + 1 :]))
     if "pv" in columns:
         at = columns.index("pv")
         before, after = _cells(columns[:at]), _cells(columns[at + 1 :])
@@ -90,6 +95,11 @@ def _cells(columns: tuple[str, ...]) -> Callable[[Ply], str]:
         return lambda _: template
     measure = operator.attrgetter(*known)
     return lambda ply: (template % measure(ply)).replace("None", "")
+
+
+def _around_counter(column: str, before: Callable[[Ply], str], after: Callable[[Ply], str]) -> Callable[[Ply], str]:
+    """Only a plug-in's own entrant has its counter."""
+    return lambda ply: f"{before(ply)},{getattr(ply.reply, column, '')}{after(ply)}"
 
 
 def _line(moves: Sequence[chess.Move]) -> str:

@@ -14,7 +14,7 @@ from harness.errors import InputError
 from harness.files.text import read_bytes
 from harness.store import layout
 from harness.store.records import MoveRecord, Parser, Record, Sighting, columns_in
-from harness.store.resaved import lines_as_written
+from harness.store.resaved import columns_as_written, lines_as_written
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,6 @@ _FEN = r" *+[1-8a-zA-Z/]{15,71}+ [wb] [KQkq-]{1,4}+ [a-h36-]{1,2}+ \d++ \d++"
 _FENS = re.compile(f"{_FEN}(?:,{_FEN})*+".encode())
 _DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _CELLS = {
-    **dict.fromkeys(layout.NUMBERS, f"(?:{_NUMBER})?"),
     **dict.fromkeys(("game_id", "ply", "plies"), r"\d{1,18}+"),
     **dict.fromkeys(("fen", "opening_fen"), _FEN),
     "white_score": r"[01](?:\.0*)?|0\.50*",
@@ -42,6 +41,10 @@ _LAST_CELL = {
 
 A judgement ends in a score, which may have lost a digit, so it never counts without its line break.
 """
+
+
+def _cell(column: str) -> str:
+    return _CELLS.get(column) or (f"(?:{_NUMBER})?" if layout.is_number(column) else _TEXT)
 
 
 class Source:
@@ -64,7 +67,7 @@ class Source:
 
     def row_pattern(self, *wanted: str) -> re.Pattern[bytes]:
         """Matches a sound row. Its groups are the wanted cells, in the file's order."""
-        cells = (f"({'' if column in wanted else '?:'}{_CELLS.get(column, _TEXT)})" for column in self.columns)
+        cells = (f"({'' if column in wanted else '?:'}{_cell(column)})" for column in self.columns)
         return re.compile(",".join(cells).encode() + b"\n")
 
     def plain_columns(self, lines: list[bytes]) -> dict[str, list[bytes]] | None:
@@ -79,14 +82,14 @@ class Source:
         if cells[width :: width + 1] != [b"\n"] * len(lines):
             return None
         found = {column: cells[at : -1 : width + 1] for at, column in enumerate(self.columns)}
-        numbers = b",".join([b",".join(own) for column, own in found.items() if column in layout.NUMBERS])
+        numbers = b",".join([b",".join(own) for column, own in found.items() if layout.is_number(column)])
         shape = numbers.translate(_DIGITS_AS_ONES).replace(b",-1", b",1")
         if shape.translate(None, b"1,") or b"1" * 19 in shape:
             return None
         return found if _FENS.fullmatch(b",".join(found["fen"])) else None
 
     def cell_pattern(self, column: str) -> re.Pattern[str]:
-        return re.compile(_CELLS.get(column, _TEXT))
+        return re.compile(_cell(column))
 
     def readable_lines(self) -> Iterator[tuple[int, bytes]]:
         """As `lines`, with none from an unreadable table."""
@@ -158,7 +161,7 @@ class Source:
         header = file.readline(size)
         columns = columns_in(self.name, header)
         if columns is None:
-            self.resaved = True
+            self.resaved, self.columns = True, columns_as_written(self.path)
             return
         self.columns, self.start, self.end = columns, len(header), len(header)
         if not header.endswith(b"\n"):
@@ -168,7 +171,7 @@ class Source:
             whole, found, self.torn = (self.torn + block).rpartition(b"\n")
             self.end += len(whole + found)
             if not whole.isascii() and whole.decode(errors="ignore").encode() != whole:
-                self.resaved, self.columns, self.torn = True, layout.COLUMNS[self.name], b""
+                self.resaved, self.columns, self.torn = True, columns_as_written(self.path), b""
                 return
         last_cell = _LAST_CELL.get(self.name)
         if last_cell and self.row_pattern().fullmatch(self.torn + b"\n") and re.search(last_cell, self.torn):

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 
-def play(port: int, open_browser: bool) -> None:
+def play(port: int, open_browser: bool, plugin: str | None = None) -> None:
     """Serve the play page until Ctrl-C or its Quit button. Port 0 is any free port."""
     from harness.web.play_app import play_app
     from harness.web.server import serving
 
     leaving = threading.Event()
-    with serving(play_app(leaving), port, open_browser) as url:
+    with serving(play_app(leaving, plugin), port, open_browser) as url:
         try:
             print(f"Play at {url} (Ctrl-C ends it)", flush=True)
             while not leaving.is_set():

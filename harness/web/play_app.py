@@ -21,14 +21,14 @@ class _SearchRequest(referee.Line):
     comparing: bool = False
 
 
-def play_app(leaving: threading.Event) -> Flask:
+def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
     """`leaving` is set by the page's Quit button, and ends every search."""
-    app = guarded_app()
+    app, algorithms = guarded_app(), searches.ALGORITHMS | (searches.with_plugin(plugin) if plugin else {})
 
     @functools.cache
     def loading(name: str) -> "Future[Options]":
         """The page is usable while the engine compiles. A build of its own waits until it is asked for."""
-        return searches.in_background(lambda: searches.ALGORITHMS[name].searcher(1).options)
+        return searches.in_background(lambda: algorithms[name].searcher(1).options)
 
     loaded = loading("alphabeta")
     slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
@@ -52,7 +52,7 @@ def play_app(leaving: threading.Event) -> Flask:
                     "compared": algorithm.compared,
                 }
                 | ({"byNodes": True} if algorithm.by_nodes else {})
-                for name, algorithm in searches.ALGORITHMS.items()
+                for name, algorithm in algorithms.items()
             ],
             "comparisonDepth": searches.MAX_COMPARISON_DEPTH,
             "comparisonSeconds": searches.COMPARISON_LIMIT_S,
@@ -63,7 +63,7 @@ def play_app(leaving: threading.Event) -> Flask:
     @app.get("/api/ready")
     def ready() -> dict[str, bool]:
         name = request.args.get("algorithm", "")
-        needed = loading(name) if name in searches.ALGORITHMS else loaded
+        needed = loading(name) if name in algorithms else loaded
         return {"ready": bool(wait([needed], 0.5).done)}
 
     @app.post("/api/position")
@@ -78,13 +78,15 @@ def play_app(leaving: threading.Event) -> Flask:
     def search() -> dict[str, Any]:
         """The page cancels by hanging up, which a closed tab does too."""
         asked = _SearchRequest.model_validate(request.get_json())
+        if asked.algorithm not in algorithms:
+            raise ValueError(f"unknown algorithm; use one of: {', '.join(algorithms)}")
         board, hung_up = asked.board(), request.environ.get("waitress.client_disconnected", bool)
         if not slots.acquire(timeout=1):
             abort(429, "Other tabs are keeping the engine busy. Stop their searches, then try again.")
         try:
             loaded.result()
             found = searches.search(
-                board, asked.algorithm, asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
+                board, algorithms[asked.algorithm], asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
             )
         finally:
             slots.release()

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import chess
 
-from engine import Options, Searcher
-from engine.options import OPTIONS
+from engine import OptionError, Options, Searcher
+from engine.options import OPTIONS, read_option
+from harness.errors import InputError
 from harness.web.records import shown_score
 
 T = TypeVar("T")
@@ -56,6 +57,24 @@ ALGORITHMS = dict(_declared()) | {
 MAX_COMPARISON_DEPTH = 8
 
 
+def with_plugin(file: str) -> dict[str, Algorithm]:
+    """Three of the searches, each with the plug-in. Raises `InputError`."""
+    from harness.players.plugin_trial import try_plugin
+
+    try:
+        plugin = read_option("plugin", file)
+        if plugin is None:
+            return {}
+        try_plugin(Options.parse({"plugin": plugin}))
+    except OptionError as error:
+        raise InputError(str(error)) from None
+    tag, found = OPTIONS["plugin"].tag(plugin), {}
+    for name in ("alphabeta", "strongest", "modern"):
+        label, max_depth, options = ALGORITHMS[name]
+        found[f"{name}+plugin"] = Algorithm(f"{label} + {tag}", max_depth, options | {"plugin": plugin})
+    return found
+
+
 def in_background(work: Callable[[], T]) -> "Future[T]":
     """Unlike an executor's, this thread does not keep Ctrl-C waiting for the compiler."""
     future: Future[T] = Future()
@@ -70,11 +89,8 @@ def in_background(work: Callable[[], T]) -> "Future[T]":
     return future
 
 
-def search(board: chess.Board, name: str, depth: int, comparing: bool, cancelled: Callable[[], bool]) -> dict[str, Any]:
+def search(board: chess.Board, algorithm: Algorithm, depth: int, comparing: bool, cancelled: Callable[[], bool]) -> dict[str, Any]:
     """Search from a clean state until done, cancelled or out of time. Raises `ValueError` on a bad request."""
-    if name not in ALGORITHMS:
-        raise ValueError(f"unknown algorithm; use one of: {', '.join(ALGORITHMS)}")
-    algorithm = ALGORITHMS[name]
     most = MAX_COMPARISON_DEPTH if comparing and not algorithm.by_nodes else algorithm.max_depth
     if not 1 <= depth <= most:
         raise ValueError(f"depth must be from 1 to {most} here")

@@ -20,7 +20,7 @@ from engine.core.intrinsics import signed
 from engine.core.jit import entry_point
 from engine.errors import OptionError
 from engine.options import LATER_COUNTERS
-from engine.reference.moves import exchange
+from engine.exchange import exchange
 from engine.result import mate_in
 from harness.books import read_epd_line, read_positions
 from tests.boards import NAMED, boards, played

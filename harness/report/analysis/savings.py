@@ -50,7 +50,8 @@ class InMatches(NamedTuple):
     @property
     def switched_on(self) -> bool:
         """Whether the base is the variant with one option off."""
-        return bool(self.comparison.option) and self.comparison.base.get(self.comparison.option) in ("off", False)
+        option, base = self.comparison.option, self.comparison.base
+        return base.get(option) in ("off", False) or (option == "plugin" and not base.get(option))
 
 
 def in_matches(study: Study) -> list[InMatches]:

@@ -1,6 +1,7 @@
 """What each technique of a preset is worth, from games against entrants that depart from the preset."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine import Options
@@ -61,7 +62,9 @@ def cost_ratio(study: Study, worth: Worth, measure: str) -> float:
 
 
 def _options(entrant: Described) -> Options:
-    return Options.parse({key: entrant[key] for key in OPTIONS})
+    """A plug-in stays a name, since its file may be gone."""
+    named = {key: entrant[key] for key in ("plugin", "params")}
+    return replace(Options.parse({key: entrant[key] for key in OPTIONS if key not in named}), **named)
 
 
 def _other_size(base: Options, own: Options) -> list[Departure]:

@@ -9,6 +9,7 @@ from harness.report.exhibits import (
     cost_charts,
     cost_tables,
     ending_tables,
+    plugins,
     prose,
     result_charts,
     result_tables,
@@ -57,12 +58,13 @@ def report_of(study: RunStudy) -> Report:
     # Where strength is the question, its section leads.
     sections.insert(0 if sprt or not study.comparisons else 5, Section("Results", outcome))
     ranked = Section("Techniques", [worths, techniques.technique_chart(study)])
-    sections[:0] = [Section("Sweeps", [*swept]), ranked, losses]
+    plugged = [plugins.kept_scores(study), plugins.counters(study)]
+    sections[:0] = [Section("Plug-ins", [*plugged]), Section("Sweeps", [*swept]), ranked, losses]
     warnings = prose.warnings(study)
 
     highlights: list[Table | str | None] = [in_matches or (summary if results else None), ladder or like_for_like]
     highlights.append(positions if costs.is_graded(study) or not (ladder or like_for_like) else None)
-    highlights += [results, pairings if len(study.names) == 2 else None, sprt, worths, time_use]
+    highlights += [*plugged, results, pairings if len(study.names) == 2 else None, sprt, worths, time_use]
     highlights += [item for item in losses.items[:2] if isinstance(item, Table | str)]
     highlights += [*(item for item in swept if isinstance(item, Table)), killers, prose.sample_note(study)]
     return Report(Page(study.run.name, prose.scope(study), sections, warnings), list(filter(None, highlights)))
