@@ -4,13 +4,13 @@ import argparse
 import platform
 from importlib import metadata
 
-from benchmarks import clocks, release, runs, search, strength
+from benchmarks import clocks, plugins, release, runs, search, strength
 from harness.store import machine
 
 GROUPS = {
     group.__name__: group
     for group in (
-        *(search.perft, search.alphabeta, search.everything, search.clock),
+        *(search.perft, search.alphabeta, search.everything, search.clock, plugins.plugins),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large_report),
         *(clocks.flags, release.release),
         *(strength.depth, strength.tactics, strength.glaurung, strength.rivals),

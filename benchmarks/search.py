@@ -60,7 +60,7 @@ def _totals(boards: list[chess.Board], **options: Any) -> tuple[int, float]:
     return sum(result.nodes for result in found), sum(result.time_ns for result in found) / 1e9
 
 
-def _speed(boards: list[chess.Board], **options: Any) -> float:
+def speed(boards: list[chess.Board], **options: Any) -> float:
     nodes, seconds = _totals(boards, **options)
     return nodes / seconds
 
@@ -69,8 +69,8 @@ def alphabeta(rounds: int) -> Iterator[Row]:
     boards = middlegames(20)
     plain, killer, peer = interleaved(
         rounds,
-        lambda: _speed(boards, depth=5),
-        lambda: _speed(boards, depth=5, killer="weighted"),
+        lambda: speed(boards, depth=5),
+        lambda: speed(boards, depth=5, killer="weighted"),
         lambda: peers.python_chess_nodes_per_second(boards, 5, 8_000),
     )
     for measure, ours, target in (("alpha-beta, depth 5", plain, 150), ("the same, `killer: weighted`", killer, 100)):

@@ -1,7 +1,6 @@
 """Run a plug-in's file, for its functions and tables."""
 
 import ast
-import functools
 import linecache
 import traceback
 import zlib
@@ -11,8 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from engine import values
 from engine.errors import PluginError
 from engine.plugin_file import LARGEST_NUMBER, Plugin
+from engine.plugins.api import Move
+from engine.plugins.plain_node import PlainNode
 
 MOST_MEMORY = 1 << 22
 IMPORTS = {
@@ -41,13 +43,16 @@ def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) ->
 
 def located(plugin: Plugin, error: BaseException) -> PluginError:
     """At the last line of the user's file that it passed through."""
+    if isinstance(error, AttributeError) and isinstance(error.obj, PlainNode | Move):
+        noun = "a move" if isinstance(error.obj, Move) else "node"
+        members = Move._fields if isinstance(error.obj, Move) else dir(error.obj)
+        error.args = (f"{noun} has no '{error.name}'; {values.suggest(error.name, members)}",)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == plugin.path]
     hint = IMPORTS.get(error.name or "") if isinstance(error, NameError) else None
     cause = ": ".join(filter(None, [type(error).__name__, str(error)])) + f"; {hint}" * bool(hint)
     return PluginError(plugin.name, lines[-1] if lines else None, cause)
 
 
-@functools.lru_cache(maxsize=64)
 def tables_checksum(plugin: Plugin) -> str:
     """They may come from other files, which the hash of the source does not cover. Raises `PluginError`."""
     first, second = ({name: _contents(own) for name, own in run_file(plugin).items()} for _ in range(2))

@@ -22,7 +22,7 @@ from engine.plugins.compiler.emitter import RUNTIME, Emitter, Site
 from engine.plugins.compiler.kinds import BOOL, FLAG, INT, WIDE, WIDE_CELL, WORD, Known, Record, Refusal, Value, known
 from engine.plugins.compiler.machine import Program
 from engine.plugins.compiler.scope import Setting
-from engine.plugins.loading import IMPORTS, counted, run_file
+from engine.plugins.loading import IMPORTS, counted, run_file, tables_checksum
 from engine.plugins.results import MAY_RETURN_NONE, TOO_LARGE, wrong_result
 from engine.plugins.watch import Watch
 
@@ -35,7 +35,7 @@ class NativePlugin:
     def __init__(self, plugin: Plugin, params: Overrides | None, hooks: Hooks, is_due: Callable[[], bool]) -> None:
         """Fills in `hooks`. Raises `PluginError`."""
         with _COMPILING:
-            self._plugin, self._code = plugin, _compile(plugin)
+            self._plugin, self._code = plugin, _compile(plugin, tables_checksum(plugin))
         self._own: Any = np.zeros(1, self._code.own)
         for name, value in (dict(plugin.params) | dict(params or ())).items():
             self._own["params"][name] = value
@@ -69,7 +69,8 @@ class _Code(NamedTuple):
 
 
 @functools.lru_cache(maxsize=64)
-def _compile(plugin: Plugin) -> _Code:
+def _compile(plugin: Plugin, _tables: str) -> _Code:
+    """The checksum is for the cache, as a table may come from another file."""
     names = run_file(plugin)
     hooks = {hook: names[hook] for hook in plugin.hooks}
     results = {function: functools.partial(_checked_result, hook) for hook, function in hooks.items()}

@@ -10,7 +10,7 @@ import chess
 from engine.errors import EndlessLoop, PluginError
 from engine.options.plugin import Overrides
 from engine.plugin_file import Plugin
-from engine.plugins.loading import counted, located, run_file
+from engine.plugins.loading import counted, located, run_file, tables_checksum
 from engine.plugins.plain_node import Memory, Numbers, PlainNode, move_of
 from engine.plugins.results import MAY_RETURN_NONE, TOO_LARGE, wrong_result
 from engine.plugins.watch import Watch
@@ -24,6 +24,7 @@ _NOUNS = {type(None): "None", float: "a fraction", str: "text", bool: "True or F
 class PlainPlugin:
     def __init__(self, plugin: Plugin, params: Overrides | None, is_due: Callable[[], bool]) -> None:
         self._plugin, self._watch, self._rounds = plugin, Watch(plugin, is_due), 0
+        tables_checksum(plugin)  # It refuses random ones.
         self._names = run_file(plugin, _with_watched_loops(plugin.source), __round_of_loop__=self._count_round)
         self._params = Numbers("node.params", dict(plugin.params) | dict(params or ()))
         self.forget()

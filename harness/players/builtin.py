@@ -18,6 +18,7 @@ from engine.time_manager import ENDLESS, Clock, allot
 from harness.errors import RunError
 from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial, name_of, read_controls
 from harness.players.outside import Patience, read_timeout
+from harness.players.plugin_trial import try_plugin
 from harness.players.protocol import Forfeit, Limit
 from harness.players.termination import Termination
 from harness.players.time_control import TimeControl
@@ -70,8 +71,6 @@ class BuiltinEntrant(Entrant):
 
     def check(self, *, run_python: bool, limits: Collection[str] = ()) -> Trial:
         if self.player.plugin:
-            from harness.players.plugin_trial import try_plugin  # Late, as it imports NumPy.
-
             try:
                 try_plugin(self.player)
             except PluginError as error:

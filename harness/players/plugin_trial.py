@@ -9,7 +9,6 @@ import chess
 
 from engine import Options, PluginError, Searcher, SearchResult
 from engine.options import LIMITS, OPTIONS
-from engine.plugins.loading import tables_checksum
 
 _POSITIONS = {
     "r2q1rk1/pp2bppp/2n1pn2/3p1b2/P2P4/1P2PN1P/1B1NBPP1/R2Q1RK1 w - - 1 13": 3,
@@ -24,8 +23,6 @@ _PATIENCE_NS = 3 * 10**9
 
 def try_plugin(options: Options) -> None:
     """Raises `PluginError`."""
-    assert options.plugin
-    tables_checksum(options.plugin)
     short = {"depth": _REFERENCE_DEPTH} if options.backend == "reference" else {"nodes": _NODES, "table_mb": 1}
     with contextlib.redirect_stdout(io.StringIO()):
         searcher = Searcher(**vars(options) | short)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from engine import PluginError
 from harness.config import Experiment
 from harness.matches.stages import Totals
+from harness.players import plugin_trial
 from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
 from harness.players.limits import kinds_of_limit
 from harness.players.protocol import Forfeit
@@ -48,8 +49,6 @@ def try_players(experiment: Experiment, *, python: bool) -> Findings:
 def compare_backends(experiment: Experiment) -> Iterator[str]:
     """A line on each plug-in. Raises `InputError`, but for one that is only ever run as plain Python."""
     for plugin, entrant in experiment.plugins.items():
-        from harness.players import plugin_trial  # Late, as it imports NumPy.
-
         try:
             positions, nodes = plugin_trial.compare_backends(entrant.player)
         except PluginError as error:

@@ -11,6 +11,7 @@ import chess
 from engine import OptionError, Options, Searcher
 from engine.options import OPTIONS, read_option
 from harness.errors import InputError
+from harness.players.plugin_trial import try_plugin
 from harness.web.records import shown_score
 
 T = TypeVar("T")
@@ -59,8 +60,6 @@ MAX_COMPARISON_DEPTH = 8
 
 def with_plugin(file: str) -> dict[str, Algorithm]:
     """Three of the searches, each with the plug-in. Raises `InputError`."""
-    from harness.players.plugin_trial import try_plugin
-
     try:
         plugin = read_option("plugin", file)
         if plugin is None:

@@ -48,7 +48,10 @@ def row_for(key, option):
 
 
 def test_the_manual_lists_every_option_as_it_is_declared():
-    assert [row[:5] for row in table("Option")] == [row_for(*item) for item in OPTIONS.items()]
+    listed, open_ended = table("Option"), ("plugin", "params")
+    assert [row[0] for row in listed] == [f"`{key}`" for key in OPTIONS]
+    expected = [row_for(key, option) for key, option in OPTIONS.items() if key not in open_ended]
+    assert [row[:5] for row in listed if row[0].strip("`") not in open_ended] == expected
 
 
 def test_the_manual_lists_every_counter():

@@ -1,0 +1,40 @@
+"""What a plug-in costs: in nodes a second, and in the wait for its compilation."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import Row, at_least, interleaved, middlegames
+from benchmarks.search import speed
+from harness.config import shipped_folder
+
+_EXAMPLES = ("near_king", "textbook_killers", "checks_first", "passed_pawns", "retreats")
+_COMPILE = """
+import pathlib, sys, tempfile, time
+import engine, engine.core.jit
+engine.Searcher()
+with tempfile.TemporaryDirectory() as empty:
+    engine.core.jit.CACHE, start = pathlib.Path(empty), time.perf_counter()
+    engine.Searcher(plugin=sys.argv[1])
+    print(time.perf_counter() - start)
+"""
+"""For a new process, which has the engine but finds no plug-in in its cache."""
+
+
+def plugins(rounds: int) -> Iterator[Row]:
+    boards, paths = middlegames(20), [shipped_folder() / f"{name}.py" for name in _EXAMPLES]
+    searches = [partial(speed, boards, depth=5, plugin=path) for path in paths]
+    history, *speeds = interleaved(rounds, partial(speed, boards, depth=5, history=True), *searches)
+    for path, ours in zip(paths, speeds, strict=True):
+        row = at_least(
+            f"`{path.name}`, depth 5", f"{ours / 1e6:.1f} M nodes/s", f"`history`: {history / 1e6:.1f} M", ours / history, 0.5
+        )
+        yield row if path == paths[0] else row._replace(target="", met=None)
+    slowest = max(_compilation_s(path) for path in paths)
+    yield Row("compiling the slowest of them", f"{slowest:.1f} s", "", "", "≤ 5 s", slowest <= 5)
+
+
+def _compilation_s(path: Path) -> float:
+    return float(subprocess.check_output([sys.executable, "-c", _COMPILE, path]))
