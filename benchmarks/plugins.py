@@ -29,7 +29,11 @@ def plugins(rounds: int) -> Iterator[Row]:
     history, *speeds = interleaved(rounds, partial(speed, boards, depth=5, history=True), *searches)
     for path, ours in zip(paths, speeds, strict=True):
         row = at_least(
-            f"`{path.name}`, depth 5", f"{ours / 1e6:.1f} M nodes/s", f"`history`: {history / 1e6:.1f} M", ours / history, 0.5
+            f"`{path.name}`, depth 5",
+            f"{ours / 1e6:.1f} M nodes/s",
+            f"`history`: {history / 1e6:.1f} M",
+            ours / history,
+            0.5,
         )
         yield row if path == paths[0] else row._replace(target="", met=None)
     slowest = max(_compilation_s(path) for path in paths)

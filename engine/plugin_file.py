@@ -140,7 +140,11 @@ def _literal(name: str, key: str, node: ast.expr) -> object:
 
 def _names(name: str, key: str, line: int, given: list[object]) -> tuple[str, ...]:
     for own in given:
-        if not (isinstance(own, str) and own.isascii() and own.isidentifier()) or own[0] == "_" or keyword.iskeyword(own):
+        if (
+            not (isinstance(own, str) and own.isascii() and own.isidentifier())
+            or own[0] == "_"
+            or keyword.iskeyword(own)
+        ):
             raise PluginError(name, line, f"{key} has {own!r}; a name is a letter, then letters, digits or _")
         if given.count(own) > 1:
             raise PluginError(name, line, f"{key} has {own!r} twice; keep one")

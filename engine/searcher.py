@@ -28,8 +28,8 @@ class Searcher:
     >>> Searcher(depth=2, evaluation="material").search(chess.Board()).nodes
     59
 
-    Bad options raise `OptionError`, and a plug-in's faults `PluginError`. `seed` matters to the algorithms `random` and `mcts` alone. One thread may search
-    while others call `stop` and `progress`; a compiled search does not hold the GIL.
+    Bad options raise `OptionError`, and a plug-in's faults `PluginError`. `seed` matters to the algorithms `random` and
+    `mcts` alone. One thread may search while others call `stop` and `progress`; a compiled search does not hold the GIL.
     """
 
     def __init__(self, *, seed: int = 0, **options: object) -> None:

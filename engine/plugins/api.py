@@ -104,7 +104,7 @@ def popcount(bitboard: chess.Bitboard) -> int:
 
 def squares(bitboard: chess.Bitboard) -> Iterator[chess.Square]:
     """Those of a bitboard, from a1 to h8."""
-    return chess.scan_forward(bitboard & chess.BB_ALL)
+    yield from chess.scan_forward(bitboard & chess.BB_ALL)
 
 
 def checked_square(square: int) -> chess.Square:

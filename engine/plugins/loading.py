@@ -18,7 +18,9 @@ from engine.plugins.plain_node import PlainNode
 
 MOST_MEMORY = 1 << 22
 IMPORTS = {
-    **{name: f"add `from engine.plugins import {name}`" for name in ("distance", "popcount", "squares", "Move", "Node")},
+    **{
+        name: f"add `from engine.plugins import {name}`" for name in ("distance", "popcount", "squares", "Move", "Node")
+    },
     **{name: f"add `import {name}`" for name in ("chess", "math")},
 }
 """Hints, by the name that is not defined."""

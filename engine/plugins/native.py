@@ -41,7 +41,11 @@ class NativePlugin:
             self._own["params"][name] = value
         self._listener = functools.partial(_hear, plugin, self._code.program.sites, self._own, Watch(plugin, is_due))
         self._own["runtime"]["listener"] = id(self._listener)
-        hooks.own, hooks.is_stateful, hooks.reads_static = self._own.ctypes.data, plugin.is_stateful, plugin.reads_static
+        hooks.own, hooks.is_stateful, hooks.reads_static = (
+            self._own.ctypes.data,
+            plugin.is_stateful,
+            plugin.reads_static,
+        )
         for name, address in self._code.addresses.items():
             setattr(hooks, name, address)
 
@@ -91,7 +95,10 @@ def _layout(plugin: Plugin, memory: int) -> np.dtype[Any]:
         "counters": [(name, np.int64) for name in plugin.counters],
         "memory": (WIDE_CELL, (memory,)),
     }
-    named = [(key, np.dtype(own, metadata={"noun": f"node.{key}", "writable": key != "params"})) for key, own in parts.items()]
+    named = [
+        (key, np.dtype(own, metadata={"noun": f"node.{key}", "writable": key != "params"}))
+        for key, own in parts.items()
+    ]
     return np.dtype([("runtime", RUNTIME), *named])
 
 

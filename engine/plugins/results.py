@@ -12,6 +12,9 @@ TOO_LARGE = "OverflowError: the result {} is past 63 bits"
 
 
 def wrong_result(hook: str, noun: str) -> str:
-    hints = {"None": "; end every path with a `return`, like `return 0`", "a fraction": "; divide with //, or use int()"}
+    hints = {
+        "None": "; end every path with a `return`, like `return 0`",
+        "a fraction": "; divide with //, or use int()",
+    }
     hint = "" if hook in MAY_RETURN_NONE else hints.get(noun, "")
     return f"{hook} must return {_WANTED[hook]}, and here it returns {noun}{hint}"

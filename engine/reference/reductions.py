@@ -23,9 +23,7 @@ def null_move_reduction(board: chess.Board, hooks: Hooks, depth: int, ply: int, 
     return 3 + depth // 4 if options.null_move == "on" else int(options.null_move)
 
 
-def late_move_reduction(
-    board: chess.Board, hooks: Hooks, move: chess.Move, depth: int, ply: int, number: int
-) -> int:
+def late_move_reduction(board: chess.Board, hooks: Hooks, move: chess.Move, depth: int, ply: int, number: int) -> int:
     """For a node's `number`-th move, before it is played."""
     if not hooks.options.lmr or depth < 3 or number < 3 or board.is_check():
         return 0

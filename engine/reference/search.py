@@ -195,7 +195,15 @@ class ReferenceSearch:
         return {m: name for m, name in found.items() if self.options.captures == "off" or not board.is_capture(m)}
 
     def _score_of(
-        self, board: chess.Board, move: chess.Move, number: int, depth: int, ply: int, alpha: int, beta: int, verdict: int
+        self,
+        board: chess.Board,
+        move: chess.Move,
+        number: int,
+        depth: int,
+        ply: int,
+        alpha: int,
+        beta: int,
+        verdict: int,
     ) -> int:
         """Search a node's `number`-th move: less deeply at first, if it is a late one or a plug-in says so."""
         drawn, depth = ply == 0 and move in self.drawing, depth - min(verdict, 0)
@@ -219,7 +227,9 @@ class ReferenceSearch:
     def _refuse_what_it_lacks(self) -> None:
         """A search of a subclass's own may have added the option without saying so, and only gets a warning."""
         if self.options.plugin and self._has_own_search:
-            raise OptionError(f"{type(self).__name__} has a search of its own, which would not call a plug-in", "plugin")
+            raise OptionError(
+                f"{type(self).__name__} has a search of its own, which would not call a plug-in", "plugin"
+            )
         lacking = [key for key in self.options.beyond_reference() if key not in self.implements]
         if lacking:
             kind, key = type(self), lacking[0]

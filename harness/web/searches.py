@@ -88,7 +88,9 @@ def in_background(work: Callable[[], T]) -> "Future[T]":
     return future
 
 
-def search(board: chess.Board, algorithm: Algorithm, depth: int, comparing: bool, cancelled: Callable[[], bool]) -> dict[str, Any]:
+def search(
+    board: chess.Board, algorithm: Algorithm, depth: int, comparing: bool, cancelled: Callable[[], bool]
+) -> dict[str, Any]:
     """Search from a clean state until done, cancelled or out of time. Raises `ValueError` on a bad request."""
     most = MAX_COMPARISON_DEPTH if comparing and not algorithm.by_nodes else algorithm.max_depth
     if not 1 <= depth <= most:

@@ -19,8 +19,8 @@ from engine.core.entry import STATES
 from engine.core.intrinsics import signed
 from engine.core.jit import entry_point
 from engine.errors import OptionError
-from engine.options import LATER_COUNTERS
 from engine.exchange import exchange
+from engine.options import LATER_COUNTERS
 from engine.result import mate_in
 from harness.books import read_epd_line, read_positions
 from tests.boards import NAMED, boards, played

@@ -1,7 +1,6 @@
 """Root sort: try first the moves after which the position looks best."""
 
 from engine.core.board.position import make_move
-from engine.core.intrinsics import signed
 from engine.core.jit import inlined
 from engine.core.search.sorting import sort_moves
 from engine.core.search.tree import evaluate_node

@@ -215,7 +215,7 @@ def _square_set(squares: int) -> SquareSet:
 
 
 STAND_INS: dict[Any, Callable[..., Any]] = {
-    **{range: _range, abs: _abs, min: _min, max: _max, sum: _sum, any: _any, all: _all, enumerate: _enumerate},
-    **{zip: _zip, reversed: _reversed, list: _list, tuple: _list, divmod: _divmod, pow: power},
+    range: _range, abs: _abs, min: _min, max: _max, sum: _sum, any: _any, all: _all, enumerate: _enumerate,
+    zip: _zip, reversed: _reversed, list: _list, tuple: _list, divmod: _divmod, pow: power,
     chess.SquareSet: _square_set,
 }

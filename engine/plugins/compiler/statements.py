@@ -35,7 +35,9 @@ class Call(Expressions):
             return write(self.out, *(lowered(self.out, argument) for argument in arguments))
         function = prelude.STAND_INS.get(function, function)
         if isinstance(function, type) and hasattr(function, "_fields"):
-            return containers.group_of(self.out, [*self._arguments(name, function, arguments, named).values()], function)
+            return containers.group_of(
+                self.out, [*self._arguments(name, function, arguments, named).values()], function
+            )
         function = function if isinstance(function, FunctionType) else inspect.unwrap(function)
         if not isinstance(function, FunctionType) or not self._may_inline(function):
             hint = "use what the manual lists, or work out a table at the top of the file"

@@ -98,7 +98,9 @@ def test_print_works_as_plain_python(tmp_path, capsys):
     assert capsys.readouterr().out.splitlines()[0] == f"0 {chess.A3}"
 
 
-@pytest.mark.parametrize("save", [lambda text: text.encode("utf-8-sig"), lambda text: text.replace("\n", "\r\n").encode()])
+@pytest.mark.parametrize(
+    "save", [lambda text: text.encode("utf-8-sig"), lambda text: text.replace("\n", "\r\n").encode()]
+)
 def test_a_file_saved_on_windows_is_the_same_plugin(tmp_path, save):
     path = write_plugin(tmp_path, "# é\n" + ORDER + "    return move.to_square\n")
     clean = Options.parse({"plugin": path})

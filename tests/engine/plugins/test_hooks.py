@@ -206,6 +206,8 @@ def test_a_subclass_of_the_reference_calls_a_plugin_or_says_that_it_cannot():
             return 0
 
     options = Options.parse({"depth": 3, "plugin": EXAMPLES / "textbook_killers.py"})
-    assert Ordering(options).search(chess.Board()).nodes == Searcher(depth=3, killer="recent").search(chess.Board()).nodes
+    assert (
+        Ordering(options).search(chess.Board()).nodes == Searcher(depth=3, killer="recent").search(chess.Board()).nodes
+    )
     with pytest.raises(OptionError, match="would not call a plug-in"):
         Searching(options).search(chess.Board())
