@@ -33,9 +33,18 @@ from engine.plugins.compiler.kinds import (
 from engine.plugins.compiler.scope import Body, Iteration, Method, Scope
 
 _FOLDED = {
-    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Pow: operator.pow,
-    ast.LShift: operator.lshift, ast.BitOr: operator.or_, ast.Eq: operator.eq, ast.NotEq: operator.ne,
-    ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.BitOr: operator.or_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
 }
 _OF_FLOATS = {ast.FloorDiv: prelude.float_quotient, ast.Mod: prelude.float_remainder}
 _MOST_UNROLLED = 4

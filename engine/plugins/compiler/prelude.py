@@ -214,8 +214,25 @@ def _square_set(squares: int) -> SquareSet:
     return SquareSet(squares & chess.BB_ALL)
 
 
+def _flip_vertical(bitboard: int) -> int:
+    return sum((bitboard >> 8 * rank & 255) << 56 - 8 * rank for rank in range(8))
+
+
 STAND_INS: dict[Any, Callable[..., Any]] = {
-    range: _range, abs: _abs, min: _min, max: _max, sum: _sum, any: _any, all: _all, enumerate: _enumerate,
-    zip: _zip, reversed: _reversed, list: _list, tuple: _list, divmod: _divmod, pow: power,
+    range: _range,
+    abs: _abs,
+    min: _min,
+    max: _max,
+    sum: _sum,
+    any: _any,
+    all: _all,
+    enumerate: _enumerate,
+    zip: _zip,
+    reversed: _reversed,
+    list: _list,
+    tuple: _list,
+    divmod: _divmod,
+    pow: power,
     chess.SquareSet: _square_set,
+    chess.flip_vertical: _flip_vertical,
 }

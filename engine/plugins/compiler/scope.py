@@ -63,6 +63,8 @@ class Slot:
     def __init__(self, unit: Unit, key: object, title: str) -> None:
         self._unit, self._key, self._title = unit, key, title
         self._address, self._is_set = None, unit.out.variable(FLAG, 0)
+        self.is_certain = True
+        """Whether every path that reads it is known to have set it."""
 
     def store(self, value: Value) -> None:
         out, kinds = self._unit.out, self._unit.kinds
@@ -81,13 +83,15 @@ class Slot:
             raise Widened
         self._address = self._address or out.variable(kind.type)
         out.builder.store(converted(out, value, kind).code, self._address)
-        out.builder.store(FLAG(1), self._is_set)
+        if not self.is_certain:
+            out.builder.store(FLAG(1), self._is_set)
 
     def load(self) -> Value:
         out = self._unit.out
         if self._address is None:
             raise Refusal(f"{self._title} is used before it is given a value")
-        out.require(out.builder.load(self._is_set), f"UnboundLocalError: {self._title} has no value on this path")
+        if not self.is_certain:
+            out.require(out.builder.load(self._is_set), f"UnboundLocalError: {self._title} has no value on this path")
         return Value(self._unit.kinds[self._key], out.builder.load(self._address))
 
 

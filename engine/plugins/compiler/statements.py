@@ -53,8 +53,9 @@ class Call(Expressions):
         """Write the function's body. A generator hands its items to the `consumer`."""
         out, definition = self.out, _definition(self.function.__code__)
         self.names |= arguments
-        for name in _assigned(definition):
+        for name, is_certain in _assigned(definition).items():
             slot = self.declare(name)
+            slot.is_certain = is_certain or name in arguments
             if name in arguments:
                 slot.store(arguments[name])
         self._result = Slot(self.unit, self.path, f"the result of {definition.name}")
@@ -213,9 +214,20 @@ def _parsed(source: str, first_line: int) -> ast.FunctionDef:
     return ast.increment_lineno(definition, first_line - 1)
 
 
-def _assigned(definition: ast.FunctionDef) -> list[str]:
-    """Its local variables, without those of its comprehensions."""
+def _assigned(definition: ast.FunctionDef) -> dict[str, bool]:
+    """Its local variables, without those of its comprehensions, and whether each is first set outside any branch."""
     nodes = list(ast.walk(definition))
     inner = {own for node in nodes if isinstance(node, ast.comprehension) for own in ast.walk(node.target)}
     stored = [node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    return list(dict.fromkeys(node.id for node in stored if node not in inner))
+    found = dict.fromkeys((node.id for node in stored if node not in inner), False)
+    mentioned: set[str] = set()
+    for statement in definition.body:
+        if isinstance(statement, ast.Assign):
+            mentioned |= _names_in(statement.value)
+            found |= dict.fromkeys(_names_in(statement.targets[0]) - mentioned & found.keys(), True)
+        mentioned |= _names_in(statement)
+    return found
+
+
+def _names_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

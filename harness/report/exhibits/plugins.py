@@ -7,7 +7,9 @@ from harness.report.analysis.design import fixed_depth
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.numbers import count, significant
 from harness.report.exhibits.table import Column, Table
-from harness.report.exhibits.wording import ENTRANT, source_note
+from harness.report.exhibits.wording import source_note
+
+ENTRANT = Column("entrant", "Entrant")
 
 
 def kept_scores(study: RunStudy) -> Table | None:
