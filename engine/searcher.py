@@ -29,7 +29,7 @@ class Searcher:
     59
 
     Bad options raise `OptionError`, and a plug-in's faults `PluginError`. `seed` matters to the algorithms `random` and
-    `mcts` alone. One thread may search while others call `stop` and `progress`; a compiled search does not hold the GIL.
+    `mcts` alone. One thread may search while others call `stop` and `progress`; a compiled search frees the GIL.
     """
 
     def __init__(self, *, seed: int = 0, **options: object) -> None:

@@ -14,10 +14,6 @@ class Move(NamedTuple):
     promotion: chess.PieceType
     """0 for none."""
 
-    noun = "a move"  # type: ignore[misc]
-    public = ("from_square", "to_square", "promotion")  # type: ignore[misc]
-    if_none = "a move is never None; for the root's or a null move's last_move, test `if node.last_move:`"  # type: ignore[misc]
-
     def __bool__(self) -> bool:
         return self.from_square != self.to_square
 

@@ -81,4 +81,4 @@ def _contents(value: object) -> object:
         return _contents(value.tolist())
     if isinstance(value, list | tuple):
         return [_contents(item) for item in value]
-    return repr(value) if isinstance(value, Number) and value is not False else None
+    return repr(value) if isinstance(value, Number) else None

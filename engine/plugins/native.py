@@ -19,7 +19,20 @@ from engine.plugins import native_node
 from engine.plugins.compiler import numbers
 from engine.plugins.compiler.constants import lowered
 from engine.plugins.compiler.emitter import RUNTIME, Emitter, Site
-from engine.plugins.compiler.kinds import BOOL, FLAG, INT, WIDE, WIDE_CELL, WORD, Known, Record, Refusal, Value, known
+from engine.plugins.compiler.kinds import (
+    BOOL,
+    FLAG,
+    INT,
+    WIDE,
+    WIDE_CELL,
+    WORD,
+    Kind,
+    Known,
+    Record,
+    Refusal,
+    Value,
+    known,
+)
 from engine.plugins.compiler.machine import Program
 from engine.plugins.compiler.scope import Setting
 from engine.plugins.loading import IMPORTS, counted, run_file, tables_checksum
@@ -80,7 +93,8 @@ def _compile(plugin: Plugin, _tables: str) -> _Code:
     results = {function: functools.partial(_checked_result, hook) for hook, function in hooks.items()}
     program = Program(Setting(plugin.path, _PRIMITIVES, results, IMPORTS), functools.partial(PluginError, plugin.name))
     own = _layout(plugin, names.get("MEMORY", 0))
-    kinds = [Record(own, "node"), Record(dtype_of(State), "the search"), Record(dtype_of(Node), "node"), INT, INT, INT]
+    kinds: list[Kind] = [Record(own, "node"), Record(dtype_of(State), "the search"), Record(dtype_of(Node), "node")]
+    kinds += [INT, INT, INT]
     for hook in ("order", "on_cutoff", "evaluate"):
         if hook in hooks:
             program.add(hook, getattr(native_node, hook), [Known(hooks[hook]), *kinds])

@@ -1,6 +1,6 @@
 """`api.Node` on the engine's own state, and the functions that the engine calls.
 
-This file is never run: `compiler` turns it into machine code, with the user's functions and the engine's board inside.
+Python never calls them: `compiler` turns it into machine code, with the user's functions and the engine's board inside.
 The engine sees every position from the side to move, so Black's squares are turned back here.
 """
 
@@ -19,6 +19,7 @@ from engine.core.intrinsics import flip, lowest
 from engine.core.state import Node, State
 from engine.plugins import api
 from engine.plugins.api import Move, checked_color, checked_piece, checked_square, require_offered
+from engine.plugins.compiler.kinds import FACES, Face
 
 Hook = Callable[..., Any]
 
@@ -33,9 +34,6 @@ class NativeNode(NamedTuple):
     beta: int
     moves_searched: int
     static_score: int
-
-    noun = "node"  # type: ignore[misc]
-    public = tuple(name for name in vars(api.Node) if not name.startswith("_"))  # type: ignore[misc]
 
     @property
     def ply(self) -> int:
@@ -97,6 +95,10 @@ class NativeNode(NamedTuple):
     def code_of(self, move: Move) -> int:
         require_offered(move, _absolute(self.offered, self.turn))
         return self.offered
+
+
+FACES[NativeNode] = Face("node", tuple(name for name in vars(api.Node) if not name.startswith("_")))
+FACES[Move] = Face("a move", Move._fields, "a move is never None; for no last move, test `if node.last_move:`")
 
 
 def _view(turn: bool) -> int:

@@ -176,7 +176,7 @@ def _in_record(out: Emitter, record: Value, offset: Any, dtype: np.dtype[Any]) -
 
     def load() -> Value:
         if nested:
-            return Value(replace(kind, dtype=dtype, **dtype.metadata or {}), address)
+            return Value(replace(kind, dtype=dtype, **dict(dtype.metadata or {})), address)
         extend = builder.zext if dtype.kind == "u" else builder.sext
         return Value(INT, extend(builder.load(address, align=alignment), WIDE))
 

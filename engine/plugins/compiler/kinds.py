@@ -27,9 +27,22 @@ BOOL, INT, FLOAT = Number("True or False", FLAG), Number("an integer", WIDE), Nu
 _RANKS = (BOOL, INT, FLOAT)
 
 
+class Face(NamedTuple):
+    """How one of our own named tuples appears to the user's code."""
+
+    noun: str
+    public: tuple[str, ...] = ()
+    """All that it may use; empty for no limit."""
+    if_none: str = ""
+    """Why it may not be compared with `None`."""
+
+
+FACES: dict[type, Face] = {}
+
+
 @dataclass(frozen=True)
 class Group:
-    """A tuple, or a named one whose class gives it methods. The class's `noun` names it in messages."""
+    """A tuple, or a named one whose class gives it methods."""
 
     parts: tuple["Kind", ...]
     cls: type = tuple
@@ -40,7 +53,11 @@ class Group:
 
     @property
     def noun(self) -> str:
-        return getattr(self.cls, "noun", f"a tuple of {len(self.parts)}")
+        return self.face.noun
+
+    @property
+    def face(self) -> Face:
+        return FACES.get(self.cls) or Face(f"a tuple of {len(self.parts)}")
 
 
 @dataclass(frozen=True)

@@ -94,8 +94,8 @@ class Operations(Scope, ABC):
             return self.truth(self._own(right, "has", left) or self.call(prelude.contains, right, left))
         if kind in (ast.Is, ast.Eq) and Known(None) in (left.kind, right.kind):
             other = right.kind if left.kind == Known(None) else left.kind
-            if self.is_users and other != Known(None) and (hint := getattr(getattr(other, "cls", 0), "if_none", "")):
-                raise Refusal(hint)
+            if self.is_users and isinstance(other, Group) and other.face.if_none:
+                raise Refusal(other.face.if_none)
             return left.kind == right.kind
         if (folded := _folded(kind, left, right)) is not None:
             return self.truth(folded)
@@ -156,12 +156,13 @@ class Operations(Scope, ABC):
         out, builder = self.out, self.out.builder
         items = self._own(items, "each") or lowered(out, items)
         if isinstance(items.kind, Known) and isinstance(items.kind.value, Iteration):
-            return items.kind.value.write(body)
+            items.kind.value.write(body)
+            return
         if isinstance(items.kind, Group) and items.kind.cls is tuple and len(items.kind.parts) <= _MOST_UNROLLED:
             for part in parts_of(out, items):
                 if out.live:
                     body(part)
-            return None
+            return
         items, index = containers.as_sequence(out, items), out.variable(WORD)
         start, inside, end = out.label(), out.label(), out.label()
         builder.store(WORD(0), index)
@@ -174,7 +175,6 @@ class Operations(Scope, ABC):
         body(containers.item_at(out, items, at).load())
         out.jump(start)
         out.enter(end)
-        return None
 
     def unpacked(self, value: Value, count: int) -> list[Value]:
         out, value = self.out, lowered(self.out, value)
@@ -196,12 +196,11 @@ class Operations(Scope, ABC):
         return None
 
     def _member(self, owner: Value, name: str) -> Value:
-        """Of a class that has a `public` list, the user's code sees only that."""
         kind = owner.kind
         members: dict[str, Any] = {}
         if isinstance(kind, Group):
             members = {own: found for own, found in vars(kind.cls).items() if not own.startswith("_")}
-            members = {own: members[own] for own in members.get("public", members)} if self.is_users else members
+            members = {own: members[own] for own in kind.face.public or members} if self.is_users else members
         elif isinstance(kind, Row):
             members = {"append": list.append}
         elif kind in (INT, BOOL):

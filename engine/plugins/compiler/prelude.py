@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import chess
 
+from engine.plugins.compiler.kinds import FACES, Face
+
 
 class Range(NamedTuple):
     start: int
     stop: int
     step: int
-    noun = "a range"  # type: ignore[misc]
 
     def each(self) -> Iterator[int]:
         at = self.start
@@ -37,7 +38,6 @@ class Table(NamedTuple):
 
     own_keys: Sequence[Any]
     own_values: Sequence[Any]
-    noun = "a dict"  # type: ignore[misc]
 
     def place_of(self, key: Any) -> int:
         """Most dicts count up from their first key, so that is tried first."""
@@ -82,7 +82,6 @@ class Table(NamedTuple):
 
 class SquareSet(NamedTuple):
     mask: int
-    noun = "a SquareSet"  # type: ignore[misc]
 
     def each(self) -> Iterator[int]:
         yield from chess.scan_forward(self.mask)
@@ -96,6 +95,7 @@ class SquareSet(NamedTuple):
 
 CONTAINERS = (Range, Table, SquareSet)
 """Their `each`, `size`, `item` and `has` stand for `for`, `len`, `[]` and `in`."""
+FACES.update({Range: Face("a range"), Table: Face("a dict"), SquareSet: Face("a SquareSet")})
 
 
 def contains(items: Iterable[Any], wanted: Any) -> bool:

@@ -20,7 +20,7 @@ Body = Callable[[Value], None]
 class Iteration:
     """A generator. Its code is written around the loop that takes its items."""
 
-    write: Callable[[Body], None]
+    write: Callable[[Body], object]
     noun = "a generator"
 
 

@@ -49,7 +49,7 @@ class Call(Expressions):
             return known(Iteration(lambda body: Call(self.unit, function, path).run(given, body)))
         return Call(self.unit, function, path).run(given)
 
-    def run(self, arguments: dict[str, Value], consumer: Body | None = None) -> Any:
+    def run(self, arguments: dict[str, Value], consumer: Body | None = None) -> Value:
         """Write the function's body. A generator hands its items to the `consumer`."""
         out, definition = self.out, _definition(self.function.__code__)
         self.names |= arguments
