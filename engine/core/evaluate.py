@@ -66,6 +66,16 @@ def _divisor(state: State, position: Position, score: int) -> int:
 
 
 @inlined
+def blended(weights: Weights, packed: int, phase: int) -> int:
+    """Rounding toward zero gives both sides the same size of score."""
+    opening = (packed + (1 << PACKING - 1)) >> PACKING
+    ending = packed - (opening << PACKING)
+    share = weights.blend[unsigned(phase)]
+    total = opening * share + ending * (FULL_BLEND - share)
+    return (total + (FULL_BLEND - 1 if total < 0 else 0)) // FULL_BLEND
+
+
+@inlined
 def evaluate(state: State, position: Position) -> int:
     """Centipawns for the side to move."""
     score = cached_score(state, position)
@@ -74,12 +84,7 @@ def evaluate(state: State, position: Position) -> int:
     weights, packed = state.weights, position.score + _positional(state, position)
     if position.phase >= weights.mobility_phase:
         packed += _mobility(weights, position)
-    opening = (packed + (1 << PACKING - 1)) >> PACKING
-    ending = packed - (opening << PACKING)
-    share = weights.blend[unsigned(position.phase)]
-    total = opening * share + ending * (FULL_BLEND - share)
-    # Rounding toward zero gives both sides the same size of score.
-    score = (total + (FULL_BLEND - 1 if total < 0 else 0)) // FULL_BLEND
+    score = blended(weights, packed, position.phase)
     if weights.mop_up:
         score += mop_up_lead(position)
     divisor = _divisor(state, position, score)

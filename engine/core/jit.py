@@ -31,8 +31,8 @@ _config: Any = numba.config
 
 
 def compiled(function: F) -> F:
-    """Compile a function that only other compiled functions call."""
-    return cast(F, _njit(pipeline_class=HELPER, no_cpython_wrapper=True, **_FLAGS)(function))
+    """Compile a function that only other compiled functions call. Unless told, it would inherit `forceinline`."""
+    return cast(F, _njit(pipeline_class=HELPER, no_cpython_wrapper=True, forceinline=False, **_FLAGS)(function))
 
 
 def inlined(function: F) -> F:

@@ -90,8 +90,6 @@ class Node:
     moves: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
     line: Annotated[Array[Annotated[int, np.int32]], MAX_TREE_PLY]
     """The best line from here, once a move has scored inside the window. See `search.variation`."""
-    losing: Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]
-    """Captures that are put off to the end."""
     depth: int
     alpha: int
     beta: int
@@ -240,6 +238,8 @@ class State:
     countermoves: Annotated[Array[Annotated[int, np.uint16]], 2 * 64 * 64]
     merits: Annotated[Array[Merits], 2]
     tree: Tree
+    losing: Annotated[Array[Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]], MAX_TREE_PLY]
+    """By ply, the captures that are put off to the end."""
     rankings: Annotated[Array[Ranking], MAX_TREE_PLY]
     full_build: int
     """Only its name matters. See `builds`."""

@@ -2,7 +2,7 @@
 
 from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_capture, piece_of, piece_on, target_of
-from engine.core.intrinsics import signed
+from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import inlined, technique
 from engine.core.search.sorting import sort_moves
 from engine.core.state import Node, State
@@ -31,7 +31,7 @@ def put_off_losing_captures(state: State, node: Node, start: int) -> None:
         for at in range(start, node.count):
             move = signed(node.moves[at])
             if loses_more_than(node.position, move, signed(0)):
-                node.losing[picker.losing_count] = move
+                state.losing[unsigned(node.ply)][picker.losing_count] = move
                 picker.losing_count += 1
             else:
                 node.moves[kept] = move
@@ -49,7 +49,7 @@ def is_put_off(state: State, node: Node, move: int) -> bool:
 def list_losing_captures(state: State, node: Node) -> None:
     node.picker.losing_from = node.count
     for at in range(node.picker.losing_count):
-        node.moves[node.count] = node.losing[at]
+        node.moves[node.count] = state.losing[unsigned(node.ply)][at]
         node.count += 1
 
 

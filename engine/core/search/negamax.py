@@ -16,6 +16,7 @@ from engine.core.search.picker import next_move, start_moves
 from engine.core.search.plugin import note_window, plugin_verdict, tell_of_cutoff
 from engine.core.search.pruning import skips_move, weigh_quiet_moves
 from engine.core.search.pvs import tries_null_window
+from engine.core.search.quick_leaf import has_quick_leaves, is_quick_leaf, play_quick_leaf
 from engine.core.search.recall import note_reply
 from engine.core.search.reverse_futility import is_far_above_beta
 from engine.core.search.table import probe_table, store_table
@@ -67,6 +68,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     note_window(state, node, depth, alpha, beta)
     start_moves(state, node, ply, table_move)
     original_alpha, best, best_move, searched = alpha, signed(-INFINITY), signed(NO_MOVE), signed(0)
+    quick = has_quick_leaves(state, node, depth)
     while True:
         move = next_move(state, node)
         if move == NO_MOVE:
@@ -78,11 +80,14 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
             continue
         if must_stop(state):
             return 0
-        play(state, node, move, child)
         searched += 1
-        score = search_child(state, ply + 1, depth - 1, alpha, beta, searched, verdict)
-        if state.status:
-            return 0
+        if quick and is_quick_leaf(node, move):
+            score = play_quick_leaf(state, node, move, child)
+        else:
+            play(state, node, move, child)
+            score = search_child(state, ply + 1, depth - 1, alpha, beta, searched, verdict)
+            if state.status:
+                return 0
 
         # Step 6. Keep the best, and stop at one that the opponent would never allow.
         if score > best:
