@@ -63,7 +63,7 @@ def read_plugin(name: str, folder: Path) -> Plugin:
         raise PluginError(name, getattr(error, "lineno", None), getattr(error, "msg", str(error))) from None
     tree = ast.parse(source)
     declared = _declarations(tree)
-    for line, cause in _mistakes(tree, declared):
+    for line, cause in [*_mistakes(tree, declared), *_never_none(tree)]:
         raise PluginError(name, line, cause)
     defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
     if not defined & HOOKS.keys():
@@ -127,8 +127,28 @@ def _mistakes(tree: ast.Module, declared: dict[str, ast.expr]) -> Iterator[tuple
                 yield node.lineno, f"write it as `def {name}({', '.join(HOOKS[name])}):`"
             case ast.Name("PARAMS", ast.Load()):
                 yield node.lineno, "PARAMS holds only the defaults; read a parameter as node.params.NAME"
-            case ast.Attribute(ast.Name(), part) if part.islower() and part.upper() in _EXAMPLES.keys() - declared:
+            case ast.Attribute(ast.Name("node"), part) if (
+                part.islower() and part.upper() in _EXAMPLES.keys() - declared
+            ):
                 yield node.lineno, f"node.{part} needs a line like `{part.upper()} = {_EXAMPLES[part.upper()]}`"
+
+
+def _never_none(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """python-chess has `None` where a plug-in gets 0, so the test that its users know would always fail."""
+
+    def gives_zero(node: ast.expr) -> bool:
+        inner = node.func if isinstance(node, ast.Call) else node
+        return isinstance(inner, ast.Attribute) and inner.attr in ("promotion", "piece_type_at", "last_move")
+
+    for function in [node for node in tree.body if isinstance(node, ast.FunctionDef)]:
+        nodes = list(ast.walk(function))
+        if any(isinstance(node, ast.Attribute) and node.attr == "Board" for node in nodes):
+            continue  # It works out a table with python-chess itself.
+        held = {ast.unparse(own.targets[0]) for own in nodes if isinstance(own, ast.Assign) and gives_zero(own.value)}
+        for node in nodes:
+            match node:
+                case ast.Compare(left, _, [ast.Constant(None)]) if gives_zero(left) or ast.unparse(left) in held:
+                    yield node.lineno, f"this is never None, but 0 or false; test `if {ast.unparse(left)}:`"
 
 
 def _literal(name: str, key: str, node: ast.expr) -> object:

@@ -67,6 +67,25 @@ clear: Callable[[object], None] = intrinsic(_clear)
 """Zero every field of a record."""
 
 
+LANES = 64
+
+
+def _count_above(_typing: Any, record: Any, _value: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        lane = ir.IntType(32)
+        vector = ir.VectorType(lane, LANES)
+        held = builder.load(builder.bitcast(arguments[0], vector.as_pointer()), align=4)
+        first = builder.insert_element(vector(None), builder.trunc(arguments[1], lane), lane(0))
+        above = builder.icmp_signed(">", held, builder.shuffle_vector(first, first, vector(None)))
+        return builder.ctpop(builder.bitcast(above, ir.IntType(LANES)))
+
+    return types.int64(record, types.int64), emit
+
+
+count_above: Callable[[object, int], int] = intrinsic(_count_above)
+"""How many of the `LANES` int32 that a record starts with are above a value. They are compared all at once."""
+
+
 def _check_signals(_typing: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
         python = context.get_python_api(builder)

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from engine.constants import MAX_DEPTH
+from engine.core.intrinsics import LANES
 from engine.core.records import Array, Bitboard
 from engine.core.weights import Weights
 from engine.options.counters import Counters
@@ -107,6 +108,13 @@ class Hooks:
     """`prune`, and then `reduce`."""
     is_stateful: int
     reads_static: int
+
+
+class Lanes:
+    """Scratch space for `search.sorting`."""
+
+    keys: Annotated[Array[Annotated[int, np.int32]], LANES]
+    moves: Annotated[Array[Annotated[int, np.int32]], LANES]
 
 
 class Ranking:
@@ -225,6 +233,7 @@ class State:
     weights: Weights
     stack: Annotated[Array[Node], MAX_PLY]
     sort_keys: Annotated[Array[int], MAX_MOVES]
+    lanes: Lanes
     killers: Annotated[Array[KillerStore], MAX_TREE_PLY]
     history: Annotated[Array[int], 64 * 64]
     drawing: Annotated[Array[int], MAX_MOVES]

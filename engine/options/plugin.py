@@ -79,7 +79,8 @@ class ParamsOption(Option):
             try:
                 found[str(name).strip()] = _integer(value)
             except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
+                hint = f"; for several values, write 'sweep: {{params.{name}: [...]}}'" * isinstance(value, list)
+                raise ValueError(f"{name}: {error}{hint}") from None
         return tuple(sorted(found.items())) or None
 
     def plain(self, value: Overrides | None) -> dict[str, int] | None:

@@ -2,21 +2,22 @@
 
 import ast
 import linecache
+import sys
 import traceback
+import types
 import zlib
-from collections.abc import Mapping
-from numbers import Number
+from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from engine import values
 from engine.errors import PluginError
 from engine.plugin_file import LARGEST_NUMBER, Plugin
 from engine.plugins.api import Move
 from engine.plugins.plain_node import PlainNode
+from engine.plugins.tables import numbers_in, without_numpy
 
 MOST_MEMORY = 1 << 22
+_MODULE = "plyground_plugin"
 IMPORTS = {
     **{
         name: f"add `from engine.plugins import {name}`" for name in ("distance", "popcount", "squares", "Move", "Node")
@@ -27,16 +28,18 @@ IMPORTS = {
 
 
 def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) -> dict[str, Any]:
-    """Its global names, beside those `given`. NumPy's numbers become Python's, which do not wrap around."""
+    """Its global names, beside those `given`. Raises `PluginError`."""
     linecache.cache[plugin.path] = len(plugin.source), None, plugin.source.splitlines(keepends=True), plugin.path
-    names: dict[str, Any] = {"__name__": "plyground_plugin", "__file__": plugin.path, **given}
+    module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+    names = vars(module)
+    names.update(given, __file__=plugin.path)
+    if (folder := str(Path(plugin.path).parent)) not in sys.path:
+        sys.path.append(folder)
     try:
         exec(compile(tree or plugin.source, plugin.path, "exec", dont_inherit=True), names)
     except (Exception, SystemExit) as error:
         raise located(plugin, error) from error
-    for name, value in names.items():
-        if isinstance(value, np.ndarray | np.generic):
-            names[name] = value.astype(object)
+    names.update({name: without_numpy(value) for name, value in names.items() if not name.startswith("__")})
     memory = names.get("MEMORY", 1)
     if not isinstance(memory, int) or not 1 <= memory <= MOST_MEMORY:
         raise PluginError(plugin.name, None, f"MEMORY is a number of integers, from 1 to {MOST_MEMORY:,}")
@@ -57,12 +60,16 @@ def located(plugin: Plugin, error: BaseException) -> PluginError:
 
 def tables_checksum(plugin: Plugin) -> str:
     """They may come from other files, which the hash of the source does not cover. Raises `PluginError`."""
-    first, second = ({name: _contents(own) for name, own in run_file(plugin).items()} for _ in range(2))
+    named = {node.attr for node in ast.walk(ast.parse(plugin.source)) if isinstance(node, ast.Attribute)}
+    first, second = (
+        {name: numbers_in(own, named) for name, own in run_file(plugin).items() if not name.startswith("__")}
+        for _ in range(2)
+    )
     for name in first:
         if first[name] != second.get(name):
             fix = "seed what it draws from, as with random.Random(1)"
             raise PluginError(plugin.name, None, f"{name} differs each time that the file is run; {fix}")
-    return f"{zlib.crc32(repr([own for name, own in first.items() if name != '__builtins__']).encode()):08x}"
+    return f"{zlib.crc32(repr(list(filter(None, first.values()))).encode()):08x}"
 
 
 def counted(plugin: Plugin, counts: list[int]) -> dict[str, int]:
@@ -71,14 +78,3 @@ def counted(plugin: Plugin, counts: list[int]) -> dict[str, int]:
         if abs(count) >= LARGEST_NUMBER:
             raise PluginError(plugin.name, None, f"the counter {name} ended at {count}, past the limit of 15 digits")
     return dict(zip(plugin.columns, counts, strict=True))
-
-
-def _contents(value: object) -> object:
-    """Its numbers, and nothing else."""
-    if isinstance(value, Mapping):
-        return _contents(list(value.values()))
-    if isinstance(value, np.ndarray):
-        return _contents(value.tolist())
-    if isinstance(value, list | tuple):
-        return [_contents(item) for item in value]
-    return repr(value) if isinstance(value, Number) else None

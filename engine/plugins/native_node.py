@@ -22,6 +22,8 @@ from engine.plugins.api import Move, checked_color, checked_piece, checked_squar
 from engine.plugins.compiler.kinds import FACES, Face
 
 Hook = Callable[..., Any]
+_PLACES = 511
+"""A mask that tells the optimiser how small a place in a list of moves is."""
 
 
 class NativeNode(NamedTuple):
@@ -126,8 +128,10 @@ def free_lists() -> None:
 
 
 def order(hook: Hook, own: Any, state: State, node: Node, start: int, _a: int, _b: int) -> int:
-    for at in range(start, node.count):
+    at, end = start & _PLACES, node.count & _PLACES
+    while at < end:
         state.sort_keys[at] = _ask(hook, own, state, node, node.moves[at], node.alpha, 0)
+        at = at + 1 & _PLACES
     return 0
 
 

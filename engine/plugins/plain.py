@@ -62,15 +62,22 @@ class PlainPlugin:
     def _refusal(self, function: Any, cause: str) -> PluginError:
         return PluginError(self._plugin.name, function.__code__.co_firstlineno, cause)
 
-    def _count_round(self, line: int) -> None:
+    def _count_round(self, line: int) -> bool:
         self._rounds += 1
         if self._rounds % _ROUNDS_A_LOOK == 0:
             self._watch.look(line, self._rounds > _ROUNDS_A_LOOK)
+        return True
+
+
+def _round_at(line: int) -> ast.Call:
+    return ast.Call(ast.Name("__round_of_loop__", ast.Load()), [ast.Constant(line)], [])
 
 
 def _with_watched_loops(source: str) -> ast.Module:
     tree = ast.parse(source)
-    for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While | ast.For)]:
-        call = ast.Call(ast.Name("__round_of_loop__", ast.Load()), [ast.Constant(loop.lineno)], [])
-        loop.body.insert(0, ast.copy_location(ast.Expr(call), loop))
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.While | ast.For):
+            node.body.insert(0, ast.copy_location(ast.Expr(_round_at(node.lineno)), node))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, ast.copy_location(_round_at(node.iter.lineno), node.iter))
     return ast.fix_missing_locations(tree)

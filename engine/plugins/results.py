@@ -14,7 +14,7 @@ TOO_LARGE = "OverflowError: the result {} is past 63 bits"
 def wrong_result(hook: str, noun: str) -> str:
     hints = {
         "None": "; end every path with a `return`, like `return 0`",
-        "a fraction": "; divide with //, or use int()",
+        "a fraction": "; divide with //, or write `return int(...)`, as a variable that is ever a fraction stays one",
     }
     hint = "" if hook in MAY_RETURN_NONE else hints.get(noun, "")
     return f"{hook} must return {_WANTED[hook]}, and here it returns {noun}{hint}"

@@ -168,7 +168,9 @@ class _WithPlugin(BuiltinPlayer):
         except EndlessLoop as error:
             raise Forfeit(Termination.TIMEOUT, str(error)) from None
         except PluginError as error:
-            raise RunError(f"{error} ({self._name}, searching {board.fen()})") from None
+            raise RunError(
+                f"{error} ({self._name}, searching {board.fen()}); a changed file starts a new run"
+            ) from None
         if patience and perf_counter_ns() >= deadline:
             raise patience.forfeit()
         return found

@@ -5,7 +5,7 @@ from engine.core.board.position import NO_MOVE, is_quiet
 from engine.core.hooks import PRUNED, call_hook
 from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined, technique
-from engine.core.search.sorting import sort_moves
+from engine.core.search.sorting import rank_moves
 from engine.core.search.tree import static_score
 from engine.core.state import Node, State
 
@@ -30,7 +30,7 @@ def sort_by_plugin(state: State, node: Node, start: int) -> None:
         if not _recall_keys(state, node, start):
             _ask(state.hooks.order, state, node, start, signed(0), signed(0))
             _keep_keys(state, node, start)
-        sort_moves(state, node, start)
+        rank_moves(state, node, start)
 
 
 @inlined

@@ -120,7 +120,7 @@ def as_sequence(out: Emitter, value: Value) -> Value:
         return Value(replace(made.kind, writable=False), made.code)
     if isinstance(value.kind, Row) or (isinstance(value.kind, Record) and value.kind.dtype.subdtype):
         return value
-    hint = "; for the squares of a bitboard, write squares(bitboard)" * (value.kind == INT)
+    hint = "; squares(bitboard) gives each square, and popcount(bitboard) their number" * (value.kind == INT)
     raise Refusal(f"a list or a tuple is needed here, not {value.kind.noun}{hint}")
 
 

@@ -102,13 +102,20 @@ class Expressions(Operations, ABC):
         return self.binary(ast.Sub if isinstance(node.op, ast.USub) else ast.Add, known(0), operand)
 
     def _binop(self, node: ast.BinOp) -> Value:
-        inner = node.left
-        if not (isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Mult) and _cuts_down(node.op)):
-            return self.binary(type(node.op), self.value(inner), self.value(node.right))
-        factors, right = (self.value(inner.left), self.value(inner.right)), self.value(node.right)
+        if not isinstance(node.op, ast.BitAnd | ast.Mod) or any(
+            isinstance(own, ast.Call) for own in ast.walk(node.right)
+        ):
+            return self.binary(type(node.op), self.value(node.left), self.value(node.right))
+        right = self.value(node.right)
         mask = right.kind.value if isinstance(right.kind, Known) and isinstance(right.kind.value, int) else -1
         masked = mask >= 0 if isinstance(node.op, ast.BitAnd) else mask > 0 and mask.bit_count() == 1
-        return self.binary(type(node.op), self.binary(ast.Mult, *factors, masked), right)
+        return self.binary(type(node.op), self._wrapping(node.left) if masked else self.value(node.left), right)
+
+    def _wrapping(self, node: ast.expr) -> Value:
+        """A value of which only the low bits are kept, as in a hash."""
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Add | ast.Sub | ast.BitXor):
+            return self.binary(type(node.op), self._wrapping(node.left), self._wrapping(node.right), masked=True)
+        return self.value(node)
 
     def _boolop(self, node: ast.BoolOp) -> Value:
         steps = [lambda own=own: self.value(own) for own in node.values]
@@ -227,10 +234,6 @@ class Expressions(Operations, ABC):
             case [value, Value(Known(cls))] if function is isinstance and not self.is_users:
                 return known(lowered(self.out, value).kind in {int: (BOOL, INT), float: (FLOAT,)}[cls])
         return None
-
-
-def _cuts_down(kind: ast.operator) -> bool:
-    return isinstance(kind, ast.BitAnd | ast.Mod)
 
 
 def _unreachable(_: Value) -> None:

@@ -29,13 +29,19 @@ class Program:
         self._engine: Any = None
 
     def add(self, name: str, function: Any, kinds: Sequence[Kind]) -> None:
-        """The first argument that is not known is a record that starts with `RUNTIME`."""
+        """The first argument that is not known is a record that starts with `RUNTIME`.
+
+        What is written through one of the other records must not be read through another.
+        """
         found: dict[object, Kind] = {}
         earlier = len(self.sites)
         while name not in self._modules:
             del self.sites[earlier:]
             types = [ADDRESS if isinstance(kind, Record) else WORD for kind in kinds if not isinstance(kind, Known)]
             written = ir.Function(ir.Module(name), ir.FunctionType(WORD, types), name)
+            for argument in written.args[1:]:
+                if argument.type == ADDRESS:
+                    argument.add_attribute("noalias")
             out = Emitter(written, self.sites)
             try:
                 call = Call(Unit(out, self._setting, found), function, ())

@@ -56,7 +56,7 @@ def compare(out: Emitter, symbol: str, left: Value, right: Value) -> Any:
 
 
 def binary(out: Emitter, operator: type[ast.operator], left: Value, right: Value, masked: bool = False) -> Value:
-    """A product that is `masked` at once may lose its top bits, as in a hash."""
+    """A result that is about to be `masked` may lose its top bits."""
     builder = out.builder
     if operator in _OF_FLOATS and (operator is ast.Div or FLOAT in (left.kind, right.kind)):
         if operator is ast.Div:
@@ -67,6 +67,8 @@ def binary(out: Emitter, operator: type[ast.operator], left: Value, right: Value
     a, b = as_integer(out, left), as_integer(out, right)
     if operator in _BITWISE:
         return Value(INT, getattr(builder, _BITWISE[operator])(a, b))
+    if operator in (ast.Add, ast.Sub) and masked:
+        return Value(INT, builder.add(a, b) if operator is ast.Add else builder.sub(a, b))
     if operator in (ast.Add, ast.Sub):
         both = builder.sadd_with_overflow(a, b) if operator is ast.Add else builder.ssub_with_overflow(a, b)
         out.require(builder.not_(builder.extract_value(both, 1)), _TOO_LARGE)

@@ -31,6 +31,7 @@ from engine.plugins.compiler.kinds import (
     known,
 )
 from engine.plugins.compiler.scope import Body, Iteration, Method, Scope
+from engine.plugins.tables import Grid
 
 _FOLDED = {
     ast.Add: operator.add,
@@ -105,7 +106,7 @@ class Operations(Scope, ABC):
                 same = self.out.builder.and_(same, lowered(self.out, self.flag(self.compare(kind, *pair))).code)
             return same
         left, right = lowered(self.out, left), lowered(self.out, right)
-        if kind is ast.Is and not left.kind == right.kind == BOOL:
+        if kind is ast.Is and BOOL not in (left.kind, right.kind):
             raise Refusal("`is` compiles only for True, False and None; use ==")
         self._require_numbers("a comparison", left, right)
         return numbers.compare(self.out, numbers.COMPARISONS.get(kind, "=="), left, right)
@@ -120,7 +121,14 @@ class Operations(Scope, ABC):
 
     def item(self, owner: Value, index: Value, name: str) -> Place:
         out = self.out
-        if isinstance(owner.kind, Known) and isinstance(owner.kind.value, np.ndarray) and isinstance(index.kind, Group):
+        match owner.kind, index.kind:
+            case Known(dict() as table), Known(str(key)) if key in table:
+                return _fixed(lambda: known(table[key]))
+        if (
+            isinstance(owner.kind, Known)
+            and isinstance(owner.kind.value, Grid | np.ndarray)
+            and isinstance(index.kind, Group)
+        ):
             *outer, index = parts_of(out, index)
             for part in outer:
                 owner = self.item(owner, part, name).load()
@@ -226,7 +234,10 @@ class Operations(Scope, ABC):
     def _require_numbers(self, what: str, *operands: Value) -> None:
         for operand in operands:
             if not isinstance(operand.kind, Number):
-                raise Refusal(f"{what} needs numbers, and here is {operand.kind.noun}")
+                hint = "; grow a list with append, and make a SquareSet a bitboard with int() at the top of the file"
+                raise Refusal(
+                    f"{what} needs numbers, and here is {operand.kind.noun}{hint * isinstance(operand.kind, Row)}"
+                )
 
 
 def _folded(kind: type[ast.AST], left: Value, right: Value) -> Value | None:

@@ -89,7 +89,8 @@ class Slot:
     def load(self) -> Value:
         out = self._unit.out
         if self._address is None:
-            raise Refusal(f"{self._title} is used before it is given a value")
+            hint = "set it first in this function; what must last between calls goes in node.memory or node.counters"
+            raise Refusal(f"{self._title} is used above the line that gives it a value; {hint}")
         if not self.is_certain:
             out.require(out.builder.load(self._is_set), f"UnboundLocalError: {self._title} has no value on this path")
         return Value(self._unit.kinds[self._key], out.builder.load(self._address))

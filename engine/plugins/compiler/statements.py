@@ -12,7 +12,7 @@ from engine.plugins.compiler import containers, numbers, prelude
 from engine.plugins.compiler.constants import lowered
 from engine.plugins.compiler.emitter import MOST_SHOWN, Label
 from engine.plugins.compiler.expressions import Expressions, unsupported
-from engine.plugins.compiler.kinds import BOOL, INT, Known, Refusal, Value, known
+from engine.plugins.compiler.kinds import BOOL, INT, Known, Refusal, Row, Value, known
 from engine.plugins.compiler.scope import Body, Iteration, Slot
 
 _TRUSTED = ("chess", "engine")
@@ -107,7 +107,9 @@ class Call(Expressions):
                 self.assign(target, self.value(value))
             case ast.AugAssign(target, operator, value):
                 place = self.place(target)
-                place.store(self.binary(type(operator), place.load(), self.value(value)))
+                if isinstance((before := place.load()).kind, Row):
+                    raise Refusal("cannot compile this change to a list; use append")
+                place.store(self.binary(type(operator), before, self.value(value)))
             case ast.If(test, body, otherwise):
                 yes, no, end = out.label(), out.label(), out.label()
                 out.fork(self.condition(test), yes, no)
@@ -150,7 +152,8 @@ class Call(Expressions):
         out.enter(start)
         out.fork(self.condition(node.test), inside, done)
         if out.enter(inside):
-            out.count_round()
+            if self.path:  # The entry point's own loop is ours, and ends.
+                out.count_round()
             self._round(node.body, start, end)
         out.enter(done)
         self._block(node.orelse)

@@ -10,6 +10,7 @@ import pytest
 
 from engine import OptionError, Options, PluginError, Searcher
 from engine.errors import EndlessLoop
+from engine.signature import fingerprints
 from tests.plugins import BACKENDS, EXAMPLES, write_plugin
 
 ORDER = "def order(node, move):\n"
@@ -31,6 +32,8 @@ ENDLESS = ORDER + "    while node.ply >= 0:\n        pass\n    return 0\n"
         ("PARAMS = {'a': 0.5}\n" + ORDER + "    return 0", 1, "hundredths"),
         ("PARAMS = dict(a=1)\n" + ORDER + "    return 0", 1, "in full"),
         ("COUNTERS = ('my tries',)\n" + ORDER + "    return 0", 1, "a name is a letter"),
+        (ORDER + "    return move.promotion is not None", 2, "never None"),
+        (ORDER + "    victim = node.piece_type_at(1)\n    return victim is None", 3, "test `if victim:`"),
         (ORDER + "    return node.memory[0]", 2, "MEMORY = "),
     ],
 )
@@ -78,8 +81,9 @@ def test_a_searcher_works_again_after_a_fault(tmp_path):
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_an_endless_loop_ends_at_the_deadline(tmp_path, backend):
-    searcher = Searcher(depth=2, backend=backend, plugin=write_plugin(tmp_path, ENDLESS))
+@pytest.mark.parametrize("source", [ENDLESS, ORDER + "    return sum(a % 7 for a in range(10**15))"])
+def test_an_endless_loop_ends_at_the_deadline(tmp_path, backend, source):
+    searcher = Searcher(depth=2, backend=backend, plugin=write_plugin(tmp_path, source))
     searcher.stop_at(perf_counter_ns())
     with pytest.raises(EndlessLoop, match="line 2: this loop"):
         searcher.search(chess.Board())
@@ -133,3 +137,43 @@ def test_params_need_a_plugin_but_go_with_one_that_is_switched_off():
     with pytest.raises(OptionError, match="params are a plug-in's"):
         Options.parse({"params": {"a": 1}})
     assert Options.parse({"plugin": "off", "params": {"a": 1}}) == Options.parse({})
+
+
+@pytest.mark.parametrize("table", ["{N}", "{N: 1}", "range(N)", "chess.SquareSet(N)", "Weights(N)", "[np.array([N])]"])
+def test_every_kind_of_table_is_in_the_fingerprint(tmp_path, table):
+    source = f"""
+        from __future__ import annotations
+        import dataclasses, pathlib, chess, numpy as np
+        @dataclasses.dataclass
+        class Weights:
+            pair: int
+        TABLE = (lambda N: {table})(int(pathlib.Path(__file__).with_name("n").read_text()))
+        def evaluate(node):
+            return TABLE.pair
+    """
+    options, found = Options.parse({"plugin": write_plugin(tmp_path, source)}), []
+    for number in "454":
+        (tmp_path / "n").write_text(number)
+        found.append(fingerprints(options))
+    assert found[0] == found[2] != found[1]
+
+
+def test_a_constant_from_a_file_beside_it_is_in_the_fingerprint(tmp_path, monkeypatch):
+    (tmp_path / "my_weights.py").write_text("BONUS = 10")
+    path = write_plugin(tmp_path, "import my_weights\ndef evaluate(node):\n    return my_weights.BONUS")
+    before = fingerprints(Options.parse({"plugin": path}))
+    monkeypatch.setattr("my_weights.BONUS", 11)
+    assert fingerprints(Options.parse({"plugin": path})) != before
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_numpy_numbers_do_not_wrap_and_a_colour_is_an_index(tmp_path, backend):
+    source = """
+        import numpy as np
+        TABLES = {1: (np.array([[100, 101], [102, 103]], np.int8),)}
+        SIDES = np.array([[1, 2], [3, 4]])
+        def evaluate(node):
+            return TABLES[1][0][node.turn][1] * 10 + SIDES[node.turn, 1]
+    """
+    searcher = Searcher(depth=1, evaluation="material", backend=backend, plugin=write_plugin(tmp_path, source))
+    assert searcher.search(chess.Board()).score == -(101 * 10 + 2)

@@ -211,3 +211,11 @@ def test_a_subclass_of_the_reference_calls_a_plugin_or_says_that_it_cannot():
     )
     with pytest.raises(OptionError, match="would not call a plug-in"):
         Searching(options).search(chess.Board())
+
+
+@pytest.mark.parametrize("scale", [1, 2**23 // 3, 2**23, 10**14])
+@pytest.mark.parametrize("fen", [NAMED["italian"], "7k/6pp/8/8/8/1Q6/Q1QQ2PP/6RK w - - 0 1"])
+def test_keys_of_any_size_sort_any_number_of_moves(tmp_path_factory, fen, scale):
+    source = "PARAMS = {'scale': 1}\ndef order(node, move):\n    return node.params.scale * (move.to_square % 7 - 3)"
+    path = write_plugin(tmp_path_factory.getbasetemp(), source, "keys.py")
+    agree(chess.Board(fen), depth=3, plugin=path, params={"scale": scale})

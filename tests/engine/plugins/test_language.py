@@ -25,7 +25,7 @@ RAGGED = [[], [1], [2, 3, 4, 5, 6]]
 STEPS = ((1, 2), (-2, 1), (0, -1))
 SMALL = np.arange(64, dtype=np.int8).reshape(8, 8)
 CENTRE = {chess.D4, chess.E4, chess.D5, chess.E5}
-MODE = "fast"
+MODE, NAMED = "fast", {"pawn": 3}
 
 class Weight(NamedTuple):
     early: int
@@ -58,6 +58,7 @@ EXPRESSIONS = [
     "int(1000 * math.log(abs(a) + 1) * math.sqrt(abs(b))) + a ** (b % 4) + int(2.0 ** (b % 5 - 2) * 8)",
     "(chess.BB_ALL * a & chess.BB_ALL) & -(chess.BB_ALL * a & chess.BB_ALL)",
     "((a & chess.BB_ALL) * 0x9E3779B97F4A7C15 & chess.BB_ALL) >> 40",
+    "((a & chess.BB_ALL) * 0x9E3779B97F4A7C15 + b ^ a) % 2**64 + NAMED['pawn'] + sum(c is (a > 0) for c in chess.COLORS)",
     "popcount(~a) + a.bit_count() + b.bit_length() + bin(a).count('1') + distance(a & 63, b & 63)",
     "sum(square * at for at, square in enumerate(squares(a * 12345), 1)) + len(chess.SquareSet(a & 0xFFFF))",
     "VALUES.get(a % 7, -1) + (a % 7 in VALUES) + sum(VALUES.values()) + PAIRS.get((a % 2, b % 3), 0)",
@@ -176,6 +177,7 @@ def test_what_fails_while_running_names_its_line(tmp_path, body, cause):
         ("return np.sum(a)", "cannot be compiled"),
         ("print(a)", "print works only with `backend: reference`"),
         ("GRID[0][0] = a", "constants.*node.memory"),
+        ("c = [a]; c *= 2", "use append"),
         ("return GRID[a:b]", "a slice"),
         ("return GRID[a / 2][0]", "divide with //"),
         ("return sum(x for x in a)", r"squares\(bitboard\)"),
