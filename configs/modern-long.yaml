@@ -1,0 +1,18 @@
+# The techniques that show no gain in `modern`, tried again with four times the nodes.
+name: modern-long
+seed: 2
+
+entrants:
+  - &modern {preset: modern, nodes: 20000, table_mb: 1}
+  - {<<: *modern, null_move: off}
+  - {<<: *modern, late_move_pruning: off}
+  - {<<: *modern, check_extension: off}
+  - {<<: *modern, algorithm: alphabeta}
+  - {<<: *modern, quiescence: on}
+
+matches:
+  pairing: gauntlet
+  games: 500                 # per pairing
+  adjudication:
+    draw: {after_ply: 80, plies: 16, score: 10}
+    resign: {plies: 6, score: 700}
