@@ -13,6 +13,7 @@ from engine.core.entry import STATES
 from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, entry_point
 from engine.core.records import Array
+from engine.core.search.quick_leaf import has_quick_leaves, is_quick_leaf, play_quick_leaf
 from engine.core.search.tree import leaf_score
 from engine.core.state import State
 
@@ -22,13 +23,18 @@ def _alphabeta(state: State, ply: int, depth: int, alpha: int, beta: int) -> int
     node, child = state.stack[unsigned(ply)], state.stack[unsigned(ply + 1)]
     list_all_moves(node)
     best = signed(-INFINITY if node.count else ply - MATE if node.position.checkers else 0)
+    quick = has_quick_leaves(state, node, depth)
     for index in range(node.count):
-        make_move(state.weights, node.position, signed(node.moves[unsigned(index)]), child.position)
-        state.counters.nodes += 1
-        if depth == 1:
-            best = max(best, -leaf_score(state, child, ply + 1))
+        move = signed(node.moves[unsigned(index)])
+        if quick and is_quick_leaf(node, move):
+            best = max(best, play_quick_leaf(state, node, move, child))
         else:
-            best = max(best, -_alphabeta(state, ply + 1, depth - 1, -beta, -max(alpha, best)))
+            make_move(state.weights, node.position, move, child.position)
+            state.counters.nodes += 1
+            if depth == 1:
+                best = max(best, -leaf_score(state, child, ply + 1))
+            else:
+                best = max(best, -_alphabeta(state, ply + 1, depth - 1, -beta, -max(alpha, best)))
         if best >= beta:
             break
     return best
