@@ -78,15 +78,14 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
     def search() -> dict[str, Any]:
         """The page cancels by hanging up, which a closed tab does too."""
         asked = _SearchRequest.model_validate(request.get_json())
-        if asked.algorithm not in algorithms:
-            raise ValueError(f"unknown algorithm; use one of: {', '.join(algorithms)}")
+        algorithm = algorithms.get(asked.algorithm, asked.algorithm)
         board, hung_up = asked.board(), request.environ.get("waitress.client_disconnected", bool)
         if not slots.acquire(timeout=1):
             abort(429, "Other tabs are keeping the engine busy. Stop their searches, then try again.")
         try:
             loaded.result()
             found = searches.search(
-                board, algorithms[asked.algorithm], asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
+                board, algorithm, asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
             )
         finally:
             slots.release()

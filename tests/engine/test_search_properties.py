@@ -22,7 +22,7 @@ def any_with(*traits):
     drawn = {"table_mb": st.just(1)}
     for key, option in OPTIONS.items():
         fitting = [v for v in option.variants if v == option.default or all(map(option.traits(v).get, traits))]
-        if option.traits().get("setting"):
+        if option.traits().get("setting") or key in ("plugin", "params"):
             continue
         if fitting:
             drawn[key] = st.sampled_from([value for value in fitting if value != "minimax"])

@@ -71,7 +71,8 @@ def test_files_cut_at_any_byte_are_repaired(unbroken, copy, seed):
     for name in FILES:
         data = (copy / name).read_bytes()
         cut = rng.choice([len(data) - rng.randrange(1, 300), rng.randrange(len(data) * 3 // 4, len(data))])
-        cut = min(cut, data.index(b"\n", cut) - 2)  # A cut at a row's end is taken for an edit.
+        at_row_start = data[:cut].endswith(b"\n")  # A cut at either end of a row is taken for an edit.
+        cut = min(cut + at_row_start, data.index(b"\n", cut) - 2)
         (copy / name).write_bytes(data[:cut] + b"\0" * rng.choice([0, 0, 50]))
     assert contents(resume(copy)) == contents(unbroken)
 
