@@ -161,8 +161,13 @@ class ReferenceSearch:
     def progress(self, turn: chess.Color) -> None:
         """There are no iterations to report on."""
 
-    @cached_property
+    @property
     def _hooks(self) -> Hooks:
+        self._kept_hooks.options = self.options  # A subclass may have replaced them.
+        return self._kept_hooks
+
+    @cached_property
+    def _kept_hooks(self) -> Hooks:
         return PluginHooks(self.options, self._is_due) if self.options.plugin else Hooks(self.options)
 
     def _is_due(self) -> bool:

@@ -9,9 +9,10 @@ import chess
 
 from engine import Options, PluginError, Searcher, SearchResult
 from engine.options import LIMITS, OPTIONS
+from harness.players import trial
 
 _POSITIONS = {
-    "r2q1rk1/pp2bppp/2n1pn2/3p1b2/P2P4/1P2PN1P/1B1NBPP1/R2Q1RK1 w - - 1 13": 3,
+    trial.POSITION: 3,
     "r3k2r/1p3p2/8/2pP4/8/8/5PP1/R3K2R w KQkq c6 0 20": 3,
     "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - - 0 1": 3,
     "8/8/4k3/2p3p1/4P1P1/4K3/8/8 b - - 0 1": 5,

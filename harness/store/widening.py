@@ -7,6 +7,7 @@ from engine.plugin_file import COLUMN_PREFIX
 from harness.store import layout
 from harness.store.durable import write_whole
 from harness.store.manifest import Manifest
+from harness.store.records import columns_of
 from harness.store.source import Source
 
 
@@ -18,9 +19,9 @@ def plugin_columns(manifest: Manifest) -> tuple[str, ...]:
 def widen(folder: Path, manifest: Manifest) -> None:
     """The files are sound. One that lacks a column is replaced whole, and its rows gain empty cells."""
     for name in (layout.MOVES, layout.POSITIONS):
-        source = Source(folder / name)
-        if new := [column for column in plugin_columns(manifest) if column not in source.columns]:
-            write_whole(source.path, _widened(source, new))
+        path = folder / name
+        if new := [column for column in plugin_columns(manifest) if column not in columns_of(path)]:
+            write_whole(path, _widened(Source(path), new))
 
 
 def _widened(source: Source, new: list[str]) -> Iterator[bytes]:

@@ -141,3 +141,9 @@ def test_a_subclass_with_a_search_of_its_own_says_whose_quiescence_it_wants():
     assert Searching(options).search(board).score == 700
     Searching.implements = ("quiescence",)
     assert Searching(options).search(board).score == 800
+
+
+def test_the_reference_follows_options_that_are_replaced():
+    search = ReferenceSearch(Options.parse({"depth": 1}))
+    search.options = Options.parse({"depth": 1, "evaluation": {"pieces": {"pawn": 123}}})
+    assert search.search(chess.Board("4k3/8/8/8/8/8/7P/4K3 w - - 0 1")).score == 123

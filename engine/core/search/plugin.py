@@ -1,10 +1,10 @@
 """Where the search asks a plug-in about moves. Without one, each place costs a test of one address."""
 
 from engine.constants import INFINITY
-from engine.core.board.position import NO_MOVE, is_quiet
 from engine.core.hooks import PRUNED, call_hook
 from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined, technique
+from engine.core.search.pruning import strike_out
 from engine.core.search.sorting import rank_moves
 from engine.core.search.tree import static_score
 from engine.core.state import Node, State
@@ -76,8 +76,7 @@ def tell_of_cutoff(state: State, node: Node, move: int, alpha: int, searched: in
 def _weigh(state: State, node: Node, move: int, alpha: int, searched: int) -> int:
     plies = _ask(state.hooks.weigh, state, node, move, alpha, searched)
     if plies == PRUNED:
-        if is_quiet(node.position, move):
-            node.moves[unsigned(node.picker.given - 1)] = NO_MOVE  # It has not failed, so `quiets` must not blame it.
+        strike_out(node, move)
         return plies
     if plies >= 0:
         return plies if alpha > -INFINITY else 0  # Any score would beat alpha, and be searched again.

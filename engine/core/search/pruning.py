@@ -39,13 +39,19 @@ def leave_out_dropped(state: State, node: Node, start: int) -> None:
         node.count = kept
 
 
+@inlined
+def strike_out(node: Node, move: int) -> None:
+    """The move in hand is skipped. It has not failed, so `quiets` must not blame it."""
+    if is_quiet(node.position, move):
+        node.moves[unsigned(node.picker.given - 1)] = NO_MOVE
+
+
 @technique(otherwise=False)
 def skips_move(state: State, node: Node, move: int, depth: int, best: int) -> bool:
     if best < -MAX_STATIC or node.position.checkers:
         return False
     if (node.picker.quiets_dropped and _is_droppable(node, move)) or gives_too_much_away(state, node, move, depth):
-        if is_quiet(node.position, move):
-            node.moves[unsigned(node.picker.given - 1)] = NO_MOVE  # It has not failed, so `quiets` must not blame it.
+        strike_out(node, move)
         return True
     return False
 
