@@ -10,17 +10,18 @@ entrants:
   - {<<: *modern, late_move_pruning: off}
   - {<<: *modern, futility: off}
   - {<<: *modern, see_pruning: off}
-  - {<<: *modern, check_extension: off}
   - {<<: *modern, aspiration: off}
-  - {<<: *modern, algorithm: alphabeta}
   - {<<: *modern, table: off}
   - {<<: *modern, keep: move}
   - {<<: *modern, captures: mvv_lva}
   - {<<: *modern, quiets: off}
-  - {<<: *modern, quiescence: on}
+  - {<<: *modern, quiescence: off}
   - {<<: *modern, draws: root}
   - {<<: *modern, evaluation: standard}
-  # These three are not in the preset, so they are added to it.
+  # These are not in the preset, so they are added to it.
+  - {<<: *modern, algorithm: pvs}
+  - {<<: *modern, check_extension: on}
+  - {<<: *modern, quiescence: full}
   - {<<: *modern, killer: quiet}
   - {<<: *modern, countermove: on}
   - {<<: *modern, iir: on}

@@ -37,10 +37,9 @@ _CLASSIC: Traits = {"exact": True, "needs_cutoffs": True, "reference": True, "pl
 _SETTING: Traits = {"exact": True, "setting": True, "reference": True, "plain": True}
 _NOT_MEMO = {"table": ("memo",)}
 _MODERN = {
-    "algorithm": "pvs", "captures": "see", "table": "deep", "deepening": True, "quiescence": "full", "keep": "game",
-    "quiets": "continuation", "aspiration": "on", "draws": "tree", "null_move": "on", "lmr": True, "futility": True,
-    "reverse_futility": True, "late_move_pruning": True, "see_pruning": True, "check_extension": True,
-    "evaluation": "tuned",
+    "captures": "see", "table": "deep", "deepening": True, "quiescence": True, "keep": "game", "quiets": "continuation",
+    "aspiration": "on", "draws": "tree", "null_move": "on", "lmr": True, "futility": True, "reverse_futility": True,
+    "late_move_pruning": True, "see_pruning": True, "evaluation": "tuned",
 }  # fmt: skip
 
 

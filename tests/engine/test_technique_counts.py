@@ -44,6 +44,6 @@ def test_techniques_follow_the_manual_node_for_node(fen, depth, options):
 
 @pytest.mark.parametrize(("fen", "depth"), [(OPENING, 6), (ROOKS, 7), (NEARLY_FIFTY, 5), (BLOCKED, 12)])
 def test_the_preset_is_these_techniques_with_the_tuned_evaluation(fen, depth):
-    assert counts(fen, preset="modern", depth=depth) == Model(chess.Board(fen), PRESETS["tuned"], **MODERN).search(
-        depth
-    )
+    preset = MODERN | {"algorithm": "alphabeta", "quiescence": "on", "check_extension": None}
+    expected = Model(chess.Board(fen), PRESETS["tuned"], **preset).search(depth)
+    assert counts(fen, preset="modern", depth=depth) == expected
