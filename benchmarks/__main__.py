@@ -4,7 +4,7 @@ import argparse
 import platform
 from importlib import metadata
 
-from benchmarks import clocks, plugins, release, runs, search, strength
+from benchmarks import busy, clocks, intervals, plugins, release, runs, search, strength
 from harness.store import machine
 
 GROUPS = {
@@ -12,7 +12,7 @@ GROUPS = {
     for group in (
         *(search.perft, search.alphabeta, search.everything, search.clock, plugins.plugins),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large_report),
-        *(clocks.flags, release.release),
+        *(clocks.flags, release.release, intervals.intervals, busy.busy, release.report),
         *(strength.depth, strength.tactics, strength.glaurung, strength.rivals),
     )
 }

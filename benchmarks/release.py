@@ -6,13 +6,13 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import Row, interleaved, middlegames
-from benchmarks.runs import run_match
+from benchmarks.measure import Row, at_least, interleaved, middlegames
+from benchmarks.runs import run_command, run_match
 from benchmarks.search import EVERYTHING
 
 COMMIT = "5119dd2"
@@ -27,6 +27,15 @@ _SEARCHES: dict[str, dict[str, Any]] = {
     "everything exact, depth 6": {"depth": 6, **EVERYTHING},
     "the same with quiescence, depth 5": {"depth": 5, "quiescence": True, **EVERYTHING},
 }
+_LARGE = {
+    "entrants": [
+        {"depth": [1, 2, 3, 4], "killer": ["off", "weighted", "recent", "shared"], "captures": ["off", "mvv_lva"]}
+        | {"history": ["off", "on"]},
+        {"depth": [1, 2, 3, 4], "killer": ["off", "weighted", "recent", "shared"], "algorithm": "pvs"},
+    ],
+    "matches": {"games": 20},
+    "positions": {"from": "matches", "sample": 2000},
+}
 _SERVER = """
 import json, sys, chess, engine
 searchers = {}
@@ -40,6 +49,14 @@ for line in sys.stdin:
 
 
 def release(rounds: int) -> Iterator[Row]:
+    return _beside_the_release(partial(_searches, rounds), partial(_runs, rounds))
+
+
+def report(rounds: int) -> Iterator[Row]:
+    return _beside_the_release(partial(_report, min(rounds, 3)))
+
+
+def _beside_the_release(*groups: Callable[[Path], Iterator[Row]]) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         archive, released = Path(scratch, "release.tar"), Path(scratch, "release")
         if subprocess.run(["git", "archive", "--output", archive, COMMIT], cwd=_TODAY, check=False).returncode:
@@ -47,8 +64,26 @@ def release(rounds: int) -> Iterator[Row]:
             return
         with tarfile.open(archive) as files:
             files.extractall(released, filter="data")
-        yield from _searches(rounds, released)
-        yield from _runs(rounds, released)
+        for group in groups:
+            yield from group(released)
+
+
+def _report(rounds: int, released: Path) -> Iterator[Row]:
+    """Each reports on a run of its own making, so ours has more columns to read."""
+    with tempfile.TemporaryDirectory() as scratch:
+        config, folders = (
+            Path(scratch, "large.yaml"),
+            {_TODAY: Path(scratch, "ours"), released: Path(scratch, "theirs")},
+        )
+        config.write_text(json.dumps(_LARGE))
+        for tree, folder in folders.items():
+            run_command("run", config, "--out", folder, "--no-report", tree=tree)
+        reports = [
+            partial(lambda tree: run_command("report", folders[tree], tree=tree).seconds, own) for own in folders
+        ]
+        ours, theirs = interleaved(rounds, *reports)
+    measure = "`report` on 80 entrants, 800 games and 2,000 positions"
+    yield at_least(measure, f"{ours:.1f} s", f"{COMMIT}: {theirs:.1f} s", theirs / ours, 3)
 
 
 def _row(measure: str, ours: float, theirs: float, unit: str) -> Row:

@@ -35,7 +35,7 @@ class Usage(NamedTuple):
     plies: int = 0
 
 
-def _command(
+def run_command(
     *arguments: object,
     environment: dict[str, str] | None = None,
     games_file: Path | None = None,
@@ -74,7 +74,7 @@ def run_match(depth: int, games: int, workers: int, cold: bool = False, tree: Pa
         config.write_text(json.dumps(_match(depth, games)))
         arguments = ("run", config, "--out", out, "--workers", workers, "--no-report")
         environment = {"PLYGROUND_CACHE": str(Path(scratch, "cache"))} if cold else {}
-        usage = _command(*arguments, environment=environment, games_file=out / layout.GAMES, tree=tree)
+        usage = run_command(*arguments, environment=environment, games_file=out / layout.GAMES, tree=tree)
         return usage._replace(plies=(out / layout.MOVES).read_bytes().count(b"\n") - 1)
 
 
@@ -146,7 +146,7 @@ def growth(rounds: int) -> Iterator[Row]:
 
 def startup(rounds: int) -> Iterator[Row]:
     run_match(2, 2, 1)
-    found = interleaved(rounds, lambda: _command("--help").seconds, lambda: run_match(2, 2, 2).first_game_s)
+    found = interleaved(rounds, lambda: run_command("--help").seconds, lambda: run_match(2, 2, 2).first_game_s)
     found += interleaved(min(rounds, 3), lambda: run_match(2, 2, 2, cold=True).first_game_s)
     measures = (("`--help`", 0.5), ("first game written, warm", 3), ("first game written, compiling first", 45))
     for (measure, target), seconds in zip(measures, found, strict=True):
@@ -186,7 +186,7 @@ def large_report(_rounds: int) -> Iterator[Row]:
                 own = games.assign(**ids, opening_fen=fens, moves_hash=list(map(moves_hash, fens, played)))
                 own.to_csv(folder / layout.GAMES, mode="a", header=False, index=False, lineterminator="\n")
                 moves_file.writelines(f"{int(i) + shift},{rest}\n" for i, rest in (m.split(",", 1) for m in moves))
-        usage = _command("report", folder)
+        usage = run_command("report", folder)
     met = usage.seconds <= 60 and usage.megabytes <= 2000
     yield Row(
         "`report` on 5 million moves (once)",

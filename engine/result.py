@@ -21,7 +21,16 @@ class Line:
     """The principal variation, from the chosen move on."""
 
 
-LATER_FIELDS = (*Line.__annotations__, *LATER_COUNTERS)
+class Timing:
+    """How a run kept interruptions out of `time_ns`. Both are `None` where it did not try."""
+
+    waited_ns: int | None = None
+    """The wall time that is left out, where `time_ns` is the thread's CPU time."""
+    repeats: int | None = None
+    """How often the search was made again, to be timed again."""
+
+
+LATER_FIELDS = (*Line.__annotations__, *Timing.__annotations__, *LATER_COUNTERS)
 
 
 def with_later_fields(result: Result) -> Result:
@@ -73,7 +82,7 @@ class _Fields(NamedTuple):
 
 
 @with_later_fields
-class SearchResult(_Fields, Line, Counters[int]):
+class SearchResult(_Fields, Line, Timing, Counters[int]):
     """A move and what it cost: always a tuple of the same 13 fields, with all that came later as attributes."""
 
 

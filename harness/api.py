@@ -39,5 +39,5 @@ def run(
         if report:
             from harness.report import write_report
 
-            write_report(finished)
+            write_report(finished, quiet=quiet)
     return finished

@@ -20,7 +20,7 @@ MOVED = {
     "preflight": ["running.preflight"],
     "progress": ["running.progress"],
     "report.charts": ["report.exhibits.cost_charts", "report.exhibits.saving_charts", "report.exhibits.result_charts"],
-    "report.contents": ["report.exhibits.prose", "report.write"],
+    "report.contents": ["report.exhibits.prose", "report.exhibits.method", "report.write"],
     "report.cost_tables": [
         "report.analysis.costs",
         "report.analysis.trees",

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
 RELEASE_1 = DATA / "release-1"
 MOCK_ENGINE = str(Path(__file__).parent / "mock_engine.py")
-TIMES = {"time_ns", "cpu_ns", "white_time_ns", "black_time_ns", "host", "cpu"}
+TIMES = {"time_ns", "cpu_ns", "waited_ns", "repeats", "white_time_ns", "black_time_ns", "host", "cpu"}
 TEXT = {"encoding": "utf-8", "errors": "replace"}
 """How to read a command's output. On Windows a pipe may get the system's code page."""
 

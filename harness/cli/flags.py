@@ -17,6 +17,15 @@ def whole(low: int, high: int) -> Callable[[str], int]:
 
 def add_worker_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=whole(1, 1024), metavar="N", help="default: one for each core")
+    _add_quiet(parser)
+
+
+def add_report_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", metavar="CODE", help="en, or id for Indonesian; default: as the config said")
+    _add_quiet(parser)
+
+
+def _add_quiet(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet", action="store_true", help="show no progress bar")
 
 

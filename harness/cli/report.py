@@ -3,19 +3,22 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-PURPOSE = "rebuild a run's tables, plots and page from its files"
+from harness.cli.flags import add_report_flags
+
+PURPOSE = "rebuild a run's tables, plots, page and Word document from its files"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
+    add_report_flags(parser)
 
 
 def execute(arguments: Namespace) -> None:
-    show_report(arguments.folder)
+    show_report(arguments.folder, arguments.quiet, arguments.language)
 
 
-def show_report(folder: Path) -> None:
+def show_report(folder: Path, quiet: bool = False, language: str | None = None) -> None:
     from harness.report import write_report
     from harness.store.reader import Run
 
-    print(write_report(Run(folder)))
+    print(write_report(Run(folder), language=language, quiet=quiet))

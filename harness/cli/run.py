@@ -49,4 +49,4 @@ def execute(arguments: Namespace) -> None:
         if arguments.no_report:
             print(f"Data: {runner.folder}")
         else:
-            show_report(runner.folder)
+            show_report(runner.folder, arguments.quiet)

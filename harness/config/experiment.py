@@ -14,6 +14,7 @@ from harness.config.judge import JUDGE_PATH, read_judge
 from harness.config.sections import MAX_GAMES, Matches, Openings, Positions, Settings, read_settings
 from harness.errors import InputError
 from harness.files.digests import hash_file
+from harness.languages import ENGLISH
 from harness.matches.openings import OpeningSource, opening_fingerprints
 from harness.matches.schedule import Plan, plan_matches
 from harness.players.entrant import Entrant
@@ -41,6 +42,8 @@ class Experiment:
     inputs: dict[str, str] = field(default_factory=dict)
     """SHA-256 of each file that the results depend on, by its name in the config."""
     notes: list[str] = field(default_factory=list)
+    language: str = ENGLISH
+    """Of the report. It is no part of what the run is."""
 
     @property
     def position_count(self) -> int:
@@ -123,6 +126,7 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
         document=document,
         entry_paths={name: path for name, (_, path) in entries.items()},
         notes=notes,
+        language=settings.report.language,
     )
     _check_whole(experiment, settings)
     if settings.positions and settings.positions.judge:

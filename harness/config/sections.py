@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from engine import values
 from engine.options import LIMITS
+from harness import languages
 from harness.config.document import Document, KeyPath, missing_space, native, unknown_key
 from harness.players.entrant import CLOCK_KEYS
 
@@ -192,6 +193,10 @@ class Positions(Section):
         return self
 
 
+class Report(Section):
+    language: Annotated[str, BeforeValidator(languages.read_code)] = languages.ENGLISH
+
+
 class Settings(Section):
     name: Label | None = None
     seed: Annotated[int, _whole(-(2**64), 2**64)] = 1
@@ -199,6 +204,7 @@ class Settings(Section):
     baseline: Label | None = None
     matches: Matches | None = None
     positions: Positions | None = None
+    report: Report = Report()
 
 
 def read_settings(document: Document) -> Settings:
@@ -213,6 +219,8 @@ def read_settings(document: Document) -> Settings:
         for key in path[:-1]:
             section = _section_of(section, key)
         known = [field.alias or name for name, field in section.model_fields.items()]
+        if path == ("language",):
+            raise document.error(path, "language belongs under report, as in 'report: {language: id}'")
         if path[-1] in (*LIMITS, *CLOCK_KEYS):
             raise document.error(path, f"{path[-1]} belongs in each entrant, since each may have its own")
         raise document.error(path, unknown_key(path[-1], known))

@@ -20,6 +20,7 @@ from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial, name_of, 
 from harness.players.outside import Patience, read_timeout
 from harness.players.plugin_trial import try_plugin
 from harness.players.protocol import Forfeit, Limit
+from harness.players.retiming import Retimer
 from harness.players.termination import Termination
 from harness.players.time_control import TimeControl
 
@@ -134,12 +135,14 @@ class BuiltinPlayer:
     def __init__(self, options: Options, paced: bool) -> None:
         """`paced` is for one that has no limit but its clock."""
         self._searcher, self._paced = Searcher(**vars(options)), paced
+        self._search_by_work = Retimer(self._searcher).search
 
     def play(self, board: chess.Board, clock: Clock | None = None) -> SearchResult:
         if clock:
             time = allot(clock, paced=self._paced, anytime=self._searcher.options.algorithm == "mcts")
             self._searcher.stop_at(*time.moments(perf_counter_ns()))
-        return self._searcher.search(board)
+        timed = clock or self._searcher.options.time_ms
+        return self._searcher.search(board) if timed else self._search_by_work(board)
 
     def new_game(self, seed: int) -> None:
         self._searcher.new_game(seed)

@@ -1,8 +1,10 @@
 """Whether a player keeps to a limit. The trial before game 1 and the report judge by the same rules."""
 
+import functools
 from collections.abc import Collection
 from typing import Any
 
+from harness.languages import tr
 from harness.players.entrant import Entrant
 
 UNITS = {"depth": "plies", "nodes": "nodes", "time_ms": "ms", "tc": "ms"}
@@ -35,4 +37,7 @@ def falls_short(key: str, limit: int, used: Any) -> Any:
 def advice(key: str, ignored: Collection[str]) -> str:
     """What to use in place of `key`, other than what the player is known to ignore too."""
     others = [other for other in _INSTEAD[key] if other not in ignored] or [k for k in UNITS if k not in ignored]
-    return f"use {' or '.join(others)} instead" if others else "it keeps to no other limit either"
+    if not others:
+        return tr("it keeps to no other limit either")
+    keys = functools.reduce(lambda first, last: tr("{first} or {last}", first=first, last=last), others)
+    return tr("use {keys} instead", keys=keys)

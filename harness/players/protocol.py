@@ -6,7 +6,7 @@ import chess
 
 from engine import SearchResult
 from engine.options.counters import Counters
-from engine.result import Line, with_later_fields
+from engine.result import Line, Timing, with_later_fields
 from engine.time_manager import Clock, share_ms
 from harness.players.termination import Termination
 
@@ -52,7 +52,7 @@ class _ReplyFields(NamedTuple):
 
 
 @with_later_fields
-class Reply(_ReplyFields, Line, Counters[int | None]):
+class Reply(_ReplyFields, Line, Timing, Counters[int | None]):
     """A move, with whichever measurements the player has. The rest stay empty in the CSV files."""
 
 

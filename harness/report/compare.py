@@ -6,20 +6,29 @@ from itertools import combinations
 from pathlib import Path
 
 from harness.errors import InputError
+from harness.languages import speaking
 from harness.report.analysis.joint import JointStudy
 from harness.report.analysis.pool import Pool
 from harness.report.exhibits.joint_contents import report_of
 from harness.report.render import terminal
 from harness.report.render.folder import write_page
+from harness.report.write import progress
 from harness.store.manifest import is_run
 from harness.store.reader import Run, load
 
 
-def compare_runs(runs: Iterable[Run | str | Path], out: str | Path, *, baseline: str | None = None) -> str:
+def compare_runs(
+    runs: Iterable[Run | str | Path],
+    out: str | Path,
+    *,
+    baseline: str | None = None,
+    language: str | None = None,
+    quiet: bool = True,
+) -> str:
     """Write one report over the runs, or their folders, into `out`, and return the summary for the terminal.
 
     Earlier runs are the base of later ones. `baseline` names an entrant, a family or a run to be the base instead.
-    Bad input raises `InputError`.
+    The language is by default the first run's. Bad input raises `InputError`.
     """
     given = [runs] if isinstance(runs, str | os.PathLike) else list(runs)
     if len(given) < 2:
@@ -29,8 +38,9 @@ def compare_runs(runs: Iterable[Run | str | Path], out: str | Path, *, baseline:
         if first.folder.samefile(second.folder):
             raise InputError("this run is given twice", second.folder)
     _check_out(Path(out))
-    report = report_of(JointStudy(Pool(loaded), baseline))
-    return terminal.summary(report, write_page(Path(out), report.page, unlisted=None))
+    with speaking(language or loaded[0].language), progress(quiet) as track:
+        report = report_of(JointStudy(Pool(loaded), baseline))
+        return terminal.summary(report, write_page(Path(out), report.page, unlisted=None, office=True, track=track))
 
 
 def _check_out(out: Path) -> None:

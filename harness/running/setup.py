@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.signature import search_signature
 from harness.config import Experiment
 from harness.errors import RunError
+from harness.languages import ENGLISH
 from harness.running import preflight
 from harness.running.executors import Executor
 from harness.running.executors.local import LocalPool
@@ -81,6 +82,8 @@ def _prepare(
     for line in preflight.renaming_remarks(manifest, wanted):
         say(line)
     manifest = manifest | {"config": manifest["config"] | {"baseline": wanted["config"]["baseline"]}}
+    if manifest.get("language", ENGLISH) != experiment.language:
+        manifest |= {"language": experiment.language}
     if growth:
         totals = schedule_of([*stages_of(manifest), wanted]).totals()
         manifest = extended(manifest, wanted | {"planned_games": totals.games})

@@ -1,34 +1,21 @@
-"""Bootstrap intervals for ratios of sums, resampling whole clusters of rows."""
+"""Bootstrap intervals for ratios of sums, resampling whole clusters of rows.
+
+They cover too little in small samples, so the report uses `jackknife`. Released programs may call them, and
+`benchmarks.intervals` has them as its peer.
+"""
 
 import math
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
 
+from harness.stats.estimates import Estimate as Estimate
+from harness.stats.estimates import ratio as ratio
+
 RESAMPLES = 2_000
 _MAX_CLUSTERS = 1_000
-
-
-class Estimate(NamedTuple):
-    """A value and its 95% interval. What cannot be estimated is `nan`, which tables leave empty."""
-
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-
-    @property
-    def has_interval(self) -> bool:
-        return not math.isnan(self.low)
-
-    @property
-    def excludes_zero(self) -> bool:
-        return self.low > 0 or self.high < 0
-
-    def saving(self) -> "Estimate":
-        """From a ratio of costs to the percentage saved."""
-        return Estimate(100 * (1 - self.value), 100 * (1 - self.high), 100 * (1 - self.low))
 
 
 def resample(clusters: Any) -> Any:
@@ -46,11 +33,6 @@ def resample(clusters: Any) -> Any:
     draws = generator.randint(max(count, 1), size=(RESAMPLES, count)) + count * np.arange(RESAMPLES)[:, None]
     weights = np.bincount(draws.ravel(), minlength=RESAMPLES * count).reshape(RESAMPLES, count)
     return np.vstack([clusters.sum(axis=0), weights @ clusters])
-
-
-def ratio(top: Any, bottom: Any) -> Any:
-    """`top / bottom`, with `nan` where `bottom` is 0."""
-    return np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=np.asarray(bottom) != 0)
 
 
 def estimate(values: Any, clusters: int) -> Estimate:

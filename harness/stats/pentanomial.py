@@ -6,9 +6,14 @@ from enum import StrEnum
 from statistics import NormalDist
 from typing import NamedTuple
 
+from harness.languages import tr
+from harness.stats import few_pairs
+
 SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 NELO_SCALE = 800 / math.log(10)
 Z95 = NormalDist().inv_cdf(0.975)
+_ENOUGH_UNUSUAL, _ENOUGH_FOR_LOS = 25, 100
+"""For the normal approximation: pairs with another result than the commonest, and for its LOS, pairs in all."""
 
 
 class Degenerate(StrEnum):
@@ -46,13 +51,15 @@ class Elo(NamedTuple):
 
     def __str__(self) -> str:
         if math.isinf(self.low) and math.isinf(self.high):
-            return "too few pairs to tell"
-        if math.isinf(self.margin):
-            bound = f"above {self.low:+.0f}" if math.isinf(self.high) else f"below {self.high:+.0f}"
-            if not self.is_sweep:
-                return f"{self.elo:+.0f}, {bound}"
-            return f"{'won' if self.elo > 0 else 'lost'} all: {'too few pairs' if self.low < 0 < self.high else bound}"
-        return f"{self.elo:+.1f} ± {self.margin:.1f}"
+            return tr("too few pairs to tell")
+        if math.isfinite(self.margin):
+            return tr("{elo:+z.1f} ± {margin:.1f}", elo=self.elo, margin=self.margin)
+        above = math.isinf(self.high)
+        bound = tr("above {elo:+z.0f}", elo=self.low) if above else tr("below {elo:+z.0f}", elo=self.high)
+        if not self.is_sweep:
+            return f"{self.elo:+z.0f}, {bound}"
+        bound = tr("too few pairs") if self.low < 0 < self.high else bound
+        return tr("won all: {bound}", bound=bound) if self.elo > 0 else tr("lost all: {bound}", bound=bound)
 
 
 def checked_counts(pentanomial: Sequence[float]) -> list[float]:
@@ -75,34 +82,35 @@ def logistic_elo(score: float) -> float:
 
 
 def elo(pentanomial: Sequence[float]) -> Elo:
-    """The estimate and its 95% interval, by the normal approximation that fastchess and Fishtest use."""
+    """The estimate and its 95% interval. In a large sample they are those of fastchess and Fishtest."""
     counts = checked_counts(pentanomial)
     pairs = sum(counts)
     if not pairs:
         return Elo(0.0, math.inf, 0.0, 0.5, -math.inf, math.inf, Degenerate.EMPTY.value)
     score, variance = moments([count / pairs for count in counts])
-    if max(counts) == pairs:
-        return _unanimous(score, pairs)
-    error = math.sqrt(variance / pairs)
-    low, high = logistic_elo(score - Z95 * error), logistic_elo(score + Z95 * error)
-    nelo = (score - 0.5) / math.sqrt(2 * variance) * NELO_SCALE
-    return Elo(logistic_elo(score), (high - low) / 2, nelo, NormalDist().cdf((score - 0.5) / error), low, high)
-
-
-def _unanimous(score: float, pairs: float) -> Elo:
-    """Every pair ended alike, so the sample's variance of 0 says nothing and an exact bound takes its place.
-
-    With 97.5% confidence, other results make up less than the share `other` of all pairs (Clopper and
-    Pearson). The interval's ends let all of those be double losses, or all double wins.
-    """
-    other = 1 - 0.025 ** (1 / pairs)
-    low, high = logistic_elo(score * (1 - other)), logistic_elo(1 - (1 - score) * (1 - other))
+    error, normal = math.sqrt(variance / pairs), pairs - max(counts) >= _ENOUGH_UNUSUAL
+    low, high = map(logistic_elo, score_interval(counts))
+    los = NormalDist().cdf((score - 0.5) / error) if normal and pairs >= _ENOUGH_FOR_LOS else few_pairs.los(counts)
+    if max(counts) < pairs:
+        return Elo(logistic_elo(score), (high - low) / 2, _nelo(score, variance), los, low, high)
     if score == 0.5:
-        return Elo(0.0, high, 0.0, 0.5, low, high, Degenerate.LEVEL.value)
-    # A finite estimate that understates the lead: as if half a pair had scored half a point nearer to level.
-    sign, sweep, share = math.copysign(1, score - 0.5), score in (0, 1), min(0.5, 0.5 / pairs)
-    softened, deviation = score - sign * 0.25 * share, 0.25 * math.sqrt(share * (1 - share))
-    nelo = (softened - 0.5) / (math.sqrt(2) * deviation) * NELO_SCALE
-    los = 0.5 + sign * (0.5 - 0.5 ** (pairs + 1))  # by the sign test
-    note = (Degenerate.SWEEP if sweep else Degenerate.ALIKE).value
-    return Elo(logistic_elo(softened if sweep else score), (high - low) / 2, nelo, los, low, high, note)
+        return Elo(0.0, high, 0.0, los, low, high, Degenerate.LEVEL.value)
+    # Finite estimates that understate the lead: as if half a pair had scored half a point nearer to level.
+    sweep, share = score in (0, 1), min(0.5, 0.5 / pairs)
+    softened = score - math.copysign(0.25 * share, score - 0.5)
+    nelo, note = _nelo(softened, share * (1 - share) / 16), Degenerate.SWEEP if sweep else Degenerate.ALIKE
+    return Elo(logistic_elo(softened if sweep else score), (high - low) / 2, nelo, los, low, high, note.value)
+
+
+def score_interval(counts: Sequence[float]) -> tuple[float, float]:
+    """Of the mean score per game, from at least one pair."""
+    pairs = sum(counts)
+    if pairs - max(counts) < _ENOUGH_UNUSUAL:
+        return few_pairs.least_score(counts), 1 - few_pairs.least_score(counts[::-1])
+    score, variance = moments([count / pairs for count in counts])
+    reach = Z95 * math.sqrt(variance / pairs)
+    return score - reach, score + reach
+
+
+def _nelo(score: float, variance: float) -> float:
+    return (score - 0.5) / math.sqrt(2 * variance) * NELO_SCALE

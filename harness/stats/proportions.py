@@ -1,10 +1,10 @@
-"""An interval for a share of clustered observations. For rare events, a bootstrap's would shrink to nothing."""
+"""An interval for a share of clustered observations."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, stdtrit
 
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import FEWEST_CLUSTERS, Estimate
 
 
 def clustered_share(hits: ArrayLike, sizes: ArrayLike) -> Estimate:
@@ -18,7 +18,7 @@ def clustered_share(hits: ArrayLike, sizes: ArrayLike) -> Estimate:
     if not total:
         return Estimate()
     share = float(hit.sum() / total)
-    if clusters < 3:
+    if clusters < FEWEST_CLUSTERS:
         return Estimate(share)
     effective = float(clusters)
     if 0 < share < 1:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, stdtrit
 
+from harness.stats.estimates import FEWEST_CLUSTERS
 from harness.stats.pentanomial import Z95
 
 _ELO = 400 / math.log(10)
@@ -19,6 +20,7 @@ class Rating(NamedTuple):
     elo: float
     """Against the mean of the entrant's group, or against an anchor in it."""
     margin: float
+    """`nan` for an entrant with too few pairs."""
     group: int
     """Entrants that games connect share a group. Ratings of different groups cannot be compared."""
     regularised: bool
@@ -42,6 +44,9 @@ def fit_ratings(
     ratings: list[Rating | None] = [None] * entrants
     labels = connected_components(won + won.T > 0)[1]
     groups = [members for label in np.unique(labels) if len(members := np.flatnonzero(labels == label)) > 1]
+    met = np.unique([np.concatenate([first, second]), np.concatenate([clusters, clusters])], axis=1)[0]
+    samples = np.bincount(met.astype(int), minlength=entrants)
+    quantiles = np.where(samples < FEWEST_CLUSTERS, np.nan, stdtrit(np.maximum(samples - 1, 1), 0.975))
     for number, members in enumerate(groups, 1):
         inside = np.isin(first, members)
         local = np.searchsorted(members, first[inside]), np.searchsorted(members, second[inside])
@@ -50,7 +55,7 @@ def fit_ratings(
         if anchor in members:
             differences = np.eye(len(members)) - (members == anchor)
             strength, covariance = differences @ strength, differences @ covariance @ differences.T
-        elos, margins = _ELO * strength, _ELO * Z95 * np.sqrt(np.diag(covariance))
+        elos, margins = _ELO * strength, _ELO * quantiles[members] * np.sqrt(np.diag(covariance))
         for member, elo, margin in zip(members, elos, margins, strict=True):
             ratings[member] = Rating(float(elo), float(margin), number, regularised)
     return ratings

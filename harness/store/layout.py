@@ -51,7 +51,7 @@ CLOCKS = ("clock_ms", "clock_after_ms")
 # `loss_cp` stays last. It is empty when a row is appended, so a row that a crash cut short always lacks a comma.
 ADDED: Added = {MOVES: (*CLOCKS, *LATER_FIELDS), GAMES: (), POSITIONS: (*LATER_FIELDS, "loss_cp"), JUDGEMENTS: ()}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
-MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", *LATER_COUNTERS)
+MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS)
 """The numbers of a reply."""
 _NUMBERS = frozenset(
     {

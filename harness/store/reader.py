@@ -10,6 +10,7 @@ import pandas as pd
 from engine.options import OPTIONS
 from engine.options.kinds import Switch
 from engine.options.real import Real
+from harness.languages import ENGLISH
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import Audit
@@ -31,6 +32,8 @@ class Run:
         self.manifest = read_manifest(self.folder)
         self.config = self.manifest["config"]
         self.name: str = self.config["name"]
+        self.language: str = str(self.manifest.get("language", ENGLISH))
+        """Of its report, as the config last asked."""
         self.entrant_names: list[str] = [entrant["entrant"] for entrant in self.config["entrants"]]
 
     def __repr__(self) -> str:

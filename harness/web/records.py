@@ -7,6 +7,7 @@ import chess
 
 from engine.constants import MAX_STATIC
 from engine.result import mate_in
+from harness.languages import later, tr
 from harness.store.records import GameRecord, MoveRecord
 
 Record = dict[str, Any]
@@ -55,8 +56,9 @@ def shown_score(score: int | None, mover: chess.Color) -> int | str | None:
 
 def entrant_limits(manifest: Mapping[str, Any]) -> dict[str, str]:
     """Each entrant's limit, in words."""
-    forms = (("depth", "depth {}"), ("nodes", "{:,} nodes"), ("time_ms", "{:,} ms"), ("tc", "clock {}"))
+    forms = {"depth": later("depth {n}"), "nodes": later("{n:,} nodes"), "time_ms": later("{n:,} ms")}
+    forms["tc"] = later("clock {n}")
     return {
-        entrant["entrant"]: ", ".join(form.format(entrant[key]) for key, form in forms if entrant.get(key))
+        entrant["entrant"]: ", ".join(tr(form, n=entrant[key]) for key, form in forms.items() if entrant.get(key))
         for entrant in manifest["config"]["entrants"]
     }

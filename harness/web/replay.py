@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from harness.languages import sentences, spoken, tr
 from harness.store import layout
 from harness.store.reader import Run
 from harness.web import assets
@@ -40,13 +41,18 @@ def replay_section(run: Run) -> Markup:
         held[game.game_id] = text
     ids, files = sorted(held), assets.served_files()
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(assets.FOLDER / "templates"), autoescape=True)
+    script, language = "".join(files[name] for name in _SCRIPTS), spoken()
+    messages = {english: own for english, own in language.messages.items() if f'tr("{english}"' in script}
     return Markup(
         environment.get_template("replay.html").render(
             note=_note(ids, len(run.games), damaged),
             games=Markup(",".join(held[game_id] for game_id in ids)),
             limits=Markup(_json(list(entrant_limits(run.manifest).items()))),
             style=Markup("".join(files[name] for name in _STYLES)),
-            script=Markup("".join(files[name] for name in _SCRIPTS)),
+            script=Markup(script),
+            language=language.code,
+            messages=json.dumps(messages),
+            tr=tr,
         )
     )
 
@@ -68,14 +74,18 @@ def _json(value: Any) -> str:
 
 def _note(ids: list[int], total: int, damaged: int) -> str:
     if len(ids) == total:
-        return f"This page holds all {total:,} games." if total > 1 else "This page holds the run's one game."
+        return (
+            tr("This page holds all {n:,} games.", n=total) if total > 1 else tr("This page holds the run's one game.")
+        )
     runs = [[game_id for _, game_id in run] for _, run in itertools.groupby(enumerate(ids), lambda at: at[1] - at[0])]
     named = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_RANGES_NAMED])
-    note = f"This page holds {len(ids):,} of the {total:,} games"
+    held = tr("This page holds {n:,} of the {total:,} games", n=len(ids), total=total)
     if len(ids) + damaged < total:
-        note += ", each entrant's earliest, to stay small"
-    if ids:
-        note += f": {named}{' and the others listed below' if len(runs) > _RANGES_NAMED else ''}"
-    if damaged:
-        note += f". {layout.MOVES} has missing or damaged rows for {damaged:,} game(s)"
-    return f"{note}. Every game is in {layout.PGN}."
+        held = tr("{held}, each entrant's earliest, to stay small", held=held)
+    if len(runs) > _RANGES_NAMED:
+        named = tr("{games} and the others listed below", games=named)
+    return sentences(
+        f"{held}: {named}." if ids else f"{held}.",
+        tr("{file} has missing or damaged rows for {n:,} game(s).", file=layout.MOVES, n=damaged) * bool(damaged),
+        tr("Every game is in {file}.", file=layout.PGN),
+    )

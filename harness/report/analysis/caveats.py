@@ -70,6 +70,18 @@ def longest_wait(study: Study) -> Waiting | None:
     return worst if worst.share > _MOST_WAITING else None
 
 
+class Retimed(NamedTuple):
+    searches: int
+    """Those that were watched for interruptions."""
+    by_cpu: int
+    repeated: int
+
+
+def retimed(study: Study) -> Retimed:
+    rows = pd.concat([own.rows[["waited_ns", "repeats"]] for own in (study.matches, study.positions)])
+    return Retimed(int(rows["repeats"].count()), int((rows["waited_ns"] > 0).sum()), int((rows["repeats"] > 0).sum()))
+
+
 class Breach(Enum):
     OVERRUN = auto()
     SHORTFALL = auto()

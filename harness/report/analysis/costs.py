@@ -1,12 +1,13 @@
 """What each entrant's searches cost: in all, by phase, by ply and by CPU."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 
 from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import Study
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 
 PHASES = ("opening", "middlegame", "endgame")
 PLY_STEP = 10
@@ -40,10 +41,14 @@ class Grades(NamedTuple):
     failed: int
 
 
-def grades_of(study: Study, name: str) -> Grades:
-    own = study.run.positions[study.run.positions["entrant"] == name]
-    graded = own["solved"].count()
-    return Grades(len(own), graded, own["solved"].sum() if graded else None, own["error"].count())
+@lru_cache(maxsize=1)
+def grades(study: Study) -> dict[str, Grades]:
+    """By entrant."""
+    counts = study.run.positions.groupby("entrant").agg(
+        all=("error", "size"), graded=("solved", "count"), solved=("solved", "sum"), failed=("error", "count")
+    )
+    rows = counts.reindex(study.names, fill_value=0).astype(int).itertuples(name=None)
+    return {name: Grades(all, graded, solved if graded else None, failed) for name, all, graded, solved, failed in rows}
 
 
 def is_graded(study: Study) -> bool:

@@ -11,13 +11,14 @@ from engine.options import LIMITS
 from harness.matches.judging import BLUNDER_CP, CAP_CP
 from harness.players.limits import falls_short, overruns
 from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, compare, is_budgeted, limits
-from harness.report.analysis.searches import Searches, Unit
+from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import RunStudy, Study
-from harness.stats.bootstrap import Estimate, estimate, ratio, resample
+from harness.stats.estimates import Estimate, ratio
+from harness.stats.jackknife import mean_difference
 from harness.stats.proportions import clustered_share
 
 FEWEST_DIFFERING = 6
-"""With fewer clusters that differ, all on one side is no rarer than 5%, and yet a bootstrap would exclude zero."""
+"""With fewer clusters that differ, all on one side is no rarer than 5%."""
 
 
 def judged(study: RunStudy) -> Searches:
@@ -41,10 +42,9 @@ def losses_of(searches: Searches, name: str) -> Losses:
         by_cluster = hits.groupby(searches.column(name, "cluster"))
         return Estimate(*(100 * end for end in clustered_share(by_cluster.sum(), by_cluster.size())))
 
-    mean = searches.mean(name, "loss_cp")
     return Losses(
         searches.count(name),
-        mean if mean.low < mean.high else Estimate(mean.value),  # A sample without a loss does not rule one out.
+        searches.mean(name, "loss_cp"),
         searches.median(name, "loss_cp"),
         percent(searches.column(name, "loss_cp") >= BLUNDER_CP),
         percent(searches.column(name, "move") == searches.column(name, "best_move")),
@@ -70,11 +70,10 @@ def differences(study: Study, searches: Searches) -> list[Difference]:
 
 
 def _difference(searches: Searches, comparison: Comparison) -> Difference:
-    both = searches.side_by_side(*comparison.names)
+    both = searches.side_by_side(*comparison.names, "cluster", "loss_cp", *COSTS)
     changes = both["loss_cp_variant"] - both["loss_cp"]
     sums = changes.groupby(both["cluster"]).agg(["sum", "count"])
-    draws = resample(sums)
-    change = estimate(ratio(draws[:, 0], draws[:, 1]), len(sums))
+    change = mean_difference(sums["sum"], sums["count"], BLUNDER_CP)
     if (sums["sum"] != 0).sum() < FEWEST_DIFFERING:
         change = Estimate(change.value)
 

@@ -24,7 +24,7 @@ def twins(study: RunStudy) -> list[Twins]:
             if twin is None or not fixed_depth(entrant):
                 found.append(Twins(entrant, twin, 0, 0, 0))
                 continue
-            both = study.positions.side_by_side(twin["entrant"], entrant["entrant"])
+            both = study.positions.side_by_side(twin["entrant"], entrant["entrant"], "score", "move")
             same = (int((both[column] == both[f"{column}_variant"]).sum()) for column in ("score", "move"))
             found.append(Twins(entrant, twin, len(both), *same))
     return found

@@ -8,16 +8,21 @@ import numpy as np
 from harness.report.analysis.design import Comparison, Described
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
+from harness.stats.jackknife import Ratio
 
 SIGNIFICANCE = 0.05
 
 
-def saving_of(searches: Searches, comparison: Comparison, cost: str) -> Estimate:
-    """Paired on test positions, unpaired in matches."""
+def ratio_of(searches: Searches, comparison: Comparison, cost: str) -> Ratio:
+    """Variant / base: paired on test positions, unpaired in matches."""
     if searches.unit == Unit.POSITIONS:
-        return searches.paired(*comparison.names, cost).saving
-    return searches.saving(*comparison.names, cost)
+        return searches.paired(*comparison.names, cost).totals
+    return searches.ratio_of_means(*comparison.names, cost)
+
+
+def saving_of(searches: Searches, comparison: Comparison, cost: str) -> Estimate:
+    return ratio_of(searches, comparison, cost).estimate().saving()
 
 
 def measured(study: Study, searches: Searches) -> list[Comparison]:
@@ -82,7 +87,7 @@ class OnPositions(NamedTuple):
 def on_positions(study: Study) -> list[OnPositions]:
     searches, found = study.positions, []
     for comparison in measured(study, searches):
-        both, totals, ratios = searches.side_by_side(*comparison.names), {}, {}
+        both, totals, ratios = searches.side_by_side(*comparison.names, *COSTS), {}, {}
         for cost in COSTS:
             paired = searches.paired(*comparison.names, cost)
             totals[cost] = Saving(both[cost].sum(min_count=1), both[f"{cost}_variant"].sum(min_count=1), paired.saving)
@@ -116,7 +121,7 @@ class Agreement(NamedTuple):
 def agreements(study: Study) -> list[Agreement]:
     searches, found = study.positions, []
     for comparison in measured(study, searches):
-        both = searches.side_by_side(*comparison.names)
+        both = searches.side_by_side(*comparison.names, "move", "score")
         scored = both.dropna(subset=["score", "score_variant"])
         same_move = int((both["move"] == both["move_variant"]).sum())
         same_score = int((scored["score"] == scored["score_variant"]).sum()) if len(scored) else None

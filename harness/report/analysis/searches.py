@@ -1,4 +1,4 @@
-"""Costs and savings over a set of searches, with intervals that resample clusters, never single searches."""
+"""Costs and savings over a set of searches, with intervals over clusters, never over single searches."""
 
 from enum import StrEnum, auto
 from functools import cached_property
@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from harness.stats.bootstrap import Estimate, estimate, noisy_ratio, ratio, resample
+from harness.stats import jackknife
+from harness.stats.estimates import Estimate, ratio
 
 COSTS = ("nodes", "time_ms")
-_RATIO_INTERVAL = {"nodes": estimate, "time_ms": noisy_ratio}
 
 
 class Unit(StrEnum):
@@ -23,8 +23,8 @@ class Unit(StrEnum):
 class Paired(NamedTuple):
     """One cost of a variant against its base, on the positions that both searched."""
 
-    saving: Estimate
-    """Of the total, in percent."""
+    totals: jackknife.Ratio
+    """Variant / base."""
     ratio: Estimate
     """Geometric mean of variant / base."""
     less: int
@@ -33,12 +33,18 @@ class Paired(NamedTuple):
     log_ratios: Any
     """Each cluster's mean."""
 
+    @property
+    def saving(self) -> Estimate:
+        """Of the total, in percent."""
+        return self.totals.estimate().saving()
+
 
 class Searches:
     def __init__(self, rows: pd.DataFrame, names: list[str], unit: Unit) -> None:
+        """`cluster` holds small whole numbers."""
         self.rows = rows.assign(time_ms=rows["time_ns"] / 1e6).drop(columns="time_ns")
         self.names, self.unit = names, unit
-        self._means: dict[tuple[str, str], Estimate] = {}
+        self._arrays: dict[str, Any] = {}
         self._paired: dict[tuple[str, str, str], Paired] = {}
 
     def __len__(self) -> int:
@@ -48,11 +54,20 @@ class Searches:
     def _indices(self) -> Any:
         return self.rows.groupby("entrant", observed=True).indices
 
+    def _of(self, name: str) -> Any:
+        return self._indices.get(name, np.empty(0, int))
+
+    def _array(self, column: str) -> Any:
+        """A report reads each column thousands of times, which costs far less than through pandas."""
+        if column not in self._arrays:
+            self._arrays[column] = self.rows[column].to_numpy()
+        return self._arrays[column]
+
     def count(self, name: str) -> int:
-        return len(self._indices.get(name, ()))
+        return len(self._of(name))
 
     def column(self, name: str, column: str) -> "pd.Series[Any]":
-        values: pd.Series[Any] = self.rows[column].iloc[self._indices.get(name, [])]
+        values: pd.Series[Any] = self.rows[column].iloc[self._of(name)]
         return values
 
     def share_off_cpu(self, name: str) -> float:
@@ -64,47 +79,62 @@ class Searches:
         return float(1 - cpu.sum() / 1e6 / wall) if usable else 0.0
 
     def mean(self, name: str, cost: str) -> Estimate:
-        if (name, cost) not in self._means:
-            sums = self._cluster_sums(name, cost)
-            draws = resample(sums)
-            self._means[name, cost] = estimate(ratio(draws[:, 0], draws[:, 1]), len(sums))
-        return self._means[name, cost]
+        totals, counts = self._cluster_sums(name, cost)
+        return jackknife.mean(totals[counts > 0], counts[counts > 0]).estimate()
 
     def median(self, name: str, cost: str) -> float:
         values = self.column(name, cost)
         return float(values.median()) if values.notna().any() else np.nan
 
     def saving(self, base: str, variant: str, cost: str) -> Estimate:
-        """In the mean per search, unpaired. A pair that the two played against each other is drawn for both."""
-        a, b = self._cluster_sums(base, cost), self._cluster_sums(variant, cost)
-        draws = resample(pd.concat([a, b], axis=1).sort_index().fillna(0))
-        means = ratio(draws[:, 0], draws[:, 1]), ratio(draws[:, 2], draws[:, 3])
-        return _RATIO_INTERVAL[cost](ratio(means[1], means[0]), min(len(a), len(b))).saving()
+        """In the mean per search, unpaired, in percent."""
+        return self.ratio_of_means(base, variant, cost).estimate().saving()
 
-    def side_by_side(self, base: str, variant: str) -> pd.DataFrame:
-        """The test positions that both searched. The variant's columns end in `_variant`."""
-        a, b = (self.rows.iloc[self._indices.get(name, [])] for name in (base, variant))
-        both: pd.DataFrame = a.merge(b, on="position_id", suffixes=("", "_variant"))
-        return both
+    def ratio_of_means(self, base: str, variant: str, cost: str) -> jackknife.Ratio:
+        """Variant / base. A pair that the two played against each other is one cluster of both."""
+        sums = np.vstack([self._cluster_sums(variant, cost), self._cluster_sums(base, cost)])
+        return jackknife.ratio_of_means(*sums[:, sums[1] + sums[3] > 0])
+
+    def side_by_side(self, base: str, variant: str, *columns: str) -> pd.DataFrame:
+        """The test positions that both searched, with these columns or all. The variant's end in `_variant`."""
+        sides = zip(self._shared(base, variant), ("", "_variant"), strict=True)
+        wanted = columns or self.rows.columns
+        return pd.DataFrame({key + end: self._array(key)[rows] for rows, end in sides for key in wanted})
 
     def paired(self, base: str, variant: str, cost: str) -> Paired:
         if (base, variant, cost) not in self._paired:
-            self._paired[base, variant, cost] = _pair_up(self.side_by_side(base, variant), cost)
+            a, b = self._shared(base, variant)
+            costs = self._array(cost)
+            self._paired[base, variant, cost] = _pair_up(costs[a], costs[b], self._array("cluster")[a])
         return self._paired[base, variant, cost]
 
-    def _cluster_sums(self, name: str, cost: str) -> pd.DataFrame:
-        sums: pd.DataFrame = self.column(name, cost).groupby(self.column(name, "cluster")).agg(["sum", "count"])
-        return sums[sums["count"] > 0]
+    @cached_property
+    def _position_numbers(self) -> Any:
+        return pd.factorize(self.rows["position_id"])[0]
+
+    def _shared(self, base: str, variant: str) -> tuple[Any, Any]:
+        a, b = self._of(base), self._of(variant)
+        _, in_a, in_b = np.intersect1d(self._position_numbers[a], self._position_numbers[b], return_indices=True)
+        return a[in_a], b[in_b]
+
+    @cached_property
+    def _cluster_count(self) -> int:
+        return int(self._array("cluster").max(initial=-1)) + 1
+
+    def _cluster_sums(self, name: str, cost: str) -> Any:
+        """The totals and the counts, for every cluster that any entrant has."""
+        costs, clusters = self._array(cost)[self._of(name)], self._array("cluster")[self._of(name)].astype(int)
+        known = ~np.isnan(costs)
+        return np.array([np.bincount(clusters[known], own, self._cluster_count) for own in (costs[known], None)])
 
 
-def _pair_up(both: pd.DataFrame, cost: str) -> Paired:
-    both = both.dropna(subset=[cost, f"{cost}_variant"])
-    a, b = both[cost].to_numpy(), both[f"{cost}_variant"].to_numpy()
+def _pair_up(a: Any, b: Any, clusters: Any) -> Paired:
+    known = ~np.isnan(a + b)
+    a, b, clusters = a[known], b[known], np.unique(clusters[known], return_inverse=True)[1]
     positive = (a > 0) & (b > 0)
     logs = np.log(np.where(positive, ratio(b, a), 1.0))
-    sums = pd.DataFrame({"a": a, "b": b, "logs": logs, "n": positive}).groupby(both["cluster"].to_numpy()).sum()
-    draws = resample(sums)
-    saving = _RATIO_INTERVAL[cost](ratio(draws[:, 1], draws[:, 0]), len(sums)).saving()
-    geometric = _RATIO_INTERVAL[cost](np.exp(ratio(draws[:, 2], draws[:, 3])), len(sums))
-    log_ratios = (sums["logs"] / sums["n"]).dropna().to_numpy()
-    return Paired(saving, geometric, int((b < a).sum()), int((b > a).sum()), log_ratios)
+    base, variant, log_sums, counts = (np.bincount(clusters, own) for own in (a, b, logs, positive))
+    log_sums, counts = log_sums[counts > 0], counts[counts > 0]
+    geometric = jackknife.geometric_mean(log_sums, counts).estimate()
+    totals = jackknife.ratio_of_totals(variant, base)
+    return Paired(totals, geometric, int((b < a).sum()), int((b > a).sum()), log_sums / counts)

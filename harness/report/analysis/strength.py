@@ -9,7 +9,7 @@ import pandas as pd
 
 from harness.players.termination import FORFEITS
 from harness.report.analysis.study import Study
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 from harness.stats.pentanomial import Elo, elo
 from harness.stats.ratings import Rating
 from harness.stats.sprt import SequentialTest

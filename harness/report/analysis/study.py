@@ -27,6 +27,8 @@ _MEASURED = [
     "table_probes",
     "time_ns",
     "cpu_ns",
+    "waited_ns",
+    "repeats",
     *LATER_COUNTERS,
 ]
 

@@ -12,7 +12,7 @@ from harness.players.time_control import read_time_control
 from harness.report.analysis import costs, strength
 from harness.report.analysis.design import Described, control_of
 from harness.report.analysis.study import Study
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 from harness.stats.proportions import exact_share
 
 
@@ -98,7 +98,7 @@ def _anchor(study: Study) -> str | None:
 
 def solved_percent(study: Study, name: str) -> Estimate:
     """With Clopper and Pearson's exact interval."""
-    grades = costs.grades_of(study, name)
+    grades = costs.grades(study)[name]
     if grades.solved is None:
         return Estimate()
     solved, missed = int(grades.solved), int(grades.graded - grades.solved)

@@ -9,7 +9,7 @@ from engine.options import LIMITS, OPTIONS
 from harness.report.analysis.design import Described, limits
 from harness.report.analysis.strength import interval_of
 from harness.report.analysis.study import Study
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 
 
 class Departure(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from engine.options import LATER_COUNTERS
 from harness.report.analysis.design import is_budgeted
 from harness.report.analysis.study import Study
-from harness.stats.bootstrap import ratio
+from harness.stats.estimates import ratio
 
 
 class Shape(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.languages import tr
 from harness.report.analysis.design import Described
 from harness.report.exhibits.style import (
     SERIES_A_PANEL,
@@ -18,15 +19,17 @@ from harness.report.exhibits.style import (
     plain,
     series,
 )
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 
 T = TypeVar("T")
-AXIS = {"nodes": "Mean nodes per move", "time_ms": "Mean time per move (ms)"}
-NOUN = {"nodes": "nodes", "time_ms": "time"}
 MOST_ROWS = 60
 _LABEL_WIDTH = 44
 _BREAKS = re.compile(r"(?=\+)|(?= \()")
 """A line may break before a plus sign or a bracket."""
+
+
+def cost_axis(cost: str) -> str:
+    return tr("Mean nodes per move") if cost == "nodes" else tr("Mean time per move (ms)")
 
 
 def errorbar(
@@ -41,7 +44,7 @@ def errorbar(
 
 
 def cut_note(shown: int, total: int) -> str:
-    return f" Only the first {shown} of {total} are drawn." if shown < total else ""
+    return tr("Only the first {shown} of {total:,} are drawn.", shown=shown, total=total) if shown < total else ""
 
 
 def chunks(items: Sequence[T]) -> list[Sequence[T]]:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from harness.languages import sentences, tr
 from harness.report.analysis import clocks
 from harness.report.analysis.study import Study
 from harness.report.exhibits.chart_parts import chunks, cut_note
@@ -29,28 +30,28 @@ def time_use(study: Study) -> Table | None:
         {"entrant": own.entrant, "tc": str(own.control), **clocks.time_use(own)._asdict()} for own in found
     )
     columns = [
-        Column("entrant", "Entrant"),
-        Column("tc", "Control", str),
-        Column("games", "Games", count),
-        Column("mean_time_ms", "Mean", significant, "Time per move (ms)"),
-        Column("longest_time_ms", "Longest", significant, "Time per move (ms)"),
-        Column("lowest_clock_ms", "Lowest", count, "Clock (ms)"),
-        Column("mean_final_clock_ms", "At the end", count, "Clock (ms)"),
-        Column("flags", "Flags fallen", count),
-        Column("mean_depth", "Mean depth", fixed(1)),
+        Column("entrant", tr("Entrant")),
+        Column("tc", tr("Control"), str),
+        Column("games", tr("Games"), count),
+        Column("mean_time_ms", tr("Mean"), significant, tr("Time per move (ms)")),
+        Column("longest_time_ms", tr("Longest"), significant, tr("Time per move (ms)")),
+        Column("lowest_clock_ms", tr("Lowest"), count, tr("Clock (ms)")),
+        Column("mean_final_clock_ms", tr("At the end"), count, tr("Clock (ms)")),
+        Column("flags", tr("Flags fallen"), count),
+        Column("mean_depth", tr("Mean depth"), fixed(1)),
     ]
-    note = (
+    note = tr(
         "The lowest clock is after a move and before its increment; at the end is the mean over games. A fallen flag "
         "counts as an empty clock, and the move that overran is left out of the times."
     )
-    return Table("time_use", "Time use", _reading(data), data, columns, note + mcts_note(study))
+    return Table("time_use", tr("Time use"), _reading(data), data, columns, sentences(note, mcts_note(study)))
 
 
 def _reading(data: pd.DataFrame) -> str:
     if flags := data["flags"].sum():
         worst = data.sort_values("flags", ascending=False, kind="stable").iloc[0]
-        return f"{flags:,} flag(s) fell; that of {worst['entrant']} in {worst['flags']:,} of {worst['games']:,} games."
-    return f"No flag fell. {extremes(data, 'lowest_clock_ms', 'The lowest clock, in ms,', count)}"
+        return tr("{all:,} flag(s) fell; that of {entrant} in {flags:,} of {games:,} games.", all=flags, **worst)
+    return sentences(tr("No flag fell."), extremes(data, "lowest_clock_ms", tr("The lowest clock, in ms,"), count))
 
 
 def time_by_move(study: Study) -> Chart | None:
@@ -72,7 +73,7 @@ def time_by_move(study: Study) -> Chart | None:
             style = series(labels.index(_label(own)) if one_legend else at)
             handles[_label(own)] = _draw(left, moves["clock_ms"] / 1000, moves["lowest"] / 1000, style, shaded=shaded)
             _draw(spent, moves["time_ms"], moves["longest"], style, shaded=shaded)
-        for axes, title in ((left, "Time left (s)"), (spent, "Time spent (ms)")):
+        for axes, title in ((left, tr("Time left (s)")), (spent, tr("Time spent (ms)"))):
             axes.set(ylabel=title, ylim=(0, 1.06 * axes.dataLim.ymax or 1))
             axes.set_title(f"tc {control}", fontsize=10)
             axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
@@ -84,12 +85,12 @@ def time_by_move(study: Study) -> Chart | None:
     else:
         figure.set_figwidth(WIDTH + _INCHES_A_LETTER * max(map(len, labels)))
     for axes in panels[-2:]:
-        axes.set_xlabel("Move after the opening")
-    reading = f"Means over the games that last so long, while {clocks.FEWEST_GAMES} or more do."
+        axes.set_xlabel(tr("Move after the opening"))
+    reading = tr("Means over the games that last so long, while {n} or more do.", n=clocks.FEWEST_GAMES)
     if any(len(members) <= _MOST_SHADED for _, members in shown):
-        reading += " Shading reaches to the lowest clock and to the longest move."
-    reading += cut_note(*(sum(len(members) for _, members in some) for some in (shown, rows)))
-    return Chart("time_by_move", "Time use, move by move", reading, figure)
+        reading = sentences(reading, tr("Shading reaches to the lowest clock and to the longest move."))
+    reading = sentences(reading, cut_note(*(sum(len(members) for _, members in some) for some in (shown, rows))))
+    return Chart("time_by_move", tr("Time use, move by move"), reading, figure)
 
 
 def _label(own: clocks.Clocked) -> str:

@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 
+from harness.languages import later, sentences, tr
 from harness.report.analysis import costs
 from harness.report.analysis.design import fixed_depth
 from harness.report.analysis.searches import COSTS, Unit
 from harness.report.analysis.study import Study
-from harness.report.exhibits.chart_parts import AXIS, MOST_ROWS, NOUN, by_family, chunks, cut_note, dot_plot, errorbar
+from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, chunks, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.style import (
     SERIES_A_PANEL,
     Chart,
@@ -17,13 +18,10 @@ from harness.report.exhibits.style import (
     new_figure,
     series,
 )
-from harness.report.exhibits.wording import (
-    limit_of,
-    mark,
-    source_note,
-)
+from harness.report.exhibits.wording import limit_in_words, mark, source_note
 
-_SOURCE = {Unit.MOVES: "In matches", Unit.POSITIONS: "On the same positions"}
+_SOURCE = {Unit.MOVES: later("In matches"), Unit.POSITIONS: later("On the same positions")}
+_BY_DEPTH = {"nodes": ("nodes_by_depth", later("Nodes by depth")), "time_ms": ("time_by_depth", later("Time by depth"))}
 _MOST_PANELS = 12
 
 
@@ -43,16 +41,16 @@ def cost_by_depth(study: Study, cost: str) -> Chart | None:
                 means = [searches.mean(entrant["entrant"], cost) for entrant in families[family]]
                 label = family + mark(study, families[family][0]["entrant"])
                 handles[label] = errorbar(axes, [e["depth"] for e in families[family]], means, series(at))
-            axes.set(xticks=depths, xlabel="Depth (plies)", ylabel="" if column else AXIS[cost])
-            axes.set_title(_SOURCE[searches.unit], fontsize=10)
+            axes.set(xticks=depths, xlabel=tr("Depth (plies)"), ylabel="" if column else cost_axis(cost))
+            axes.set_title(tr(_SOURCE[searches.unit]), fontsize=10)
         if len(rows) == 1:
             legend_below(figure, handles)
         else:
             legend_beside(axes, handles)
     log_scale(panels[0], "y")
-    reading = "On this log scale, a constant gap between lines is a constant factor. Bars are 95% intervals."
-    reading += cut_note(sum(map(len, rows)), len(families))
-    return Chart(f"{NOUN[cost]}_by_depth", f"{NOUN[cost].capitalize()} by depth", reading, figure)
+    reading = tr("On this log scale, a constant gap between lines is a constant factor. Bars are 95% intervals.")
+    id, title = _BY_DEPTH[cost]
+    return Chart(id, tr(title), sentences(reading, cut_note(sum(map(len, rows)), len(families))), figure)
 
 
 def cost_by_entrant(study: Study) -> Chart | None:
@@ -61,12 +59,12 @@ def cost_by_entrant(study: Study) -> Chart | None:
     if not names:
         return None
     shown = names[:MOST_ROWS]
-    means = {AXIS[cost]: [searches.mean(name, cost) for name in shown] for cost in COSTS}
+    means = {cost_axis(cost): [searches.mean(name, cost) for name in shown] for cost in COSTS}
     figure, panels = dot_plot([[name + mark(study, name)] for name in shown], means)
     for axes in panels:
         log_scale(axes, "x")
-    reading = f"{source_note(searches)} Log scales, with 95% intervals.{cut_note(len(shown), len(names))}"
-    return Chart("cost_by_entrant", "Cost by entrant", reading, figure)
+    reading = sentences(source_note(searches), tr("Log scales, with 95% intervals."), cut_note(len(shown), len(names)))
+    return Chart("cost_by_entrant", tr("Cost by entrant"), reading, figure)
 
 
 def nodes_by_ply(study: Study) -> Chart | None:
@@ -74,7 +72,7 @@ def nodes_by_ply(study: Study) -> Chart | None:
     by_limit = defaultdict(list)
     for entrant in study.entrants:
         if not entrant["nodes"] and searches.column(entrant["entrant"], "nodes").gt(0).any():
-            by_limit["Depth " * bool(fixed_depth(entrant)) + limit_of(entrant)].append(entrant)
+            by_limit[limit_in_words(entrant)].append(entrant)
     if not by_limit:
         return None
     groups = [(limit, chunk) for limit, members in by_limit.items() for chunk in chunks(members)]
@@ -90,7 +88,7 @@ def nodes_by_ply(study: Study) -> Chart | None:
             style = series(families.index(entrant["family"]) if one_legend else at)
             line = axes.plot(medians.index, medians, **style | {"markersize": style["markersize"] - 1.5})[0]
             handles[entrant["family"] + mark(study, entrant["entrant"])] = line
-        axes.set_title(limit, fontsize=10)
+        axes.set_title(limit.capitalize() if fixed_depth(members[0]) else limit, fontsize=10)
         log_scale(axes, "y")
         if not one_legend:
             legend_beside(axes, handles)
@@ -98,10 +96,12 @@ def nodes_by_ply(study: Study) -> Chart | None:
     for axes in panels[len(shown) :]:
         axes.set_visible(False)
     for axes in panels[len(shown) - columns : len(shown)]:
-        axes.set_xlabel("Plies after the opening")
+        axes.set_xlabel(tr("Plies after the opening"))
         axes.tick_params(labelbottom=True)
-    figure.supylabel("Median nodes per move", fontsize=10)
+    figure.supylabel(tr("Median nodes per move"), fontsize=10)
     if one_legend:
         legend_below(figure, handles)
-    reading = f"Medians over steps of {costs.PLY_STEP} plies. Late points rest on the few games that last so long."
-    return Chart("nodes_by_ply", "Nodes by ply", reading + cut_note(len(shown), len(groups)), figure)
+    reading = tr(
+        "Medians over steps of {n} plies. Late points rest on the few games that last so long.", n=costs.PLY_STEP
+    )
+    return Chart("nodes_by_ply", tr("Nodes by ply"), sentences(reading, cut_note(len(shown), len(groups))), figure)

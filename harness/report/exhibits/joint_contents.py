@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from harness.languages import tr
 from harness.report.analysis import costs, strength
 from harness.report.analysis.joint import JointStudy
 from harness.report.exhibits import (
@@ -11,8 +12,10 @@ from harness.report.exhibits import (
     cost_tables,
     ending_tables,
     joint_prose,
+    killers,
     result_charts,
     result_tables,
+    samples,
     saving_charts,
     saving_tables,
     sweeps,
@@ -21,7 +24,7 @@ from harness.report.exhibits import (
 )
 from harness.report.exhibits.contents import charts_of_cost
 from harness.report.exhibits.loss_section import loss_section
-from harness.report.exhibits.page import Item, Page, Report, Section
+from harness.report.exhibits.page import Item, Page, Place, Report, Section
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 
@@ -33,28 +36,31 @@ def report_of(study: JointStudy) -> Report:
     summary = cost_tables.summary(study) if study.primary else None
     like_for_like, in_matches = saving_tables.like_for_like(study), saving_tables.match_savings(study)
     ladder, results = saving_tables.ladder(study), result_tables.results(study)
-    no_comparisons = None if study.comparisons else joint_prose.NO_COMPARISONS
-    times_note = joint_prose.TIMES_NOTE if like_for_like or in_matches else None
+    no_comparisons = None if study.comparisons else tr(joint_prose.NO_COMPARISONS)
+    times_note = tr(joint_prose.TIMES_NOTE) if like_for_like or in_matches else None
 
     saved: list[Item | None] = [no_comparisons, times_note, like_for_like, saving_charts.saving_by_depth(study)]
-    saved += [saving_tables.paired_tests(study), joint_prose.MATCHES_NOTE if in_matches else None, in_matches]
+    saved += [saving_tables.paired_tests(study), tr(joint_prose.MATCHES_NOTE) if in_matches else None, in_matches]
     mixed_cpus = any(len(costs.cpus_used(member.study)) > 1 for member in pool.members)
     by_cpu = cost_tables.time_by_cpu(study) if mixed_cpus and study.fairest else None
-    outcome: list[Item | None] = [joint_prose.RESULTS_NOTE if results else None, results]
+    outcome: list[Item | None] = [tr(joint_prose.RESULTS_NOTE) if results else None, results]
     outcome += [result_tables.crosstable(study), result_tables.pairings(study), ending_tables.terminations(study)]
     shapes = [tree_tables.tree_shape(study), cost_tables.cost_by_phase(study), cost_charts.nodes_by_ply(study)]
     sections = [
-        Section("Runs", [runs]),
-        Section("Savings", saved),
-        Section("Ablation", [ladder, saving_charts.ladder(study)]),
-        Section("Cost", [positions, summary, *charts_of_cost(study, bool(ladder)), by_cpu]),
-        Section("Time use", [clocks.time_use(study), clocks.time_by_move(study)]),
-        Section("Trees", [*shapes]),
-        Section("Results", [*outcome, *_run_by_run(study)]),
-        Section("Method", [*joint_prose.method(pool)]),
+        Section(tr("Runs"), [runs]),
+        Section(tr("Savings"), saved),
+        Section(tr("Ablation"), [ladder, saving_charts.ladder(study)]),
+        Section(tr("Cost"), [positions, summary, *charts_of_cost(study, bool(ladder)), by_cpu]),
+        Section(tr("Time use"), [clocks.time_use(study), clocks.time_by_move(study)]),
+        Section(tr("Trees"), [*shapes]),
+        Section(tr("Results"), [*outcome, *_run_by_run(study)]),
+        Section(tr("Why killers help, and when"), [killers.killer_use(study)], Place.DISCUSSION),
+        Section(tr("Is the sample large enough?"), [samples.sample_size(study)], Place.DISCUSSION),
+        Section(tr("Method"), [*joint_prose.method(study)], Place.METHOD),
     ]
-    title = " against ".join(member.label for member in reversed(pool.members)) if len(pool.members) == 2 else ""
-    page = Page(title or "Runs compared", joint_prose.scope(study), sections, joint_prose.warnings(study))
+    first, *others = (member.label for member in pool.members)
+    title = tr("{variant} against {base}", variant=others[0], base=first) if len(others) == 1 else ""
+    page = Page(title or tr("Runs compared"), joint_prose.scope(study), sections, joint_prose.warnings(study))
     highlights: list[Table | str | None] = [runs, like_for_like or in_matches]
     highlights += [positions if costs.is_graded(study) or not like_for_like else None, no_comparisons, times_note]
     return Report(page, list(filter(None, highlights)))

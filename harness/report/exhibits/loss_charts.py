@@ -1,20 +1,20 @@
 """Charts of what the chosen moves lose, against what they cost."""
 
+import textwrap
 from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.languages import sentences, tr
 from harness.report.analysis.design import Described, fixed_depth
 from harness.report.analysis.losses import losses_of
 from harness.report.analysis.searches import COSTS, Searches
 from harness.report.analysis.study import Study
-from harness.report.exhibits.chart_parts import AXIS, MOST_ROWS, by_family, cut_note, dot_plot, errorbar
+from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.style import SERIES_A_PANEL, Chart, legend_below, log_scale, new_figure, series
 from harness.report.exhibits.wording import mark
-from harness.stats.bootstrap import Estimate
-
-_LOSS = "Mean loss (centipawns)"
+from harness.stats.estimates import Estimate
 
 
 def loss_by_cost(study: Study, searches: Searches) -> Chart:
@@ -23,19 +23,19 @@ def loss_by_cost(study: Study, searches: Searches) -> Chart:
     costs = [cost for cost in COSTS if searches.rows[cost].gt(0).any()]
     if costs and len(families) <= SERIES_A_PANEL:
         figure = _lines(study, searches, families, losses, costs)
-        reading = "Down and to the left is better. A line joins one entrant's limits, and bars are 95% intervals."
-        reading += " Numbers are depths." * any(map(fixed_depth, study.entrants))
+        reading = tr("Down and to the left is better. A line joins one entrant's limits, and bars are 95% intervals.")
+        reading = sentences(reading, tr("Numbers are depths.") * any(map(fixed_depth, study.entrants)))
     else:
         names = sorted(losses, key=lambda name: losses[name].value)[:MOST_ROWS]
-        means = {AXIS[cost]: [searches.mean(name, cost) for name in names] for cost in costs}
+        means = {cost_axis(cost): [searches.mean(name, cost) for name in names] for cost in costs}
         labels = [[name + mark(study, name)] for name in names]
-        figure, panels = dot_plot(labels, {_LOSS: [losses[name] for name in names], **means})
+        figure, panels = dot_plot(labels, {tr("Mean loss (centipawns)"): [losses[name] for name in names], **means})
         for axes in panels:
-            axes.set_xlabel(axes.get_xlabel().replace(" per", "\nper").replace(" (c", "\n(c"))
+            axes.set_xlabel(textwrap.fill(axes.get_xlabel(), 16))
         for axes in panels[1:]:
             log_scale(axes, "x")
-        reading = f"Least loss first, with 95% intervals.{cut_note(len(names), len(losses))}"
-    return Chart("loss_by_cost", "Loss against cost", reading, figure)
+        reading = sentences(tr("Least loss first, with 95% intervals."), cut_note(len(names), len(losses)))
+    return Chart("loss_by_cost", tr("Loss against cost"), reading, figure)
 
 
 def _lines(
@@ -56,9 +56,9 @@ def _lines(
                 handles[family + mark(study, members[0]["entrant"])] = line
             for x, name in points:
                 _label(axes, fixed_depth(study.by_name[name]), x, losses[name].value, series(at)["color"])
-        axes.set_xlabel(AXIS[cost])
+        axes.set_xlabel(cost_axis(cost))
         log_scale(axes, "x")
-    panels[0].set_ylabel(_LOSS)
+    panels[0].set_ylabel(tr("Mean loss (centipawns)"))
     panels[0].set_ylim(bottom=0)
     legend_below(figure, handles)
     return figure

@@ -4,13 +4,14 @@ from typing import Any
 
 import pandas as pd
 
+from harness.languages import sentences, tr
 from harness.matches.judging import BLUNDER_CP
 from harness.report.analysis import losses
 from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import ENTRANT, by_entrant, extremes, mark, mark_note
+from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, mark, mark_note
 
 
 def loss_by_entrant(study: Study, searches: Searches) -> Table:
@@ -28,20 +29,20 @@ def loss_by_entrant(study: Study, searches: Searches) -> Table:
 
     data = by_entrant(study, cells)
     columns = [
-        ENTRANT,
-        Column("positions", "Positions", count),
-        Column("mean_loss_cp", "Mean [95%]", fixed(1), "Loss (cp)", interval=True),
-        Column("median_loss_cp", "Median", count, "Loss (cp)"),
-        Column("blunder_percent", "Blunders % [95%]", fixed(1), interval=True),
-        Column("agreement_percent", "Judge's move % [95%]", fixed(0), interval=True),
-        Column("mean_nodes", "Nodes", count, "Mean cost"),
-        Column("mean_time_ms", "ms", significant, "Mean cost"),
+        entrant_column(),
+        Column("positions", tr("Positions"), count),
+        Column("mean_loss_cp", tr("Mean [95%]"), fixed(1), tr("Loss (cp)"), interval=True),
+        Column("median_loss_cp", tr("Median"), count, tr("Loss (cp)")),
+        Column("blunder_percent", tr("Blunders % [95%]"), fixed(1), interval=True),
+        Column("agreement_percent", tr("Judge's move % [95%]"), fixed(0), interval=True),
+        Column("mean_nodes", tr("Nodes"), count, tr("Mean cost")),
+        Column("mean_time_ms", "ms", significant, tr("Mean cost")),
     ]
-    reading = extremes(data, "mean_loss_cp", "The mean loss in centipawns", fixed(1))
-    note = f"A blunder loses {BLUNDER_CP} cp or more. {_unit_note(searches)}"
+    reading = extremes(data, "mean_loss_cp", tr("The mean loss in centipawns"), fixed(1))
+    note = sentences(tr("A blunder loses {n} cp or more.", n=BLUNDER_CP), _unit_note(searches))
     if data["positions"].nunique() > 1:
-        note += " The entrants' positions differ, so compare them by the paired differences."
-    return Table("loss_by_entrant", "Loss by entrant", reading, data, columns, note + mark_note(study))
+        note = sentences(note, tr("The entrants' positions differ, so compare them by the paired differences."))
+    return Table("loss_by_entrant", tr("Loss by entrant"), reading, data, columns, sentences(note, mark_note(study)))
 
 
 def loss_differences(study: Study, searches: Searches) -> Table | None:
@@ -50,23 +51,32 @@ def loss_differences(study: Study, searches: Searches) -> Table | None:
         return None
     data = pd.DataFrame([_row(study, own) for own in found])
     columns = [
-        Column("variant_label", "Variant"),
-        Column("base_label", "Base"),
-        Column("loss_change_cp", "Change in mean loss (cp) [95%]", fixed(1), interval=True),
-        Column("positions", "All", count, "Positions"),
-        Column("better", "Better", count, "Positions"),
-        Column("worse", "Worse", count, "Positions"),
-        Column("nodes_ratio", "Nodes", significant, "Cost ratio"),
-        Column("time_ms_ratio", "Time", significant, "Cost ratio"),
+        Column("variant_label", tr("Variant")),
+        Column("base_label", tr("Base")),
+        Column("loss_change_cp", tr("Change in mean loss (cp) [95%]"), fixed(1), interval=True),
+        Column("positions", tr("All"), count, tr("Positions")),
+        Column("better", tr("Better"), count, tr("Positions")),
+        Column("worse", tr("Worse"), count, tr("Positions")),
+        Column("nodes_ratio", tr("Nodes"), significant, tr("Cost ratio")),
+        Column("time_ms_ratio", tr("Time"), significant, tr("Cost ratio")),
     ]
     less, more = sum(own.change.high < 0 for own in found), sum(own.change.low > 0 for own in found)
-    reading = f"Of {len(found)} comparison(s), the variant clearly loses less in {less}, and clearly more in {more}."
-    note = (
-        f"Variant less base, on the positions that both searched; cost ratios are of totals. {_unit_note(searches)} "
-        f"They are left out where fewer than {losses.FEWEST_DIFFERING} of these differ, and are not adjusted for the "
-        f"number of rows.{mark_note(study)}"
+    reading = tr(
+        "Of {total} comparison(s), the variant clearly loses less in {less}, and clearly more in {more}.",
+        total=len(found),
+        less=less,
+        more=more,
     )
-    return Table("loss_differences", "Paired differences in loss", reading, data, columns, note)
+    note = sentences(
+        tr("Variant less base, on the positions that both searched; cost ratios are of totals."),
+        _unit_note(searches),
+        tr(
+            "They are left out where fewer than {n} of these differ, and are not adjusted for the number of rows.",
+            n=losses.FEWEST_DIFFERING,
+        ),
+        mark_note(study),
+    )
+    return Table("loss_differences", tr("Paired differences in loss"), reading, data, columns, note, keys=2)
 
 
 def _row(study: Study, found: losses.Difference) -> dict[str, Any]:
@@ -88,5 +98,7 @@ def _row(study: Study, found: losses.Difference) -> dict[str, Any]:
 def _unit_note(searches: Searches) -> str:
     clusters = searches.rows["cluster"].nunique()
     if clusters < searches.rows["fen"].nunique():
-        return f"Positions of one game are not independent, so intervals rest on {clusters:,} games or pairs of games."
-    return f"Intervals rest on {clusters:,} positions."
+        return tr(
+            "Positions of one game are not independent, so intervals rest on {n:,} games or pairs of games.", n=clusters
+        )
+    return tr("Intervals rest on {n:,} positions.", n=clusters)

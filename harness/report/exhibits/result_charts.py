@@ -4,9 +4,10 @@ from collections.abc import Container
 
 from matplotlib.ticker import MaxNLocator
 
+from harness.languages import sentences, tr
 from harness.report.analysis import strength
 from harness.report.analysis.study import Study
-from harness.report.exhibits.chart_parts import AXIS, MOST_ROWS, by_family, cut_note, dot_plot, errorbar
+from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.style import (
     COLOURS,
     GREY,
@@ -27,30 +28,31 @@ def strength_by_cost(study: Study, among: Container[str] | None = None) -> Chart
     elos = group.elos
     times = {name: study.matches.mean(name, "time_ms") for name in elos}
     families = by_family([study.by_name[name] for name in elos])
-    left_out = f" {group.left_out} entrant(s) of other rating groups are left out." * bool(group.left_out)
+    left_out = tr("{n} entrant(s) of other rating groups are left out.", n=group.left_out) * bool(group.left_out)
     if len(families) > SERIES_A_PANEL:
         names = sorted(elos, key=lambda name: -elos[name].value)[:MOST_ROWS]
         figure, (_, axes) = dot_plot(
-            [[name] for name in names], {"Elo": [elos[n] for n in names], AXIS["time_ms"]: [times[n] for n in names]}
+            [[name] for name in names],
+            {"Elo": [elos[n] for n in names], cost_axis("time_ms"): [times[n] for n in names]},
         )
-        reading = f"Strongest first, with 95% intervals.{cut_note(len(names), len(elos))}"
+        reading = sentences(tr("Strongest first, with 95% intervals."), cut_note(len(names), len(elos)))
     else:
         figure, (axes,) = new_figure(height=3.9)
         handles = {}
         for at, (family, members) in enumerate(families.items()):
             own = sorted((entrant["entrant"] for entrant in members), key=lambda name: times[name].value)
             handles[family] = errorbar(axes, [times[n].value for n in own], [elos[n] for n in own], series(at))
-        axes.set(xlabel=AXIS["time_ms"], ylabel="Elo")
+        axes.set(xlabel=cost_axis("time_ms"), ylabel="Elo")
         legend_below(figure, handles)
-        reading = "Up and to the left is better. A line joins one entrant's limits, and bars are 95% intervals."
+        reading = tr("Up and to the left is better. A line joins one entrant's limits, and bars are 95% intervals.")
     log_scale(axes, "x")
-    return Chart("strength_by_cost", "Strength against cost", reading + left_out, figure)
+    return Chart("strength_by_cost", tr("Strength against cost"), sentences(reading, left_out), figure)
 
 
 def llr_path(test: SequentialTest, path: list[float]) -> Chart:
     figure, (axes,) = new_figure(height=3.2)
     axes.plot([0.0, *path], color=COLOURS[0], linewidth=1.4)
-    for bound, text, side in ((test.upper, "accept H1", "bottom"), (test.lower, "accept H0", "top")):
+    for bound, text, side in ((test.upper, tr("accept H1"), "bottom"), (test.lower, tr("accept H0"), "top")):
         axes.axhline(bound, color=GREY, linestyle="--", linewidth=1)
         axes.annotate(
             text,
@@ -63,7 +65,10 @@ def llr_path(test: SequentialTest, path: list[float]) -> Chart:
         )
     axes.margins(y=0.12)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="Pairs of games", ylabel="Log-likelihood ratio")
+    axes.set(xlabel=tr("Pairs of games"), ylabel=tr("Log-likelihood ratio"))
     return Chart(
-        "llr_path", "The LLR's path", "The match stops at the first pair that takes the LLR past a bound.", figure
+        "llr_path",
+        tr("The LLR's path"),
+        tr("The match stops at the first pair that takes the LLR past a bound."),
+        figure,
     )

@@ -6,13 +6,21 @@ from typing import Any
 
 import pandas as pd
 
+from harness.languages import later, phrase, sentences, spoken, tr
 from harness.report.analysis import strength
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.wording import entrant_column
 from harness.stats.sprt import Hypothesis, SequentialTest
 
 _CROSSTABLE_LIMIT = 60
+_MODELS = {"normalized": later("normalized"), "logistic": later("logistic")}
+_DECISIONS = {
+    Hypothesis.H1: later("H1 is accepted: the lead of {first} over {second} is {high} rather than {low}."),
+    Hypothesis.H0: later("H0 is accepted: the lead of {first} over {second} is {low} rather than {high}."),
+    None: later("No decision yet between a lead of {low} and {high} for {first} over {second}."),
+}
 
 
 def results(study: Study) -> Table | None:
@@ -26,25 +34,28 @@ def results(study: Study) -> Table | None:
         | {"group": standing.rating and standing.rating.group}
         for standing in standings
     )
-    columns = [
-        Column("entrant", "Entrant"),
-        *(Column(key, key.capitalize(), count) for key in ("games", "wins", "draws", "losses")),
+    titles = {"games": tr("Games"), "wins": tr("Wins"), "draws": tr("Draws"), "losses": tr("Losses")}
+    titles |= {"forfeits": tr("Forfeits")} if data["forfeits"].any() else {}
+    columns = [entrant_column("entrant"), *(Column(key, title, count) for key, title in titles.items())]
+    columns.append(Column("score_percent", tr("Score (%)"), fixed(1)))
+    columns.append(Column("elo", "Elo [95%]", fixed(0), interval=True))
+    reading = tr("{entrant} rates highest, scoring {score_percent:.1f}% in {games:,} games.", **standings[0]._asdict())
+    notes = [
+        tr("Ratings are maximum-likelihood estimates with mean 0; intervals treat a pair of games as one observation.")
     ]
-    columns += [Column("forfeits", "Forfeits", count)] if data["forfeits"].any() else []
-    columns += [Column("score_percent", "Score (%)", fixed(1)), Column("elo", "Elo [95%]", fixed(0), interval=True)]
-    top = standings[0]
-    reading = f"{top.entrant} rates highest, scoring {top.score_percent:.1f}% in {top.games:,} games."
-    note = "Ratings are maximum-likelihood estimates with mean 0; intervals treat a pair of games as one observation."
     if any(rating.regularised for rating in ratings):
-        note += (
-            " A clean sweep has no finite rating, so one virtual draw per entrant is added: the gap may be far larger."
+        notes.append(
+            tr(
+                "A clean sweep has no finite rating, so one virtual draw per entrant is added: the gap may be far "
+                "larger."
+            )
         )
     if (groups := len({rating.group for rating in ratings})) > 1:
-        columns.append(Column("group", "Group", count))
-        reading = f"No games connect these {groups} groups: compare ratings within a group only."
+        columns.append(Column("group", tr("Group"), count))
+        reading = tr("No games connect these {n} groups: compare ratings within a group only.", n=groups)
     if len(ratings) < len(standings):
-        note += " An entrant that no games connect to the others has no rating."
-    return Table("results", "Results by entrant", reading, data, columns, note)
+        notes.append(tr("An entrant that no games connect to the others has no rating."))
+    return Table("results", tr("Results by entrant"), reading, data, columns, sentences(*notes))
 
 
 @dataclass(frozen=True)
@@ -56,7 +67,7 @@ class _ScoreCell:
         return f"{self.score.points:.10g} of {self.score.games}"
 
     def fraction(self) -> str:
-        return f"{self.score.points:.10g}/{self.score.games}"
+        return spoken().number(f"{self.score.points:.10g}/{self.score.games}")
 
 
 def crosstable(study: Study) -> Table | None:
@@ -68,15 +79,18 @@ def crosstable(study: Study) -> Table | None:
         {"number": number, "entrant": name, **{f"against_{at}": scores.get((name, other)) for at, other in numbered}}
         for number, name in numbered
     )
-    columns = [Column("number", "#", count), Column("entrant", "Entrant")]
+    columns = [Column("number", "#", count), entrant_column("entrant")]
     columns += [Column(f"against_{at}", str(at), _ScoreCell.fraction) for at, _ in numbered]
-    return Table(
-        "crosstable", "Crosstable", "Each cell is the row's points out of its games against the column.", data, columns
-    )
+    reading = tr("Each cell is the row's points out of its games against the column.")
+    return Table("crosstable", tr("Crosstable"), reading, data, columns, keys=2)
 
 
 def _pentanomial_cells(counts: list[int]) -> dict[str, Any]:
     return {"pairs": sum(counts), "pentanomial": " ".join(map(str, counts))}
+
+
+def _pentanomial_columns() -> list[Column]:
+    return [Column("pairs", tr("Pairs"), count), Column("pentanomial", tr("Pentanomial"), str)]
 
 
 def _pairing_row(pairing: strength.Pairing) -> dict[str, Any]:
@@ -90,7 +104,7 @@ def _pairing_row(pairing: strength.Pairing) -> dict[str, Any]:
         **{key: value if math.isfinite(value) else None for key, value in interval.items()},
         "nelo": None if elo.nelo_is_bound else elo.nelo,
         "los_percent": 100 * elo.los,
-        "verdict": str(elo),
+        "verdict": phrase(str, elo),
         "note": elo.note,
     }
 
@@ -100,32 +114,32 @@ def pairings(study: Study) -> Table | None:
     if not found:
         return None
     data = pd.DataFrame(map(_pairing_row, found))
-    columns = [Column("entrant", "Entrant"), Column("opponent", "Opponent"), Column("pairs", "Pairs", count)]
-    columns += [Column("pentanomial", "Pentanomial", str), Column("verdict", "Elo (95%)", str)]
-    columns += [Column("nelo", "nElo", fixed(1)), Column("los_percent", "LOS (%)", fixed(1))]
-    clear = sum(pairing.is_clear for pairing in found)
-    reading = f"In {clear} of {len(data)} pairings, the likelihood of superiority (LOS) is beyond 2.5% or 97.5%."
-    note = (
-        "The pentanomial counts the pairs in which the entrant scored 0, ½, 1, 1½ and 2 points. Repeated pairs count "
-        "once, and single games not at all. Where every pair ended alike, the interval is an exact bound. With fewer "
-        "than about 30 pairs, the other intervals are too narrow."
+    columns = [entrant_column("entrant"), Column("opponent", tr("Opponent")), *_pentanomial_columns()]
+    columns += [Column("verdict", "Elo (95%)", str), Column("nelo", "nElo", fixed(1))]
+    columns.append(Column("los_percent", "LOS (%)", fixed(1)))
+    reading = tr(
+        "In {n} of {total} pairings, the likelihood of superiority (LOS) is beyond 2.5% or 97.5%.",
+        n=sum(pairing.is_clear for pairing in found),
+        total=len(data),
     )
-    return Table("pairings", "Strength by pairing", reading, data, columns, note)
+    note = tr(
+        "The pentanomial counts the pairs in which the entrant scored 0, ½, 1, 1½ and 2 points. Repeated pairs count "
+        "once, and single games not at all. Where few pairs differ from the rest, the interval and LOS come from "
+        "methods for small samples."
+    )
+    return Table("pairings", tr("Strength by pairing"), reading, data, columns, note, keys=2)
 
 
 def sprt(study: Study, test: SequentialTest) -> Table:
     settings, (first, second) = study.run.config["matches"]["sprt"], study.names
     unit = "nElo" if settings["model"] == "normalized" else "Elo"
-    low, high = (f"{settings[key]:+g} {unit}" for key in ("elo0", "elo1"))
-    reading = {
-        Hypothesis.H1: f"H1 is accepted: the lead of {first} over {second} is {high} rather than {low}.",
-        Hypothesis.H0: f"H0 is accepted: the lead of {first} over {second} is {low} rather than {high}.",
-        None: f"No decision yet between a lead of {low} and {high} for {first} over {second}.",
-    }[test.decision]
-    row = settings | _pentanomial_cells(test.pentanomial)
-    row |= {"llr": test.llr, "lower": test.lower, "upper": test.upper, "decision": str(test.decision or "none")}
-    columns = [Column("model", "Model"), Column("pairs", "Pairs", count), Column("pentanomial", "Pentanomial", str)]
-    columns += [Column(key, title, fixed(2)) for key, title in (("llr", "LLR"), ("lower", "Lower"), ("upper", "Upper"))]
-    note = f"Error rates: alpha {settings['alpha']:g}, beta {settings['beta']:g}. An early stop biases the Elo."
-    columns.append(Column("decision", "Decision"))
-    return Table("sprt", "Sequential probability ratio test", reading, pd.DataFrame([row]), columns, note)
+    low, high = (spoken().number(f"{settings[key]:+g} {unit}") for key in ("elo0", "elo1"))
+    reading = tr(_DECISIONS[test.decision], first=first, second=second, low=low, high=high)
+    row = settings | {"model": phrase(tr, _MODELS[settings["model"]])} | _pentanomial_cells(test.pentanomial)
+    row |= {"llr": test.llr, "lower": test.lower, "upper": test.upper}
+    row["decision"] = phrase(lambda: str(test.decision or tr("none")))
+    columns = [Column("model", tr("Model")), *_pentanomial_columns(), Column("llr", "LLR", fixed(2))]
+    columns += [Column("lower", tr("Lower"), fixed(2)), Column("upper", tr("Upper"), fixed(2))]
+    columns.append(Column("decision", tr("Decision")))
+    note = tr("Error rates: alpha {alpha:g}, beta {beta:g}. An early stop biases the Elo.", **settings)
+    return Table("sprt", tr("Sequential probability ratio test"), reading, pd.DataFrame([row]), columns, note)

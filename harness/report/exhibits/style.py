@@ -1,17 +1,24 @@
 """The look of every plot. Series differ in marker and dash as well as colour, so greyscale loses nothing."""
 
+import contextlib
 import math
 import warnings
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, ScalarFormatter
+from PIL import Image
+
+from harness.languages import spoken
 
 # Okabe and Ito's colour-blind-safe palette.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00")
@@ -21,6 +28,7 @@ SERIES_A_PANEL = len(COLOURS)
 GREY = "#666666"
 WIDTH = 7.0
 """Inches: about a page's text width, so that type prints near its nominal size."""
+DPI = 300
 
 
 @dataclass(frozen=True)
@@ -35,14 +43,46 @@ class Chart:
         return f"{self.id}.png", f"{self.id}.pdf"
 
     def save(self, folder: Path) -> bytes:
-        """Write the PNG and the PDF, and return the PNG. Neither holds a date, so equal data gives equal files."""
-        png, pdf = (folder / name for name in self.files)
-        with mpl.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            self.figure.savefig(png, dpi=170)
-            self.figure.set_layout_engine("none")  # The layout is settled, and is most of the work.
-            self.figure.savefig(pdf, metadata={"CreationDate": None})
+        """Write the PNG and the PDF, and return the PNG."""
+        figure, (png, pdf) = self.figure, (folder / name for name in self.files)
+        with _drawing(), ThreadPoolExecutor(1) as encoder:
+            figure.set_dpi(DPI)
+            if layout := figure.get_layout_engine():
+                layout.execute(figure)
+            figure.set_layout_engine(None)  # With any engine, each file would be drawn twice.
+            canvas: Any = FigureCanvasAgg(figure)
+            canvas.draw()
+            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+            encoded = encoder.submit(picture.save, png, dpi=(DPI, DPI))
+            save_figure(figure, pdf)
+            encoded.result()
         return png.read_bytes()
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """It holds no date, so equal data gives equal files."""
+    undated: Any = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(path.suffix.lower())
+    with _drawing():
+        figure.savefig(path, dpi=DPI, metadata=undated)
+
+
+@contextlib.contextmanager
+def _drawing() -> Iterator[None]:
+    with mpl.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "plyground"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+class _Ticks(ScalarFormatter):
+    """It keeps the language in which it was made, as a figure may be drawn much later."""
+
+    def __init__(self) -> None:
+        super().__init__(useOffset=False)
+        self.set_scientific(False)
+        self._language = spoken()
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self._language.number(super().__call__(x, pos))
 
 
 def series(index: int) -> dict[str, Any]:
@@ -63,7 +103,9 @@ def new_figure(rows: int = 1, columns: int = 1, height: float = 3.8, **shared: A
         axes.grid(color="#dddddd", linewidth=0.6)
         axes.set_axisbelow(True)
         axes.tick_params(labelsize=9)
-        axes.title.set_fontsize(10)
+        axes.set_title("", fontsize=10, y=1)  # A place of its own spares a search for one at every drawing.
+        axes.xaxis.set_major_formatter(_Ticks())
+        axes.yaxis.set_major_formatter(_Ticks())
     return figure, panels
 
 
@@ -79,6 +121,11 @@ def short_number(value: float) -> str:
     return f"{value:g}"
 
 
+def short_ticks(axis: Axis) -> None:
+    language = spoken()
+    axis.set_major_formatter(FuncFormatter(lambda value, _: language.number(short_number(value))))
+
+
 def log_scale(axes: Axes, which: str) -> None:
     """Make the `x` or `y` axis logarithmic, with readable ticks. Call it after plotting."""
     axis: Axis = getattr(axes, f"{which}axis")
@@ -92,8 +139,8 @@ def log_scale(axes: Axes, which: str) -> None:
         axis.set_major_locator(LogLocator(subs=(1,) if decades > 2 else (1, 2, 5), numticks=9))
     else:
         axis.set_major_locator(mpl.ticker.MaxNLocator(5))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: short_number(value)))
-    axis.set_minor_formatter(NullFormatter())
+    short_ticks(axis)
+    axis.set_minor_locator(NullLocator())
 
 
 def legend_below(figure: Figure, handles: dict[str, Any]) -> None:

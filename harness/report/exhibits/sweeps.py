@@ -1,6 +1,7 @@
 """A table and a chart for each swept key."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
+from harness.languages import later, sentences, spoken, tr
 from harness.report.analysis import sweeps
 from harness.report.analysis.study import Study
 from harness.report.analysis.sweeps import Curves
@@ -22,11 +24,11 @@ from harness.report.exhibits.style import (
     new_figure,
     plain,
     series,
-    short_number,
+    short_ticks,
 )
 from harness.report.exhibits.table import Column, Table, spread
 from harness.report.exhibits.wording import extremes, mark, mark_note, mcts_note, source_note
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 
 
 class _Measure(NamedTuple):
@@ -37,10 +39,10 @@ class _Measure(NamedTuple):
 
 _MEASURES = {
     "elo": _Measure("Elo", "Elo", fixed(0)),
-    "solved_percent": _Measure("Solved %", "The percentage solved", fixed(1)),
-    "mean_loss_cp": _Measure("Mean loss (cp)", "The mean loss", fixed(0)),
-    "mean_nodes": _Measure("Nodes per move", "The mean of nodes per move", count),
-    "mean_time_ms": _Measure("ms per move", "The mean of milliseconds per move", significant),
+    "solved_percent": _Measure(later("Solved %"), later("The percentage solved"), fixed(1)),
+    "mean_loss_cp": _Measure(later("Mean loss (cp)"), later("The mean loss"), fixed(0)),
+    "mean_nodes": _Measure(later("Nodes per move"), later("The mean of nodes per move"), count),
+    "mean_time_ms": _Measure(later("ms per move"), later("The mean of milliseconds per move"), significant),
 }
 _MOST_LINES = 2 * SERIES_A_PANEL
 _LONGEST_TICK = 28
@@ -65,17 +67,19 @@ class SweepExhibit:
                 row["mean_depth"] = study.fairest.column(name, "depth").mean()
                 rows.append(row | {"label": name + mark(study, name)})
         data = pd.DataFrame(rows)
-        columns = [Column("label", "Entrant"), Column("value", "Value", str)]
-        columns += [Column("games", "Games", count)] if self._scale else []
+        columns = [Column("label", tr("Entrant")), Column("value", tr("Value"), str)]
+        columns += [Column("games", tr("Games"), count)] if self._scale else []
         columns += [
-            Column(key, f"{own.title} [95%]", own.format, interval=True)
+            Column(key, f"{tr(own.title)} [95%]", own.format, interval=True)
             for key, own in _MEASURES.items()
             if key in self.measures
         ]
-        columns += [Column("mean_depth", "Depth", fixed(1))] if data["mean_depth"].notna().any() else []
-        note = f"{self._zero()}{self._doubts()}Costs are means. {source_note(study.fairest)}{mark_note(study)}"
-        note += mcts_note(study)
-        return Table(self._id, f"Sweep of {self.key}", self._reading(data), data, columns, note)
+        columns += [Column("mean_depth", tr("Depth"), fixed(1))] if data["mean_depth"].notna().any() else []
+        notes = [self._zero(), *self._doubts(), tr("Costs are means."), source_note(study.fairest)]
+        note = sentences(*notes, mark_note(study), mcts_note(study))
+        worded = {"value": list(map(spoken().number, data["value"]))} if curves.numeric else {}
+        title = tr("Sweep of {key}", key=self.key)
+        return Table(self._id, title, self._reading(data), data, columns, note, worded=worded)
 
     def chart(self) -> Chart:
         """The panels share the values' axis, so that a value's strength stands above its cost."""
@@ -91,40 +95,42 @@ class SweepExhibit:
                 across = _shifted(axes, [places[value] for value in names], span, aside)
                 label = line + mark(self._study, next(iter(names.values())))
                 handles[label] = errorbar(axes, across, [found[name] for name in names.values()], _style(at))
-            axes.set_ylabel(_MEASURES[key].title)
+            axes.set_ylabel(tr(_MEASURES[key].title))
             if key == "elo":
                 axes.axhline(0, color=GREY, linewidth=0.9)
-                axes.set_title(plain(f"Relative to {self._reference()}"), fontsize=9, loc="left", color=GREY)
+                relative = tr("Relative to {reference}", reference=self._reference())
+                axes.set_title(plain(relative), fontsize=9, loc="left", color=GREY)
             elif key.startswith("mean"):
                 _cost_scale(axes, list(found.values()))
         panels[-1].set_xlabel(plain(self.key))
         figure.align_ylabels()
         if len(lines) > 1:
             legend_below(figure, handles)
-        subject = "Strength and cost" if self.measures.keys() - {"mean_nodes", "mean_time_ms"} else "Cost"
-        reading = f"{self._zero()}Bars are 95% intervals.{cut_note(len(lines), len(curves.lines))}"
-        return Chart(f"{self._id}_plot", f"{subject} against {self.key}", reading + mark_note(self._study), figure)
+        title = tr("Cost against {key}", key=self.key)
+        if self.measures.keys() - {"mean_nodes", "mean_time_ms"}:
+            title = tr("Strength and cost against {key}", key=self.key)
+        reading = sentences(self._zero(), tr("Bars are 95% intervals."), cut_note(len(lines), len(curves.lines)))
+        return Chart(f"{self._id}_plot", title, sentences(reading, mark_note(self._study)), figure)
 
     def _reference(self) -> str:
         assert self._scale
-        return self._scale.anchor or f"the mean of the {len(self._scale.elos):,} entrants that games connect"
+        return self._scale.anchor or tr("the mean of the {n:,} entrants that games connect", n=len(self._scale.elos))
 
     def _zero(self) -> str:
-        return f"Elo is relative to {self._reference()}. " if self._scale else ""
+        return tr("Elo is relative to {reference}.", reference=self._reference()) if self._scale else ""
 
-    def _doubts(self) -> str:
-        doubts = ""
+    def _doubts(self) -> Iterator[str]:
         if self._scale and any(name not in self._scale.elos for name in self._curves.names):
-            doubts += "An entrant that no games connect to those has no Elo. "
+            yield tr("An entrant that no games connect to those has no Elo.")
         if self._scale and self._scale.regularised:
-            doubts += "Some entrants won or lost every game, so virtual draws are added: gaps may be far larger. "
-        return doubts
+            yield tr("Some entrants won or lost every game, so virtual draws are added: gaps may be far larger.")
 
     def _reading(self, data: pd.DataFrame) -> str:
         key = next(iter(self.measures))
-        reading = extremes(data, key, _MEASURES[key].noun, _MEASURES[key].format)
+        reading = extremes(data, key, tr(_MEASURES[key].noun), _MEASURES[key].format)
         if key == "elo" and len(data) > 2:
-            reading += " The best of several values tends to have been lucky: confirm it with new games."
+            luck = tr("The best of several values tends to have been lucky: confirm it with new games.")
+            reading = sentences(reading, luck)
         return reading
 
 
@@ -165,7 +171,8 @@ def _places(curves: Curves, axes: Axes) -> dict[str, float]:
         spaced = min(numbers, np.log(numbers), key=lambda own: np.diff(own).max() / np.ptp(own))
     if spaced is not numbers:
         axes.set_xscale("log")
-    labels = [f"{value:,}" for value in curves.values.values()]
+        short_ticks(axes.xaxis)
+    labels = [spoken().number(f"{value:,}") for value in curves.values.values()]
     if all(np.diff(spaced) * _LETTERS_ACROSS >= np.ptp(spaced) * (max(map(len, labels)) + 2)):
         axes.set_xticks(numbers, labels)
         axes.xaxis.set_minor_locator(NullLocator())
@@ -186,4 +193,4 @@ def _cost_scale(axes: Axes, found: list[Estimate]) -> None:
         log_scale(axes, "y")
     else:
         axes.set_ylim(0, 1.1 * np.nanmax(found) or 1)
-        axes.yaxis.set_major_formatter(lambda value, _: short_number(value))
+        short_ticks(axes.yaxis)

@@ -1,22 +1,30 @@
 """A table: full-precision data for its CSV file, and columns that say how people see it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from harness.languages import Phrase, sentences, tr
 from harness.report.exhibits.numbers import Format
 from harness.report.exhibits.pipe_table import escape, pipe_table
-from harness.stats.bootstrap import Estimate
+from harness.stats.estimates import Estimate
 
 Row = Mapping[Any, Any]
+MOST_ROWS = 5_000
+"""For people to read. The CSV file has every row."""
 
 
 def spread(key: str, found: Estimate) -> dict[str, float]:
     """An estimate as the three cells that an interval column reads."""
     return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}
+
+
+def interval(low: str, high: str) -> str:
+    return tr("[{low}, {high}]", low=low, high=high)
 
 
 class Cell(NamedTuple):
@@ -50,10 +58,15 @@ class Column:
         if not self.interval or pd.isna(row[f"{self.key}_low"]):
             return Cell(self.format(value))
         low, high = (self.format(row[f"{self.key}_{end}"]) for end in ("low", "high"))
-        return Cell(self.format(value), f" [{low}, {high}]")
+        return Cell(self.format(value), f" {interval(low, high)}")
 
     def cell(self, row: Row) -> str:
         return self.parts(row).text
+
+    @property
+    def heading(self) -> str:
+        """For formats with one row of headings."""
+        return f"{self.group}: {self.title}" if self.group else self.title
 
 
 @dataclass(frozen=True)
@@ -64,13 +77,41 @@ class Table:
     reading: str
     """One line on what the numbers say."""
     data: pd.DataFrame
+    """The same in every language. A column may be given as `Phrase`s, of which it keeps the English."""
     columns: list[Column]
     note: str = ""
     """Sample sizes and method."""
 
+    keys: int = 1
+    """How many leading columns say what a row is about. Each part of a table that is too wide repeats them."""
+    record: bool = False
+    """It lists the data, may run over many pages, and belongs in an appendix."""
+    worded: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    """What people see of the columns of phrases."""
+
+    def __post_init__(self) -> None:
+        for key in self.data.select_dtypes(include="object", exclude="str").columns:
+            if len(self.data) and isinstance(self.data[key].iloc[0], Phrase):
+                self.worded[key] = [own.shown for own in self.data[key]]
+                self.data[key] = [own.english for own in self.data[key]]
+
+    @property
+    def shown(self) -> pd.DataFrame:
+        return self.data.assign(**self.worded)
+
+    @cached_property
+    def _parts(self) -> list[list[Cell]]:
+        rows = self.shown.head(MOST_ROWS).to_dict("records")
+        return [[column.parts(row) for column in self.columns] for row in rows]
+
     def parts(self) -> list[list[Cell]]:
         """For formats that set an interval apart from its value."""
-        return [[column.parts(row) for column in self.columns] for row in self.data.to_dict("records")]
+        return self._parts
+
+    def note_on(self, rows: int) -> str:
+        """The note, for a format that shows no more rows than these."""
+        cut = tr("The first {rows:,} of {total:,} rows; {id}.csv has all.", rows=rows, total=len(self.data), id=self.id)
+        return sentences(cut * (rows < len(self.data)), self.note)
 
     def cells(self) -> list[list[str]]:
         return [[cell.text for cell in row] for row in self.parts()]
@@ -81,9 +122,10 @@ class Table:
         return spans if any(group for group, _ in spans) else []
 
     def to_markdown(self) -> str:
-        titles = [f"{column.group}: {column.title}" if column.group else column.title for column in self.columns]
+        titles = [column.heading for column in self.columns]
         body = pipe_table(titles, [column.format is not None for column in self.columns], self.cells())
-        return f"**{escape(self.title)}**\n\n{body}\n{escape(self.reading)} {escape(self.note)}".rstrip() + "\n"
+        below = escape(sentences(self.reading, self.note_on(MOST_ROWS)))
+        return f"**{escape(self.title)}**\n\n{body}\n{below}".rstrip() + "\n"
 
     def _repr_markdown_(self) -> str:
         """How Jupyter shows it."""

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from harness.languages import later, phrase, sentences, tr
 from harness.report.analysis import techniques
 from harness.report.analysis.study import Study
 from harness.report.analysis.techniques import Departure, Worth
@@ -10,55 +11,64 @@ from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.style import GREY, Chart
 from harness.report.exhibits.table import Column, Table, spread
 
-_TITLE = "What each technique is worth"
+_TITLE = later("What each technique is worth")
 
 
 def technique_table(study: Study) -> Table | None:
     if not (worths := techniques.worths(study)):
         return None
     rows = [
-        {"technique": " ".join(label), "base": own.base, "entrant": own.entrant}
+        {"technique": phrase(lambda own: " ".join(_label(own, worths)), own), "base": own.base, "entrant": own.entrant}
         | {"games": study.games_played[own.entrant], **spread("elo", own.elo)}
         | {f"{key}_ratio": techniques.cost_ratio(study, own, key) for key in ("depth", "time_ms")}
-        for own, label in zip(worths, _labels(worths), strict=True)
+        for own in worths
     ]
     columns = [
-        Column("technique", "Technique"),
-        Column("games", "Games", count),
+        Column("technique", tr("Technique")),
+        Column("games", tr("Games"), count),
         Column("elo", "Elo [95%]", fixed(0), interval=True),
-        Column("depth_ratio", "Depth", fixed(2), "With / without"),
-        Column("time_ms_ratio", "Time", fixed(2), "With / without"),
+        Column("depth_ratio", tr("Depth"), fixed(2), tr("With / without")),
+        Column("time_ms_ratio", tr("Time"), fixed(2), tr("With / without")),
     ]
     gains, losses = sum(own.elo.low > 0 for own in worths), sum(own.elo.high < 0 for own in worths)
-    reading = f"Of {len(worths)}, {gains} show a gain and {losses} a loss; the other intervals include 0."
-    note = (
+    reading = tr(
+        "Of {total}, {gains} show a gain and {losses} a loss; the other intervals include 0.",
+        total=len(worths),
+        gains=gains,
+        losses=losses,
+    )
+    note = tr(
         "Elo is the lead of the search with the technique over the same search without it, or with the value that is "
         "named. Techniques overlap, so their worths do not add up. Depth and time are ratios of means per move."
     )
     if any(own.regularised for own in worths):
-        note += " Some entrants won or lost every game, so virtual draws are added: gaps may be far larger."
-    return Table("techniques", _TITLE, reading, pd.DataFrame(rows), columns, note)
+        swept = tr("Some entrants won or lost every game, so virtual draws are added: gaps may be far larger.")
+        note = sentences(note, swept)
+    return Table("techniques", tr(_TITLE), reading, pd.DataFrame(rows), columns, note)
 
 
 def technique_chart(study: Study) -> Chart | None:
     if not (worths := techniques.worths(study)):
         return None
     shown = worths[:MOST_ROWS]
-    figure, (axes,) = dot_plot(_labels(shown), {"Elo gained by the technique": [own.elo for own in shown]})
+    labels = [_label(own, shown) for own in shown]
+    figure, (axes,) = dot_plot(labels, {tr("Elo gained by the technique"): [own.elo for own in shown]})
     axes.axvline(0, color=GREY, linewidth=0.9)
-    reading = f"Each against the same search without it. Bars are 95% intervals.{cut_note(len(shown), len(worths))}"
-    return Chart("techniques_plot", _TITLE, reading, figure)
+    reading = sentences(
+        tr("Each against the same search without it. Bars are 95% intervals."), cut_note(len(shown), len(worths))
+    )
+    return Chart("techniques_plot", tr(_TITLE), reading, figure)
 
 
-def _labels(worths: list[Worth]) -> list[list[str]]:
-    several = len({own.base for own in worths}) > 1
-    return [
-        [", ".join(_phrase(each, own.added) for each in own.departures), *[f"({own.base})"] * several] for own in worths
-    ]
+def _label(own: Worth, among: list[Worth]) -> list[str]:
+    several = len({each.base for each in among}) > 1
+    return [", ".join(_phrase(each, own.added) for each in own.departures), *[f"({own.base})"] * several]
 
 
 def _phrase(departure: Departure, added: bool) -> str:
     """`lmr`, `table: deep over on`, `history (added)`."""
     having, lacking = (departure.own, departure.preset) if added else (departure.preset, departure.own)
     value = "" if having == "on" and lacking == "off" else f": {having}"
-    return departure.key + value + (f" over {lacking}" if lacking != "off" else " (added)" if added else "")
+    if lacking != "off":
+        return tr("{technique} over {other}", technique=departure.key + value, other=lacking)
+    return tr("{technique} (added)", technique=departure.key + value) if added else departure.key + value

@@ -6,16 +6,27 @@ from typing import Any
 import pandas as pd
 
 from engine.options import OPTIONS
-from harness.config.sweeps import LIMIT_KEYS
+from harness.languages import later, tr
 from harness.report.analysis.design import Comparison, Described
 from harness.report.analysis.savings import Rung
 from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import Study
+from harness.report.exhibits.numbers import Format, count, significant
 from harness.report.exhibits.table import Column
 
 OWN_COUNT = " †"
 """Marks an entrant whose nodes are counted by its own rules."""
-ENTRANT = Column("label", "Entrant")
+COST_NAMES = {"nodes": later("Nodes"), "time_ms": later("Time")}
+_LIMITS = {"depth": "{n}", "nodes": later("{n:,} nodes"), "time_ms": later("{n:,} ms"), "tc": "tc {n}"}
+
+
+def entrant_column(key: str = "label") -> Column:
+    return Column(key, tr("Entrant"))
+
+
+def per_move() -> list[tuple[str, str, Format]]:
+    """Each cost, with its heading and format."""
+    return [("nodes", tr("Nodes per move"), count), ("time_ms", tr("Time per move (ms)"), significant)]
 
 
 def mark(study: Study, name: str) -> str:
@@ -24,12 +35,12 @@ def mark(study: Study, name: str) -> str:
 
 def mark_note(study: Study) -> str:
     marked = any(map(study.counts_own_nodes, study.names))
-    return f"{OWN_COUNT} The engine's own node count, which follows its own rules." if marked else ""
+    return tr("† The engine's own node count, which follows its own rules.") if marked else ""
 
 
 def mcts_note(study: Study) -> str:
     """For wherever a mean depth is shown."""
-    note = " The depth of MCTS is the length of its most visited line, so it does not compare with alpha-beta's."
+    note = tr("The depth of MCTS is the length of its most visited line, so it does not compare with alpha-beta's.")
     return note * any(entrant.get("algorithm") == "mcts" for entrant in study.entrants)
 
 
@@ -41,8 +52,18 @@ def side_labels(study: Study, comparison: Comparison) -> tuple[str, str]:
 
 def limit_of(entrant: Described) -> str:
     """`4`, `20,000 nodes`, `100 ms` or `tc 10+0.1`: what stands under the heading Depth or Limit."""
-    forms = zip(LIMIT_KEYS, ("{}", "{:,} nodes", "{:,} ms", "tc {}"), strict=True)
-    return ", ".join(form.format(entrant[key]) for key, form in forms if entrant.get(key)) or "none"
+    return ", ".join(tr(form, n=entrant[key]) for key, form in _LIMITS.items() if entrant.get(key)) or tr("none")
+
+
+def limit_in_words(entrant: Described) -> str:
+    """The same with no heading: `depth 4`."""
+    return tr("depth {n}", n=limit_of(entrant)) if entrant.get("depth") else limit_of(entrant)
+
+
+def listed(items: list[str], most: int = 5) -> str:
+    if len(items) > most:
+        items = [*items[:most], tr("{n:,} more", n=len(items) - most)]
+    return tr("{first} and {last}", first=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
 
 
 def describe_step(step: Comparison) -> str:
@@ -68,21 +89,26 @@ def extremes(data: pd.DataFrame, key: str, what: str, form: Callable[[float], st
     """A reading that names the lowest and the highest row."""
     rows = data.dropna(subset=key).sort_values(key, kind="stable")
     if rows.empty:
-        return "There is nothing to compare yet."
+        return tr("There is nothing to compare yet.")
     low, high = (f"{form(rows[key].iloc[at])} ({rows['entrant'].iloc[at]})" for at in (0, -1))
-    return f"{what} is {low}." if len(rows) == 1 else f"{what} runs from {low} to {high}."
+    if len(rows) == 1:
+        return tr("{what} is {value}.", what=what, value=low)
+    return tr("{what} runs from {low} to {high}.", what=what, low=low, high=high)
 
 
 def source_note(searches: Searches) -> str:
-    return "On the same test positions." if searches.unit == Unit.POSITIONS else "On the moves of each entrant's games."
+    if searches.unit == Unit.POSITIONS:
+        return tr("On the same test positions.")
+    return tr("On the moves of each entrant's games.")
 
 
-def resampled(searches: Searches) -> str:
+def unit_note(searches: Searches) -> str:
     """What a cluster is."""
     rows = searches.rows
     if searches.unit == Unit.MOVES:
-        return "pairs of games"
+        return tr("The unit of the intervals is a pair of games.")
     if rows["pair_id"].notna().any():
-        return "the pairs of games that the positions came from"
-    grouped = rows["cluster"].nunique() < rows["fen"].nunique()
-    return "the games that the positions came from" if grouped else "positions"
+        return tr("The unit of the intervals is the pair of games that a position came from.")
+    if rows["cluster"].nunique() < rows["fen"].nunique():
+        return tr("The unit of the intervals is the game that a position came from.")
+    return tr("The unit of the intervals is a position.")

@@ -1,9 +1,11 @@
 """Write a page's tables and charts in every format, and its `index.html`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from harness.errors import InputError
-from harness.report.exhibits.page import Page
+from harness.report.exhibits.page import Page, Track, untracked
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 from harness.report.render import stale
@@ -14,16 +16,23 @@ from harness.report.render.markdown import markdown
 from harness.report.render.swap import drafting, swap
 
 _TABLE_FORMATS = {"csv": csv, "md": markdown, "tex": latex}
-_INDEX = "index.html"
+_INDEX, _WORD, _WORKBOOK = "index.html", "report.docx", "tables.xlsx"
 
 
-def write_page(folder: Path, page: Page, unlisted: stale.Unlisted | None = stale.RUN_REPORT) -> Path:
+def write_page(
+    folder: Path,
+    page: Page,
+    unlisted: stale.Unlisted | None = stale.RUN_REPORT,
+    *,
+    office: bool = False,
+    track: Track = untracked,
+) -> Path:
     """Replace the last page whole or not at all, and return the path of `index.html`. All other files stay.
 
-    `unlisted` is `None` for a kind of page that release 1 never wrote.
+    `unlisted` is `None` for a kind of page that release 1 never wrote. `office` adds the Word and Excel files.
     """
     with drafting(folder) as draft:
-        names = [*_write_files(draft, page), stale.LISTING, _INDEX]
+        names = [*_write_files(draft, page, office, track), stale.LISTING, _INDEX]
         last = stale.files_of_page(folder / _INDEX, unlisted, names)
         for name in names:
             if name not in last and (folder / name).exists():
@@ -33,15 +42,31 @@ def write_page(folder: Path, page: Page, unlisted: stale.Unlisted | None = stale
     return folder / _INDEX
 
 
-def _write_files(folder: Path, page: Page) -> list[str]:
-    """Returns the names of the exhibits' files."""
-    items = [item for _, own in page.filled() for item in own]
-    tables, charts = [i for i in items if isinstance(i, Table)], [i for i in items if isinstance(i, Chart)]
-    texts = {f"{table.id}.{suffix}": form(table) for table in tables for suffix, form in _TABLE_FORMATS.items()}
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8", newline="\n")
-    pngs = {chart.id: chart.save(folder) for chart in charts}
-    (folder / _INDEX).write_text(html(page, pngs), encoding="utf-8", newline="\n")
-    names = list(dict.fromkeys([*texts, *(name for chart in charts for name in chart.files)]))
+def _write_files(folder: Path, page: Page, office: bool, track: Track) -> list[str]:
+    """Returns the names of all but the page itself."""
+    tables = list(page.tables().values())
+    charts = [item for _, items in page.filled() for item in items if isinstance(item, Chart)]
+    pngs: dict[str, bytes] = {}
+
+    def write_table(table: Table) -> None:
+        for suffix, form in _TABLE_FORMATS.items():
+            (folder / f"{table.id}.{suffix}").write_text(form(table), encoding="utf-8", newline="\n")
+
+    def draw(chart: Chart) -> None:
+        pngs[chart.id] = chart.save(folder)
+
+    steps: list[Callable[[], None]] = [*(partial(write_table, own) for own in tables)]
+    steps += [partial(draw, own) for own in charts]
+    if office:
+        # Late, so that only a page with these files waits for their libraries.
+        from harness.report.render.word import write_word
+        from harness.report.render.workbook import write_workbook
+
+        steps += [partial(write_word, folder / _WORD, page, pngs), partial(write_workbook, folder / _WORKBOOK, tables)]
+    for step in track(steps, "files"):
+        step()
+    names = sorted(path.name for path in folder.iterdir())
+    downloads = {"Word": _WORD, "Excel": _WORKBOOK} if office else {}
+    (folder / _INDEX).write_text(html(page, pngs, downloads), encoding="utf-8", newline="\n")
     stale.list_exhibits(folder, names)
     return names

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jinja2
 
+from harness.languages import spoken
 from harness.report.exhibits.page import Page
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
@@ -21,8 +22,9 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.tests.update(table=lambda item: isinstance(item, Table), chart=lambda item: isinstance(item, Chart))
 
 
-def html(page: Page, pngs: Mapping[str, bytes]) -> str:
-    """`pngs` has each chart's picture, by its id."""
+def html(page: Page, pngs: Mapping[str, bytes], downloads: Mapping[str, str] = {}) -> str:
+    """`pngs` has each chart's picture, by its id, and `downloads` the files to link to, by their labels."""
     images = {id: base64.b64encode(png).decode() for id, png in pngs.items()}
     template = _TEMPLATES.get_template("page.html")
-    return template.render(page=page, sections=page.filled(), images=images, most_rows=_MOST_ROWS)
+    shown = {"sections": page.filled(), "images": images, "downloads": downloads, "most_rows": _MOST_ROWS}
+    return template.render(page=page, language=spoken().code, **shown)

@@ -1,38 +1,54 @@
 """A table as LaTeX."""
 
-from harness.report.exhibits.table import Table
+from harness.languages import sentences, tr
+from harness.report.exhibits.table import MOST_ROWS, Table
 from harness.report.render.latex_text import escape
 
 
 def latex(table: Table) -> str:
-    """A float that needs only the booktabs package. With graphicx loaded, a wide one shrinks to fit."""
+    """A float that needs only the booktabs package. With graphicx loaded, a wide one shrinks to fit.
 
-    def line(cells: list[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    head, rules, at = [], "", 1
-    for title, span in table.groups():
-        head.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(title)}}}")
-        rules += rf"\cmidrule(lr){{{at}-{at + span - 1}}}" if title else ""
-        at += span
+    A record is a longtable. The caption has its label in the report's language, whatever the document's is.
+    """
+    spec = "".join("r" if column.format else "l" for column in table.columns)
+    caption = rf"\caption{{{escape(table.title)}}}", rf"\label{{tab:{table.id.replace('_', '-')}}}"
+    head, rows = _head(table), [_line([escape(cell) for cell in row]) for row in table.cells()]
+    below = rf"\parbox{{\linewidth}}{{{escape(sentences(table.reading, table.note_on(MOST_ROWS)))}}}"
+    named = [] if (label := tr("Table")) == "Table" else [rf"\renewcommand{{\tablename}}{{{escape(label)}}}"]
+    if table.record:
+        lines = [r"% Needs \usepackage{booktabs} and \usepackage{longtable}.", r"\begingroup\scriptsize", *named]
+        lines += [r"\setlength{\tabcolsep}{2pt}", rf"\begin{{longtable}}{{{spec}}}", _line(["".join(caption)])]
+        lines += [*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot", *rows, r"\end{longtable}"]
+        return "\n".join([*lines, rf"\noindent{below}\par", r"\endgroup", ""])
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs}. With \usepackage{graphicx} too, a wide table shrinks to fit.",
             r"\begin{table}[htbp]",
             r"\centering\footnotesize",
-            rf"\caption{{{escape(table.title)}}}",
-            rf"\label{{tab:{table.id.replace('_', '-')}}}",
-            rf"\sbox0{{\begin{{tabular}}{{{''.join('r' if column.format else 'l' for column in table.columns)}}}",
-            r"\toprule",
-            *([line(head), rules] if head else []),
-            line([escape(column.title) for column in table.columns]),
-            r"\midrule",
-            *(line([escape(cell) for cell in row]) for row in table.cells()),
+            *named,
+            *caption,
+            rf"\sbox0{{\begin{{tabular}}{{{spec}}}",
+            *head,
+            *rows,
             r"\bottomrule",
             r"\end{tabular}}",
             r"\ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0",
-            rf"\par\smallskip\parbox{{\linewidth}}{{{escape(f'{table.reading} {table.note}'.strip())}}}",
+            rf"\par\smallskip{below}",
             r"\end{table}",
             "",
         ]
     )
+
+
+def _head(table: Table) -> list[str]:
+    groups, rules, at = [], "", 1
+    for title, span in table.groups():
+        groups.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(title)}}}")
+        rules += rf"\cmidrule(lr){{{at}-{at + span - 1}}}" if title else ""
+        at += span
+    titles = _line([escape(column.title) for column in table.columns])
+    return [r"\toprule", *([_line(groups), rules] if groups else []), titles, r"\midrule"]
+
+
+def _line(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"

@@ -3,6 +3,7 @@
 import textwrap
 from pathlib import Path
 
+from harness.languages import sentences, tr
 from harness.report.exhibits.page import Report
 from harness.report.exhibits.table import Table
 
@@ -26,15 +27,12 @@ def text(table: Table, most_rows: int = 40) -> str:
         width = sum(widths[at : at + span]) + 2 * (span - 1)
         heads.append(f" {title} ".center(width, "-") if title else " " * width)
         at += span
-    more = [f"... and {len(cells) - most_rows:,} more rows in {table.id}.csv"] if len(cells) > most_rows else []
-    footer = textwrap.wrap(f"{table.reading} {table.note}", _WIDTH, break_on_hyphens=False)
-    return "\n".join(
-        line.rstrip() for line in [table.title, *(["  ".join(heads)] if heads else []), *lines, *more, *footer]
-    )
+    footer = textwrap.wrap(sentences(table.reading, table.note_on(most_rows)), _WIDTH, break_on_hyphens=False)
+    return "\n".join(line.rstrip() for line in [table.title, *(["  ".join(heads)] if heads else []), *lines, *footer])
 
 
 def summary(report: Report, index: Path) -> str:
     page = report.page
     blocks = [text(item) if isinstance(item, Table) else textwrap.fill(item, _WIDTH) for item in report.highlights]
-    warnings = [f"Warning: {warning}" for warning in page.warnings]
-    return "\n\n".join([f"{page.title}: {page.subtitle}", *blocks, *warnings, f"Report: {index}"])
+    warnings = [tr("Warning: {text}", text=warning) for warning in page.warnings]
+    return "\n\n".join([f"{page.title}: {page.subtitle}", *blocks, *warnings, tr("Report: {path}", path=index)])

@@ -36,7 +36,8 @@ class Board {
       square.classList.toggle("last", name === frame.from || name === frame.to);
       square.classList.toggle("check", Boolean(frame.check) && frame.pieces[name] === king);
     }
-    this.element.setAttribute("aria-label", `Chess board, ${frame.turn} to move`);
+    const color = COLOR_NAMES[frame.turn].toLowerCase();
+    this.element.setAttribute("aria-label", tr("Chess board, {color} to move", { color }));
     if (slide && frame.from && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.slide(frame);
   }
 

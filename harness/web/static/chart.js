@@ -17,7 +17,7 @@ function scoreAxis(scores) {
   const largest = Math.max(0, ...scores.filter(Number.isFinite).map(Math.abs));
   const edge = [100, 200, 400, 600, 1000].find((size) => size >= largest) ?? 2000;
   const number = (score) => (typeof score === "string" ? (score[0] === "+" ? edge : -edge) : score);
-  const label = (score) => `${score > 0 ? "+" : score < 0 ? "−" : ""}${Math.abs(score) / 100}`;
+  const label = (score) => `${score > 0 ? "+" : score < 0 ? "−" : ""}${THREE_DIGITS.format(Math.abs(score) / 100)}`;
   return {
     ticks: [-1, -0.5, 0, 0.5, 1].map((part) => [part * edge, label(part * edge)]),
     place: (score) => (clamp(number(score), -edge, edge) / edge + 1) / 2,
@@ -55,7 +55,7 @@ class PlyChart {
     };
     this.canvas = svg("svg", { class: "plot", role: "img", "aria-label": title, pointerdown: follow, pointermove: follow });
     this.reading = el("p", { class: "reading soft clip" });
-    const legend = el("span", { class: "key" }, COLORS.map((color) => el("span", { class: color }, capitalised(color))));
+    const legend = el("span", { class: "key" }, COLORS.map((color) => el("span", { class: color }, COLOR_NAMES[color])));
     const header = el("header", {}, el("h2", {}, title), legend);
     this.element = el("section", { class: "card chart", "data-chart": key }, header, this.reading, this.canvas);
     new ResizeObserver(() => this.game && this.draw(this.game)).observe(this.canvas);
@@ -83,7 +83,7 @@ class PlyChart {
   point(cursor) {
     this.cursor = cursor;
     const ply = this.game.plies[cursor - 1];
-    this.reading.textContent = ply ? `${ply.label}: ${this.describe(ply)}` : "Click the chart to go to a move";
+    this.reading.textContent = ply ? `${ply.label}: ${this.describe(ply)}` : tr("Click the chart to go to a move");
     if (!this.scale) return;
     const [x, value] = [this.scale.x(cursor), ply?.[this.key] ?? null];
     filled(this.line, { x1: x, x2: x }, []);

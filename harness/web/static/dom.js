@@ -35,10 +35,16 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
+// A report in another language brings its messages along. See harness/languages.
+const { language: LANGUAGE = "en", messages: MESSAGES = "{}" } = document.currentScript.dataset;
+const CATALOGUE = new Map(Object.entries(JSON.parse(MESSAGES)));
+const tr = (message, fields) => (CATALOGUE.get(message) ?? message).replace(/\{(\w+)\}/g, (_, name) => fields[name]);
+
 const UNKNOWN = "–";
-const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const THREE_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
-const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact" });
+const WHOLE = new Intl.NumberFormat(LANGUAGE, { maximumFractionDigits: 0 });
+const THREE_DIGITS = new Intl.NumberFormat(LANGUAGE, { maximumSignificantDigits: 3 });
+const PAWNS = new Intl.NumberFormat(LANGUAGE, { minimumFractionDigits: 2, useGrouping: false });
+const COMPACT = new Intl.NumberFormat(LANGUAGE, { notation: "compact" });
 
 function countText(count) {
   return Number.isFinite(count) ? WHOLE.format(count) : UNKNOWN;
@@ -53,6 +59,6 @@ function timeText(ns) {
 /** A score is centipawns for White, or a mate such as "+M3". */
 function scoreText(score) {
   if (score === null) return UNKNOWN;
-  const text = typeof score === "string" ? score : (score > 0 ? "+" : "") + (score / 100).toFixed(2);
+  const text = typeof score === "string" ? score : (score > 0 ? "+" : "") + PAWNS.format(score / 100);
   return text.replace("-", "−");
 }

@@ -2,35 +2,38 @@
 // A game's positions, rebuilt from the squares that each move changed (records.py). No chess rules live here.
 
 const COLORS = ["white", "black"];
+const COLOR_NAMES = { white: tr("White"), black: tr("Black") };
 const FILES = "abcdefgh";
-const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+const PIECE_NAMES = { p: tr("pawn"), n: tr("knight"), b: tr("bishop"), r: tr("rook"), q: tr("queen"), k: tr("king") };
 const PIECE_VALUES = { p: 1, n: 3, b: 3, r: 5, q: 9, k: 0 };
 const ENDINGS = {
-  checkmate: "checkmate",
-  stalemate: "stalemate",
-  insufficient_material: "insufficient material",
-  threefold_repetition: "threefold repetition",
-  fifty_moves: "the fifty-move rule",
-  max_plies: "the move limit",
-  adjudicated_resign: "adjudication",
-  adjudicated_draw: "adjudication",
-  illegal_move: "forfeit (illegal move)",
-  timeout: "forfeit (no answer in time)",
-  crash: "forfeit (crash)",
-  exception: "forfeit (exception)",
-  time_forfeit: "time forfeit",
-  time: "time forfeit",
-  time_without_material: "time forfeit against insufficient material",
+  checkmate: tr("checkmate"),
+  stalemate: tr("stalemate"),
+  insufficient_material: tr("insufficient material"),
+  threefold_repetition: tr("threefold repetition"),
+  fifty_moves: tr("the fifty-move rule"),
+  max_plies: tr("the move limit"),
+  adjudicated_resign: tr("adjudication"),
+  adjudicated_draw: tr("adjudication"),
+  illegal_move: tr("forfeit (illegal move)"),
+  timeout: tr("forfeit (no answer in time)"),
+  crash: tr("forfeit (crash)"),
+  exception: tr("forfeit (exception)"),
+  time_forfeit: tr("time forfeit"),
+  time: tr("time forfeit"),
+  time_without_material: tr("time forfeit against insufficient material"),
 };
 
 const colorOf = (piece) => (piece < "a" ? "white" : "black");
 const opponent = (color) => (color === "white" ? "black" : "white");
-const pieceName = (piece) => `${colorOf(piece)} ${PIECE_NAMES[piece.toLowerCase()]}`;
+const pieceName = (piece) =>
+  tr("{color} {piece}", { color: COLOR_NAMES[colorOf(piece)].toLowerCase(), piece: PIECE_NAMES[piece.toLowerCase()] });
 const pointsText = (points) => (points === 0.5 ? "½" : String(points));
 
 function endingText({ score, termination }) {
-  const verdict = score === 0.5 ? "Draw" : score ? "White wins" : "Black wins";
-  return `${pointsText(score)}–${pointsText(1 - score)} · ${verdict} by ${ENDINGS[termination] ?? termination}`;
+  const verdict = score === 0.5 ? tr("Draw") : score ? tr("White wins") : tr("Black wins");
+  const how = tr("{verdict} by {ending}", { verdict, ending: ENDINGS[termination] ?? termination });
+  return `${pointsText(score)}–${pointsText(1 - score)} · ${how}`;
 }
 
 class Game {

@@ -23,31 +23,35 @@ class MatchScreen {
     this.sides = el("table", { class: "sides" });
     this.charts = [
       new PlyChart({
-        title: "Score by ply",
+        title: tr("Score by ply"),
         key: "score",
         axis: scoreAxis,
-        describe: (ply) => (ply.score === null ? "no score" : `${scoreText(ply.score)}, from White's side`),
+        describe: (ply) =>
+          ply.score === null ? tr("no score") : tr("{score}, from White's side", { score: scoreText(ply.score) }),
         seek,
       }),
       new PlyChart({
-        title: "Nodes by ply",
+        title: tr("Nodes by ply"),
         key: "nodes",
         axis: logAxis,
-        describe: (ply) => (ply.nodes === null ? "" : `${countText(ply.nodes)} nodes in `) + timeText(ply.ns),
+        describe: (ply) => {
+          const time = timeText(ply.ns);
+          return ply.nodes === null ? time : tr("{nodes} nodes in {time}", { nodes: countText(ply.nodes), time });
+        },
         seek,
       }),
     ];
     const button = (icon, title, click) =>
       el("button", { type: "button", title, "aria-label": title, click },
         svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: ICONS[icon] })));
-    this.playButton = button("play", "Play", () => (this.timer ? this.seek(this.cursor) : this.play()));
+    this.playButton = button("play", tr("Play"), () => (this.timer ? this.seek(this.cursor) : this.play()));
     const controls = el("div", { class: "controls" },
-      button("first", "First position", () => seek(0)),
-      button("back", "Previous move", () => seek(this.cursor - 1)),
+      button("first", tr("First position"), () => seek(0)),
+      button("back", tr("Previous move"), () => seek(this.cursor - 1)),
       this.playButton,
-      button("forward", "Next move", () => seek(this.cursor + 1)),
-      button("last", "Last position", () => seek(Infinity)),
-      button("flip", "Flip board", () => this.stage.flip()));
+      button("forward", tr("Next move"), () => seek(this.cursor + 1)),
+      button("last", tr("Last position"), () => seek(Infinity)),
+      button("flip", tr("Flip board"), () => this.stage.flip()));
     const sheet = el("div", { class: "card sheet" }, this.outcome, this.sides, this.moves.element, controls);
     const charts = el("div", { class: "charts" }, this.charts.map((chart) => chart.element));
     element.classList.add("match-frame");
@@ -62,7 +66,7 @@ class MatchScreen {
     this.startClocks = record.clocks ?? {};
     this.endsOnFlag = ["time_forfeit", "time_without_material"].includes(record.termination);
     for (const color of COLORS) this.stage.bars[color].introduce(record[color], limits.get(record[color]));
-    const about = [`Game ${record.id}`, `${record.plies.length} plies`, record.opening, record.detail];
+    const about = [tr("Game {id}", record), tr("{n} plies", { n: record.plies.length }), record.opening, record.detail];
     this.outcome.replaceChildren(
       el("b", {}, endingText(record)),
       el("p", { class: "soft" }, about.filter(Boolean).join(" · ")),
@@ -94,7 +98,7 @@ class MatchScreen {
   setTimer(timer) {
     clearInterval(this.timer);
     this.timer = timer;
-    const title = timer ? "Pause" : "Play";
+    const title = timer ? tr("Pause") : tr("Play");
     filled(this.playButton, { title, "aria-label": title }, []);
     this.playButton.querySelector("path").setAttribute("d", ICONS[timer ? "pause" : "play"]);
   }
@@ -131,14 +135,14 @@ class MatchScreen {
     const total = (values) => (values.length ? values.reduce((sum, value) => sum + value) : NaN);
     const mean = (values) => total(values) / values.length;
     const rows = [
-      ["Mean depth", "depth", (values) => (values.length ? THREE_DIGITS.format(mean(values)) : UNKNOWN)],
-      ["Mean nodes", "nodes", (values) => countText(mean(values))],
-      ["Total nodes", "nodes", (values) => countText(total(values))],
-      ["Mean time", "ns", (values) => timeText(mean(values))],
-      ["Total time", "ns", (values) => timeText(total(values))],
+      [tr("Mean depth"), "depth", (values) => (values.length ? THREE_DIGITS.format(mean(values)) : UNKNOWN)],
+      [tr("Mean nodes"), "nodes", (values) => countText(mean(values))],
+      [tr("Total nodes"), "nodes", (values) => countText(total(values))],
+      [tr("Mean time"), "ns", (values) => timeText(mean(values))],
+      [tr("Total time"), "ns", (values) => timeText(total(values))],
     ];
-    const side = (color) => el("th", { scope: "col" }, el("span", { class: `disc ${color}` }), capitalised(color));
-    const span = plies.length < this.game.plies.length ? `Up to ply ${this.cursor}` : "Whole game";
+    const side = (color) => el("th", { scope: "col" }, el("span", { class: `disc ${color}` }), COLOR_NAMES[color]);
+    const span = plies.length < this.game.plies.length ? tr("Up to ply {n}", { n: this.cursor }) : tr("Whole game");
     this.sides.replaceChildren(
       el("thead", {}, el("tr", {}, el("th", {}, span), COLORS.map(side))),
       el("tbody", {}, rows.map(([label, key, text]) =>

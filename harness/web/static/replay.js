@@ -24,8 +24,8 @@ class Replay {
   /** Wins and losses are a choice only once there is an entrant to have them. */
   offerResults() {
     const before = this.result.value;
-    const choices = { any: "Any result", white: "White wins", black: "Black wins", draw: "Draws" };
-    if (this.entrant.value) Object.assign(choices, { won: "This entrant wins", lost: "This entrant loses" });
+    const choices = { any: tr("Any result"), white: tr("White wins"), black: tr("Black wins"), draw: tr("Draws") };
+    if (this.entrant.value) Object.assign(choices, { won: tr("This entrant wins"), lost: tr("This entrant loses") });
     this.result.replaceChildren(...Object.entries(choices).map(([value, text]) => el("option", { value }, text)));
     this.result.value = before in choices ? before : "any";
     this.filter();
@@ -39,10 +39,11 @@ class Replay {
       const results = { white: game.score === 1, black: game.score === 0, draw: own === 0.5, won: own === 1, lost: own === 0 };
       return results[this.result.value] ?? true;
     });
-    this.count.textContent = `${countText(this.listed.length)} of ${countText(this.games.length)} games`;
+    const [n, total] = [this.listed, this.games].map((games) => countText(games.length));
+    this.count.textContent = tr("{n} of {total} games", { n, total });
     this.list.replaceChildren(...this.listed.map((game) => this.row(game)));
     if (this.listed.length) this.open(this.listed.includes(this.current) ? this.current : this.listed[0]);
-    else this.list.append(el("p", { class: "soft filters" }, "No game matches these filters."));
+    else this.list.append(el("p", { class: "soft filters" }, tr("No game matches these filters.")));
   }
 
   row(game) {

@@ -4,7 +4,7 @@
 /** `1:05`, or with `digits` of a second `0:09.87`. It rounds down. */
 function clockText(ms, digits) {
   const seconds = Math.floor(ms / 1000);
-  const fraction = digits ? `.${String(Math.floor(ms) % 1000).padStart(3, "0").slice(0, digits)}` : "";
+  const fraction = digits ? PAWNS.format(0)[1] + String(Math.floor(ms) % 1000).padStart(3, "0").slice(0, digits) : "";
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${fraction}`;
 }
 
@@ -14,14 +14,15 @@ class PlayerBar {
     this.name = el("b", { class: "clip" });
     this.limit = el("span", { class: "limit soft" });
     this.captured = el("span", { class: "captured", role: "img" });
-    const disc = el("span", { class: `disc ${color}`, title: capitalised(color) });
+    const disc = el("span", { class: `disc ${color}`, title: COLOR_NAMES[color] });
     const who = el("div", { class: "who" }, disc, this.name, this.limit);
     this.element = el("div", { class: "player", "data-color": color }, el("div", {}, who, this.captured));
   }
 
   /** The clock's face, which is made when first asked for. */
   get clock() {
-    this.face ??= el("span", { class: "clock", role: "timer", "aria-label": `${capitalised(this.color)}'s clock` });
+    const label = tr("{color}'s clock", { color: COLOR_NAMES[this.color] });
+    this.face ??= el("span", { class: "clock", role: "timer", "aria-label": label });
     if (!this.face.parentNode) this.element.append(this.face);
     return this.face;
   }
@@ -39,9 +40,10 @@ class PlayerBar {
     const lead = Object.values(frame.pieces).reduce((sum, piece) => sum + signed(piece), 0);
     this.captured.replaceChildren(
       ...taken.map((piece, at) => el("span", { "data-piece": piece, class: taken[at + 1] === piece ? "" : "end" })),
-      lead > 0 ? el("i", { title: "Material lead, in pawns" }, `+${lead}`) : "",
+      lead > 0 ? el("i", { title: tr("Material lead, in pawns") }, `+${lead}`) : "",
     );
-    this.captured.setAttribute("aria-label", `Captured: ${taken.map(pieceName).join(", ") || "nothing"}`);
+    const pieces = taken.map(pieceName).join(", ") || tr("nothing");
+    this.captured.setAttribute("aria-label", tr("Captured: {pieces}", { pieces }));
   }
 }
 

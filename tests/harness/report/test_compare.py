@@ -107,7 +107,7 @@ def test_another_host_search_file_or_setting_is_announced(tmp_path):
     manifest |= {"inputs": {"guest.py": "0"}, "search_signature": "1", "stages": [dict(manifest)] * 3}
     (copy / "manifest.json").write_text(json.dumps(manifest))
     study = joint(FINISHED, copy)
-    shown = " ".join([*joint_prose.warnings(study), *joint_prose.method(study.run)])
+    shown = " ".join([*joint_prose.warnings(study), *joint_prose.method(study)])
     for text in ("different machines", "laptop", "fingerprints", "guest.py differs", "(history)", "extended 2 time"):
         assert text in shown
 

@@ -37,11 +37,11 @@ def test_tree_measures_equal_recomputed_ones(folder):
     assert row["table_hit_percent"] == ""
 
 
-def test_intervals_resample_pairs_of_games_and_not_moves(folder):
+def test_intervals_rest_on_pairs_of_games_and_not_moves(folder):
     loaded = harness.load(folder)
     moves = loaded.moves[loaded.moves["entrant"] == "alphabeta-d3"].merge(loaded.games, on="game_id")
     pairs = moves.groupby("pair_id")["nodes"].agg(["sum", "count"]).astype(float)
     mean = pairs["sum"].sum() / pairs["count"].sum()
     error = math.sqrt(((pairs["sum"] - mean * pairs["count"]) ** 2).sum() * 6 / 5) / pairs["count"].sum()
     found = study_of(loaded).matches.mean("alphabeta-d3", "nodes")
-    assert found.high - found.low == pytest.approx(2 * 2.571 * error, rel=0.25)  # Student's t for six pairs
+    assert 1 < found.margin / (2.571 * error) < 2  # Student's t for six pairs, which is then widened

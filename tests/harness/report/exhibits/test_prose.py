@@ -9,7 +9,7 @@ import pytest
 import harness
 from harness.cli import main
 from harness.report.analysis.study import study_of
-from harness.report.exhibits import prose
+from harness.report.exhibits import method, prose
 from tests.harness.players.players import POSITIONS, scripted
 from tests.harness.report.runs import run
 from tests.runs import mock, rows
@@ -35,7 +35,7 @@ def test_a_sweep_a_forfeit_an_engine_s_own_counts_and_sprt_are_put_in_words(tmp_
         "matches": {"games": 6, "sprt": {}},
     }
     main(["report", str(run(config, tmp_path).folder)])
-    shown = capsys.readouterr().out
+    shown = " ".join(capsys.readouterr().out.split())
     assert all(
         text in shown
         for text in ("guest †", "own node count", "won all", "6 game(s) were lost by forfeit", "No decision")
@@ -72,7 +72,7 @@ def test_games_with_fewer_positions_than_the_sample_make_a_finished_run_with_a_n
     study = study_of(run(config, tmp_path))
     held = len({" ".join(row["fen"].split()[:4]) for row in rows(tmp_path, "moves.csv")})
     assert not any("unfinished" in text for text in prose.warnings(study))
-    assert f"Note: the games hold only {held} different positions, not the 50 of sample." in prose.method(study)
+    assert f"Note: the games hold only {held} different positions, not the 50 of sample." in method.method(study)
     lines = (tmp_path / "positions.csv").read_bytes().splitlines(keepends=True)
     (tmp_path / "positions.csv").write_bytes(b"".join(lines[:-2]))
     assert f"unfinished: {2 * held - 2} of {2 * held} searches" in prose.warnings(study_of(harness.load(tmp_path)))[0]
@@ -95,4 +95,4 @@ def test_limits_that_were_not_kept_and_counts_that_cannot_be_are_told(tmp_path, 
         f"endless did not keep to nodes: given 100 nodes, it timed out in 1 of 1 games and test positions{instead}",
     ]
     assert any("cannot be: 1 of 1 by negative." in text for text in prose.warnings(study))
-    assert any("Mock 1.0 (over, short, mating, endless, negative)" in text for text in prose.method(study))
+    assert any("Mock 1.0 (over, short, mating, endless and negative)" in text for text in method.method(study))

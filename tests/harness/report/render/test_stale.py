@@ -26,7 +26,9 @@ def test_tables_that_no_longer_apply_are_removed_and_the_user_s_files_stay(tmp_p
 def test_only_the_user_s_files_outlast_a_page_even_under_an_exhibit_s_name(folder, tmp_path, listed):
     report = shutil.copytree(folder / "report", tmp_path / "report")
     if not listed:
-        (report / LISTING).unlink()
+        later = ("report.docx", "tables.xlsx", "per_game.*", "killer_use.*", "sample_size.*", LISTING)
+        for path in [path for pattern in later for path in report.glob(pattern)]:
+            path.unlink()
     mine = {"sprt.csv", "ladder.tex", "cost_by_entrant.png", "cost_by_entrant.pdf", "a.csv", "a.md", "a.tex"}
     for name in mine:
         (report / name).write_text("a file of my own")

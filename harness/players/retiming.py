@@ -1,0 +1,54 @@
+"""Keep the time that other programs took out of a built-in search's `time_ns`. No count changes.
+
+One interruption outweighs hundreds of shallow searches, so on a busy machine means of wall time say little.
+"""
+
+from collections import deque
+
+import chess
+
+from engine import Options, Searcher, SearchResult
+
+_WAITING_PARTS = 100
+"""A search was interrupted if it was off the processor for more than one of so many parts of its time."""
+_PACES_KEPT, _FIXED_COST_IN_NODES = 16, 50
+_SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
+_MOST_REPEATS = 4
+
+
+class Retimer:
+    """For a searcher with no limit in time."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+        self._paces = deque[float](maxlen=_PACES_KEPT)
+
+    def search(self, board: chess.Board) -> SearchResult:
+        """The thread's CPU clock shows an interruption, and gives the time without it.
+
+        Windows has none that is fine enough for a short search, which is repeated if it was far slower than its like.
+        """
+        found = self._searcher.search(board)
+        found.waited_ns = found.repeats = 0
+        if found.cpu_ns is None:
+            return self._repeated(board, found) if _can_repeat(self._searcher.options, found) else found
+        waited = found.time_ns - found.cpu_ns
+        if waited * _WAITING_PARTS > found.time_ns:
+            return found._replace(time_ns=found.cpu_ns, waited_ns=waited)  # type: ignore[call-arg]
+        return found
+
+    def _repeated(self, board: chess.Board, found: SearchResult) -> SearchResult:
+        """With the quickest time."""
+        work, times = found.nodes + _FIXED_COST_IN_NODES, [found.time_ns]
+        if self._paces:
+            longest = _SLOW * min(self._paces) * work + _SHORTEST_INTERRUPTION_NS
+            while times[-1] > longest and len(times) <= _MOST_REPEATS:
+                times.append(self._searcher.search(board).time_ns)
+        self._paces.append(min(times) / work)
+        return found._replace(time_ns=min(times), repeats=len(times) - 1)  # type: ignore[call-arg]
+
+
+def _can_repeat(options: Options, found: SearchResult) -> bool:
+    """It must start from the same state again, and have run to its limit: a stopped one might go on for ever."""
+    reached = found.depth == options.depth or found.nodes == options.nodes
+    return reached and options.keep == "move" and not options.recall and options.algorithm != "random"

@@ -1,0 +1,28 @@
+"""Which of a run's comparisons answers the question that it was set up to ask."""
+
+from engine.options import OPTIONS
+from harness.report.analysis import savings
+from harness.report.analysis.design import Comparison, is_budgeted, limits
+from harness.report.analysis.study import Study
+
+_LIKELIEST = ("plugin", "killer")
+
+
+def main_comparisons(study: Study) -> list[Comparison]:
+    """Of cost: the first two sides, by rising limit. It is empty where the question is one of strength."""
+    if (study.run.config["matches"] or {}).get("sprt"):
+        return []
+    found = [own for own in savings.measured(study, study.fairest) if changes_only_cost(own) or study.run.games.empty]
+    lines = savings.across_limits(study, found)
+    first = min(lines, key=lambda line: line[0].option not in _LIKELIEST, default=[])
+    return sorted(first, key=lambda own: limits(own.variant))
+
+
+def changes_only_cost(comparison: Comparison) -> bool:
+    """Whether the options that differ keep the score at one depth. A plug-in may, and its own table says if it did."""
+    base, variant = comparison.base, comparison.variant
+    if {base["kind"], variant["kind"]} != {"builtin"} or is_budgeted(base) or limits(base) != limits(variant):
+        return False
+    keys = [key for key in OPTIONS if base[key] != variant[key] and key not in ("plugin", "params")]
+    values = ((key, side[key]) for key in keys for side in (base, variant) if side[key] != OPTIONS[key].default)
+    return "evaluation" not in keys and all(OPTIONS[key].traits(value).get("exact") for key, value in values)

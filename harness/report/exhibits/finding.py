@@ -1,0 +1,111 @@
+"""The report's first words: the number to cite, with its interval and what it rests on."""
+
+import math
+
+from harness.languages import sentences, tr
+from harness.report.analysis import samples, savings, strength
+from harness.report.analysis.design import Comparison, fixed_depth, limits
+from harness.report.analysis.question import main_comparisons
+from harness.report.analysis.searches import COSTS, Unit
+from harness.report.analysis.study import Study
+from harness.report.exhibits.numbers import Format, fixed
+from harness.report.exhibits.page import Item
+from harness.report.exhibits.samples import UNITS
+from harness.report.exhibits.table import Table
+from harness.report.exhibits.wording import limit_in_words, side_labels
+from harness.stats.estimates import Estimate
+
+
+def finding(study: Study, tables: dict[str, Table]) -> list[Item | None]:
+    """`tables` are the report's, by id. Some answer the run's question in their own reading."""
+    line = main_comparisons(study)
+    if "ladder" in tables:
+        return [tables["ladder"].reading]
+    if line and not ("loss_by_entrant" in tables or _is_about_solving(tables, line[-1])):
+        return [_saving(study, line[-1]), sentences(*_qualifications(study, line, tables))]
+    verdict = tables["sprt"].reading if "sprt" in tables else None
+    pairings = strength.by_pairing(study)
+    if len(study.names) == 2 and pairings:
+        return [sentences(verdict, _lead(pairings[0]))]
+    sweeps = [id for id in tables if id.startswith("sweep_")]
+    for id in ("techniques", *sweeps, "loss_by_entrant", "results", "positions_by_entrant"):
+        if id in tables:
+            title = tr("Cite the table “{title}”.", title=tables[id].title)
+            return [sentences(title, tables[id].reading, _top_rating(study) if id == "results" else None)]
+    return []
+
+
+def _is_about_solving(tables: dict[str, Table], comparison: Comparison) -> bool:
+    graded = "positions_by_entrant" in tables and tables["positions_by_entrant"].data["graded"].any()
+    return bool(graded) and not fixed_depth(comparison.variant)
+
+
+def _stated(found: Estimate, form: Format, unit: str = "") -> str:
+    value, low, high = (form(own) + unit if math.isfinite(own) else "" for own in found)
+    if not found.has_interval:
+        return tr("{value} (the sample is too small for an interval)", value=value)
+    return tr("{value} (95% interval {low} to {high})", value=value, low=low, high=high)
+
+
+def _saving(study: Study, comparison: Comparison) -> str:
+    searches = study.fairest
+    nodes, time = (savings.saving_of(searches, comparison, cost) for cost in COSTS)
+    base, variant = side_labels(study, comparison)
+    size = samples.sample_of(study, searches, comparison).size
+    where = tr("on the same {n:,} test positions", n=size)
+    if searches.unit == Unit.MOVES:
+        where = tr("over the moves of at least {n:,} games each", n=size)
+    if limits(comparison.base) == limits(comparison.variant):
+        where = tr("at {limit}, {where}", limit=limit_in_words(comparison.variant), where=where)
+    fields = {"variant": variant, "base": base, "where": where, "time": _stated(time, fixed(1), "%")}
+    if math.isnan(nodes.value):
+        return tr("Against {base}, {variant} saves {time} of the time, {where}.", **fields)
+    return tr(
+        "Against {base}, {variant} saves {nodes} of the nodes and {time} of the time, {where}.",
+        nodes=_stated(nodes, fixed(1), "%"),
+        **fields,
+    )
+
+
+def _qualifications(study: Study, line: list[Comparison], tables: dict[str, Table]) -> list[str]:
+    searches, found = study.fairest, []
+    sample = samples.sample_of(study, searches, line[-1])
+    if any(map(study.counts_own_nodes, line[-1].names)):
+        found.append(tr("An outside player counts nodes by its own rules, so check that the two counts compare."))
+    elif fixed_depth(line[-1].variant):
+        found.append(tr("Cite the saving in nodes: it is the same on every machine, and times are not."))
+    if searches.unit == Unit.MOVES:
+        found.append(tr("The two met different positions. For a fairer figure, add test positions to the config."))
+    elif "match_savings" in tables:
+        found.append(tr("The means in matches are less fair, as each entrant met different positions there."))
+    if len(line) > 1:
+        first = fixed(1)(savings.saving_of(searches, line[0], "nodes").value)
+        limit = limit_in_words(line[0].variant)
+        found.append(tr("Name the limit with the number: at {limit} the saving is {first}%.", limit=limit, first=first))
+    if "plugins" in tables:
+        found.append(tables["plugins"].reading)
+    if "move_order" in tables and line[-1].names[1] in set(tables["move_order"].data["variant"]):
+        found += [tr("The saving depends on the order of moves."), tables["move_order"].reading]
+    if (nodes := sample.costs["nodes"]).margin > samples.MARGIN:
+        fields = {"margin": samples.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
+        found.append(tr("A margin of {margin} points would take about {n:,} {unit}.", **fields))
+    if others := len(savings.measured(study, searches)) - len(line):
+        found.append(tr("The tables hold {n:,} more comparison(s).", n=others))
+    return found
+
+
+def _lead(pairing: strength.Pairing) -> str:
+    return tr(
+        "Over {n:,} pairs of games, the Elo of {entrant} against {opponent} is: {elo} (95% interval). The likelihood "
+        "that it is the stronger is {los:.1f}%.",
+        n=sum(pairing.pentanomial),
+        los=100 * pairing.elo.los,
+        **pairing._asdict(),
+    )
+
+
+def _top_rating(study: Study) -> str | None:
+    if len({rating.group for rating in study.ratings if rating}) != 1:
+        return None
+    elo = _stated(strength.interval_of(strength.standings(study)[0].rating), fixed(0))
+    return tr("Its Elo against the mean of all is {elo}.", elo=elo)

@@ -1,0 +1,144 @@
+"""How a run was made and measured, written from its manifest."""
+
+from collections.abc import Iterator
+
+from engine.options import LIMITS, OPTIONS
+from harness.config.judge import JUDGE
+from harness.languages import later, sentences, tr
+from harness.report.analysis import caveats
+from harness.report.analysis.design import Described, limits
+from harness.report.analysis.study import RunStudy, Study
+from harness.report.exhibits.wording import limit_in_words, limit_of, listed, mcts_note
+from harness.stats.estimates import FEWEST_CLUSTERS
+
+_MOST_NAMED = 8
+_PAIRINGS = {
+    "random": later("Opponents were drawn at random, with a quota of {n:,} games for each entrant."),
+    "round_robin": later("Every entrant met every other, in a round robin of {n:,} games for each pairing."),
+    "gauntlet": later("The first entrant met every other, in a gauntlet of {n:,} games for each pairing."),
+}
+
+
+def method(study: RunStudy) -> list[str]:
+    return [design(study), measures(study), *history(study)]
+
+
+def design(study: RunStudy) -> str:
+    return sentences(*_entrants(study.entrants), *_matches(study), *_positions(study))
+
+
+def _entrants(entrants: list[Described]) -> Iterator[str]:
+    families = listed(list(dict.fromkeys(entrant["family"] for entrant in entrants)), _MOST_NAMED)
+    ordered = sorted(entrants, key=limits)
+    bounds = listed(list(dict.fromkeys(map(limit_in_words, ordered))), _MOST_NAMED)
+    if not any(any(limits(entrant)[1:]) or not entrant["depth"] for entrant in entrants):
+        bounds = tr("depth {n}", n=listed(list(dict.fromkeys(map(limit_of, ordered))), _MOST_NAMED))
+    yield tr(
+        "The experiment has {n:,} entrant(s): {families}, with the search limited to {limits}.",
+        n=len(entrants),
+        families=families,
+        limits=bounds,
+    )
+    builtin = [entrant for entrant in entrants if entrant["kind"] == "builtin"]
+    values = {
+        key: list(dict.fromkeys(_word(key, entrant) for entrant in builtin)) for key in OPTIONS if key not in LIMITS
+    }
+    if varied := [f"{key} ({', '.join(own[:_MOST_NAMED])})" for key, own in values.items() if len(own) > 1]:
+        yield tr("The options that vary are {options}.", options=listed(varied, _MOST_NAMED))
+    if len(values["evaluation"]) == 1:
+        yield tr("The built-in entrants score positions with the evaluation “{name}”.", name=values["evaluation"][0])
+
+
+def _word(key: str, entrant: Described) -> str:
+    value = entrant[key]
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={own}" for name, own in value.items()) if key == "params" else "custom"
+    return {True: "on", False: "off"}[value] if isinstance(value, bool) else str("off" if value is None else value)
+
+
+def _matches(study: RunStudy) -> Iterator[str]:
+    if not (matches := study.run.config["matches"]):
+        return
+    if matches.get("sprt"):
+        yield tr("The two played until a sequential test decided, or for at most {n:,} games.", n=matches["games"])
+    elif any(entrant["games"] for entrant in study.entrants):
+        yield tr("Opponents were drawn at random, until each entrant had played its own quota of games.")
+    else:
+        yield tr(_PAIRINGS[matches["pairing"]], n=matches["games"])
+    plies = matches["openings"]["random_plies"]
+    source = matches["openings"]["file"] or (tr("{n} random plies", n=plies) if plies else tr("the starting position"))
+    yield tr(
+        "The {n:,} games opened from {source}, were played with colours swapped, and were drawn after {plies:,} plies.",
+        n=len(study.run.games),
+        source=source,
+        plies=matches["max_plies"],
+    )
+    if draw := matches["adjudication"]["draw"]:
+        yield tr("From ply {after_ply:,} on, {plies} plies in a row within {score:,} centipawns were a draw.", **draw)
+    if resign := matches["adjudication"]["resign"]:
+        yield tr("A side lost after {plies} plies in a row on which it was {score:,} centipawns behind.", **resign)
+
+
+def _positions(study: RunStudy) -> Iterator[str]:
+    if positions := study.run.config["positions"]:
+        source = tr("those games") if positions["from"] else positions["file"] or tr("a list in the config")
+        yield tr(
+            "Every entrant searched the same {n:,} test positions from {source}, each from a clean state.",
+            n=study.run.positions["position_id"].nunique(),
+            source=source,
+        )
+
+
+def measures(study: Study) -> str:
+    return sentences(
+        tr("Depth is in plies. Nodes are the positions entered by making a move; the root does not count."),
+        mcts_note(study),
+        tr("Times are wall-clock and cover the search alone."),
+        _retiming(study),
+        tr(
+            "Intervals are at 95%. Those of costs are Student's, with the jackknife's error on a log scale, widened "
+            "for skew and small samples. They are left out where there are fewer than {n} independent units.",
+            n=FEWEST_CLUSTERS,
+        ),
+    )
+
+
+def _retiming(study: Study) -> str | None:
+    if not (found := caveats.retimed(study)).searches:
+        return None
+    return tr(
+        "Where another program interrupted a built-in search that had no time limit, the wait is left out: of "
+        "{searches:,} such searches, {by_cpu:,} were timed by the processor's clock, and {repeated:,} were repeated "
+        "from the same state.",
+        **found._asdict(),
+    )
+
+
+def history(study: RunStudy) -> list[str]:
+    """What it takes to make the run again, and the notes that it left."""
+    manifest, engines = study.run.manifest, dict[str, list[str]]()
+    for name, id_name in manifest.get("id_names", {}).items():
+        engines.setdefault(id_name, []).append(tr("the judge") if name == JUDGE else name)
+    named = "; ".join(f"{id_name} ({listed(names)})" for id_name, names in engines.items())
+    extensions = len(manifest.get("stages", [])) - 1
+    made = sentences(
+        tr("The UCI engines gave their names as {names}.", names=named) if engines else None,
+        tr(
+            "The run began on {date}, with {workers} worker(s) on {cpu} ({system}), under {software}. Its seed is "
+            "{seed}, and its search signature {search_signature}.",
+            **manifest,
+            date=manifest["created"][:10],
+            software=listed([f"{name} {version}" for name, version in manifest["versions"].items()]),
+            seed=study.run.config["seed"],
+        ),
+        tr("The run was extended {n} time(s).", n=extensions) if extensions > 0 else None,
+    )
+    return [made, *(tr("Note: {note}.", note=note) for note in manifest["notes"]), *filter(None, [sample_note(study)])]
+
+
+def sample_note(study: RunStudy) -> str | None:
+    if not (sample := caveats.short_sample(study)):
+        return None
+    return tr(
+        "Note: the games hold only {done:,} different positions, not the {planned:,} of sample.", **sample._asdict()
+    )

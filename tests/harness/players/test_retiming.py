@@ -1,0 +1,65 @@
+"""Interruptions are made by clocks that jump, so that no test depends on the machine's load."""
+
+import itertools
+
+import chess
+import pytest
+
+import engine.compiled
+from engine import Searcher
+from harness.config import load_config
+from harness.players.retiming import Retimer
+from tests.boards import NAMED
+
+BOARD = chess.Board(NAMED["start"])
+
+
+@pytest.fixture
+def clocks(monkeypatch):
+    """Each search takes the next of these wall times, and 50 µs of CPU time."""
+
+    def set_to(*walls, coarse=False):
+        readings = itertools.accumulate(step for wall in walls for step in (1, wall))
+        monkeypatch.setattr(engine.compiled, "perf_counter_ns", readings.__next__)
+        monkeypatch.setattr(engine.compiled, "thread_time_ns", itertools.count(0, 50_000).__next__)
+        monkeypatch.setattr(engine.compiled, "SHORTEST_CPU_NS", 10**12 * coarse)
+
+    return set_to
+
+
+def timing(found):
+    return found.time_ns, found.waited_ns, found.repeats
+
+
+def test_an_interrupted_search_has_its_cpu_time_and_says_what_it_waited(clocks):
+    retimer, expected = Retimer(Searcher(depth=2, killer="on")), Searcher(depth=2, killer="on").search(BOARD)
+    clocks(49_000, 4_050_000)
+    quiet, interrupted = retimer.search(BOARD), retimer.search(BOARD)
+    assert (timing(quiet), timing(interrupted)) == ((49_000, 0, 0), (50_000, 4_000_000, 0))
+    assert (interrupted[:11], interrupted.pv, interrupted.killer_tries) == (
+        expected[:11],
+        expected.pv,
+        expected.killer_tries,
+    )
+
+
+def test_without_a_cpu_clock_a_slow_search_is_repeated_with_the_same_counts(clocks):
+    options = {"depth": 3, "killer": "on", "history": "on", "table": "on"}
+    retimer, expected = Retimer(Searcher(**options)), Searcher(**options).search(BOARD)
+    clocks(50_000, 9_000_000, 8_000_000, 55_000, *[7_000_000] * 4, 6_000_000, 60_000, coarse=True)
+    found = [retimer.search(BOARD) for _ in range(4)]
+    assert list(map(timing, found)) == [(50_000, 0, 0), (55_000, 0, 2), (6_000_000, 0, 4), (60_000, 0, 0)]
+    assert {own[:11] for own in found} == {expected[:11]}
+
+
+@pytest.mark.parametrize("options", [{"keep": "game", "history": "on"}, {"recall": "on"}])
+def test_a_search_that_learns_is_never_repeated(clocks, options):
+    retimer = Retimer(Searcher(depth=3, **options))
+    clocks(50_000, 9_000_000, coarse=True)
+    assert [timing(retimer.search(BOARD)) for _ in range(2)] == [(50_000, 0, 0), (9_000_000, 0, 0)]
+
+
+def test_a_search_on_a_time_budget_keeps_its_wall_time():
+    config = {"entrants": [{"time_ms": 1}, {"nodes": 100}], "positions": {"fens": [BOARD.fen()]}}
+    by_time, by_nodes = (entrant.start().play(BOARD) for entrant in load_config(config).entrants)
+    assert (by_time.repeats, by_time.waited_ns, by_nodes.repeats) == (None, None, 0)

@@ -1,0 +1,89 @@
+"""The examiner's questions and the record of each game, against plain recomputation from the run's files."""
+
+import statistics
+
+import pytest
+
+import harness
+from harness.report.analysis.study import RunStudy
+from harness.report.exhibits.contents import report_of
+from tests.harness.report.runs import run, values
+from tests.runs import rows
+
+
+def test_each_side_of_each_game_has_the_totals_and_means_of_its_moves(folder):
+    found, moves = rows(folder, "report/per_game.csv"), rows(folder, "moves.csv")
+    games = {game["game_id"]: game for game in rows(folder, "games.csv")}
+    assert ",".join(found[0]) == (
+        "game_id,entrant,opponent,color,score,moves,total_nodes,mean_nodes,total_time_ms,mean_time_ms"
+    )
+    assert [(int(row["game_id"]), row["color"]) for row in found] == [
+        (n, c) for n in range(1, 25) for c in ("white", "black")
+    ]
+    for row in found:
+        game, white = games[row["game_id"]], row["color"] == "white"
+        own = [move for move in moves if (move["game_id"], move["color"]) == (row["game_id"], row["color"])]
+        assert (row["entrant"], row["opponent"]) == (game["white"], game["black"])[:: 1 if white else -1]
+        assert float(row["score"]) == abs(float(game["white_score"]) - (not white))
+        assert (int(row["moves"]), row["total_nodes"]) == (len(own), game[f"{row['color']}_nodes"])
+        assert float(row["mean_time_ms"]) == pytest.approx(statistics.mean(int(move["time_ns"]) for move in own) / 1e6)
+
+
+def lead(folder):
+    section = report_of(RunStudy(harness.load(folder))).page.sections[0]
+    assert section.title == "The number to cite"
+    return " ".join(section.items)
+
+
+def test_the_first_words_are_the_deepest_saving_on_the_same_positions(folder):
+    base, variant = (
+        sum(values(folder, "positions.csv", name, "nodes")) for name in ("alphabeta-d3", "alphabeta+killer-d3")
+    )
+    text = lead(folder)
+    assert text.startswith(
+        f"Against alphabeta, alphabeta+killer saves {100 * (1 - variant / base):.1f}% (95% interval "
+    )
+    assert "at depth 3, on the same 30 test positions" in text and "A margin of 2 points would take about" in text
+
+
+def test_a_match_about_strength_leads_with_its_elo(tmp_path):
+    config = {
+        "entrants": [{"depth": 1, "evaluation": ["standard", "material"]}],
+        "matches": {"games": 12, "max_plies": 60},
+    }
+    assert lead(run(config, tmp_path).folder).startswith("Over 6 pairs of games, the Elo of alphabeta")
+
+
+def test_the_killers_tries_and_cutoffs_are_those_of_the_rows(folder):
+    found = rows(folder, "report/killer_use.csv")[-1]
+    tries, won, every = (
+        values(folder, "positions.csv", "alphabeta+killer-d3", key)
+        for key in ("killer_tries", "killer_cutoffs", "cutoffs")
+    )
+    first, plain = (values(folder, "positions.csv", "alphabeta-d3", key) for key in ("first_move_cutoffs", "cutoffs"))
+    keys = "mean_tries", "success_percent", "share_percent", "base_first_move_percent"
+    expected = sum(tries) / 30, 100 * sum(won) / sum(tries), 100 * sum(won) / sum(every), 100 * sum(first) / sum(plain)
+    assert [float(found[key]) for key in keys] == pytest.approx(expected)
+
+
+def test_a_sample_of_the_size_that_the_report_asks_for_has_about_that_margin(tmp_path):
+    def precision(sample):
+        config = {"entrants": [{"depth": 2, "killer": ["off", "on"]}], "positions": {"file": suite, "sample": sample}}
+        page = report_of(RunStudy(run(config, tmp_path / str(sample)))).page
+        return page.tables()["sample_size"].data.iloc[0]
+
+    games = run({"entrants": [{"algorithm": "random"}, {"depth": 1}], "matches": {"games": 60}}, tmp_path / "games")
+    suite = tmp_path / "suite.epd"
+    suite.write_text("\n".join(games.moves["fen"].drop_duplicates()))
+    small = precision(150)
+    assert small["nodes_margin"] > 3 and small["sample"] == 150
+    assert precision(int(small["nodes_needed"]))["nodes_margin"] == pytest.approx(2, abs=0.4)
+
+
+def test_the_robustness_study_gives_the_manual_s_finding(tmp_path):
+    report = report_of(RunStudy(run("killer-robustness", tmp_path)))
+    data = report.page.tables()["move_order"].data
+    standard = data[data["base_order"] == "standard"].set_index("captures")["nodes_saving_percent"]
+    assert (len(data), standard.round().to_dict()) == (10, {"off": 61, "mvv_lva": 21})
+    assert "depends on the order of moves" in report.highlights[1]
+    assert len(harness.plots.move_order(harness.load(tmp_path)).axes[0].get_yticks()) == 5
