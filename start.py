@@ -1,5 +1,6 @@
 """Set up a private environment in `.venv`, then run plyground in it. This needs nothing but Python.
 
+python start.py lab                        set up an experiment in your browser, and run it
 python start.py run configs/killer.yaml    any plyground command
 python start.py test                       the tests; further arguments go to pytest
 python start.py notebook                   JupyterLab, on the notebooks
@@ -57,13 +58,16 @@ def set_up(extra: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this is the one file that an older Python may run
         sys.exit(f"plyground needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    if arguments and arguments[0] in TASKS:
+    if not arguments:
+        print(f"{__doc__}\nNew here? Start with: python start.py lab\nEvery command:        python start.py --help")
+        return 0
+    if arguments[0] in TASKS:
         extra, module = TASKS[arguments.pop(0)]
         os.chdir(ROOT)
     else:
         extra, module = "cluster" if any(word.startswith("--cluster") for word in arguments) else "", ["harness"]
     set_up(extra)
-    command = [str(PYTHON), "-m", *module, *(arguments or (["--help"] if module == ["harness"] else []))]
+    command = [str(PYTHON), "-m", *module, *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)
     with subprocess.Popen(command) as process:

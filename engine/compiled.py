@@ -99,7 +99,7 @@ class CompiledSearch:
         """In base order."""
         count = self._prepare(board, False, *self._limits)
         turn, moves = board.turn, self._state.stack[0].moves
-        return [_decode(moves[at] & IDENTITY, turn) for at in range(count)]
+        return [decode_move(moves[at] & IDENTITY, turn) for at in range(count)]
 
     def perft(self, board: chess.Board, depth: int) -> int:
         self._prepare(board, False, depth, _NO_LIMIT, False)
@@ -107,7 +107,7 @@ class CompiledSearch:
 
     def transcribe(self, board: chess.Board, moves: list[chess.Move]) -> list[str]:
         self._prepare(board, False, *self._limits)
-        codes: Any = np.array([_encode(move) for move in moves], np.int64)
+        codes: Any = np.array([encode_move(move) for move in moves], np.int64)
         text: Any = np.empty(_LONGEST_LINE * len(moves), np.uint8)
         length = entry.transcribe(self._states, codes, board.halfmove_clock, board.fullmove_number, text)
         if length == entry.ILLEGAL:
@@ -142,9 +142,9 @@ class CompiledSearch:
             require_sound(board)
             raise PositionError(f"impossible position ({board.fen()})")
         for at, move in enumerate(drawing):
-            self._state.drawing[at] = _encode(move) ^ (0 if turn else OTHER_VIEW)
+            self._state.drawing[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         for at, move in enumerate(banned):
-            self._state.banned[at] = _encode(move) ^ (0 if turn else OTHER_VIEW)
+            self._state.banned[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         return count
 
     def _trace_game(self, board: chess.Board) -> None:
@@ -170,12 +170,12 @@ class CompiledSearch:
         answer = _ANSWER.unpack_from(self._bytes, _REQUEST.size)
         move, score, *counts = _tuple_fields(answer)
         score = None if score == UNKNOWN else score
-        result = SearchResult._make((_decode(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
+        result = SearchResult._make((decode_move(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
         vars(result).update(zip(_LATER, _later_fields(answer), strict=False))
         if self._plugin:
             vars(result).update(self._plugin.counts())
         line = self._state.lines[result.depth]
-        rest = [_decode(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
+        rest = [decode_move(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
         result.pv = (result.move, *rest)
         return result
 
@@ -192,12 +192,12 @@ def _is_due(state: State) -> bool:
     return bool(state.cancelled) or any(0 < moment <= perf_counter_ns() for moment in (state.deadline, state.cancel_at))
 
 
-def _encode(move: chess.Move) -> int:
+def encode_move(move: chess.Move) -> int:
     """From White's side of the board."""
     return move.from_square | move.to_square << TO_SHIFT | ((move.promotion or 1) - 1) << PROMOTION_SHIFT
 
 
-def _decode(identity: int, turn: chess.Color) -> chess.Move:
+def decode_move(identity: int, turn: chess.Color) -> chess.Move:
     if not turn:
         identity ^= OTHER_VIEW
     promotion = identity >> PROMOTION_SHIFT

@@ -1,5 +1,7 @@
 """Limits and score conventions that every backend shares."""
 
+from enum import IntEnum
+
 MAX_DEPTH = 32
 """The deepest search, in plies."""
 
@@ -31,3 +33,29 @@ CANNOT_WIN, OPPOSITE_BISHOPS = 8, 2
 
 MOP_UP_EDGE, MOP_UP_NEAR = 20, 14
 """Against a bare king: centipawns for each step it is from the centre, and each step ours is nearer."""
+
+
+class Event(IntEnum):
+    """What a record in the log of a traced search tells of the node at its ply, and its values."""
+
+    ENTER = 0
+    """The move that led to it, that move's `Source`, and its number among the nodes."""
+    OPEN = 1
+    """A search of it begins: depth, alpha, beta."""
+    QUIESCE = 2
+    """The same, past the horizon."""
+    KILLER = 3
+    """One of its store, and the weight."""
+    SKIP = 4
+    """A move that it will not search, and the `Skip`."""
+    DROP = 5
+    """It gives up its quiet moves: whether for being late, or else futile."""
+    SCORE = 6
+
+
+class Source(IntEnum):
+    OTHER, TABLE, KILLER, COUNTERMOVE, LOSING_CAPTURE = range(5)
+
+
+class Skip(IntEnum):
+    FUTILITY, SEE_PRUNING, PLUGIN = range(3)

@@ -188,4 +188,7 @@ PAPER = Paper(
     values,
     sections,
     _kind,
+    "A cell's id names the game, the turn and the count: g3.t1.DP is game 3, the computer's turn 1, with DP, the "
+    "paper's dynamic programming or memo. noDP is without it, total is all five turns, and mean.d3 is the mean "
+    "efficiency at depth 3.",
 )

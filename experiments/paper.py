@@ -40,3 +40,5 @@ class Paper(Generic[Measured]):
     """The paper's page, with the printed values beside ours."""
     kind: Callable[[str, str], str] = lambda table, cell: "printed values"
     """From a table and a cell, the line of the score that it counts toward."""
+    cell_ids: str = ""
+    """How to read the ids of its cells."""

@@ -73,7 +73,7 @@ def _reproduce(name: str, work: Work) -> list[Row]:
     measured = paper.measure(work)
     comparison = Comparison(name, paper.values(measured))
     rows = comparison.rows
-    verdict = Section("Verdict", [exhibits.claims(rows), _cell_score(rows), exhibits.mismatches(rows)])
+    verdict = Section("Verdict", [exhibits.claims(rows), _cell_score(rows), paper.cell_ids, exhibits.mismatches(rows)])
     page = Page(paper.title, paper.citation, [verdict, *paper.sections(measured, comparison)])
     write_page(work.folder, page, _VERDICT)
     return rows

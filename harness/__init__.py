@@ -18,8 +18,23 @@ if TYPE_CHECKING:
     from harness.stats.pentanomial import Elo, elo
     from harness.stats.sprt import llr
     from harness.store.reader import Run, load
+    from harness.traces.frame import trace
 
-__all__ = ["Elo", "InputError", "Limit", "Player", "Reply", "Run", "RunError", "elo", "llr", "load", "plots", "run"]
+__all__ = [
+    "Elo",
+    "InputError",
+    "Limit",
+    "Player",
+    "Reply",
+    "Run",
+    "RunError",
+    "elo",
+    "llr",
+    "load",
+    "plots",
+    "run",
+    "trace",
+]
 
 _HOMES = {
     "api": ("run",),
@@ -28,6 +43,7 @@ _HOMES = {
     "stats.pentanomial": ("Elo", "elo"),
     "stats.sprt": ("llr",),
     "store.reader": ("Run", "load"),
+    "traces.frame": ("trace",),
 }
 
 

@@ -28,6 +28,11 @@ def test_an_intel_python_on_a_mac_is_told_before_anything_is_installed(monkeypat
         start.main(["run", "quick"])
 
 
+def test_with_no_arguments_it_points_to_the_lab_and_installs_nothing(monkeypatch, tmp_path, capsys):
+    pretend(monkeypatch, tmp_path, "Linux", "x86_64")
+    assert start.main([]) == 0 and "Start with: python start.py lab" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(("system", "machine"), [("Darwin", "arm64"), ("Linux", "x86_64"), ("Windows", "AMD64")])
 def test_other_systems_are_set_up(monkeypatch, tmp_path, system, machine):
     pretend(monkeypatch, tmp_path, system, machine)

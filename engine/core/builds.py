@@ -1,7 +1,8 @@
-"""The search is compiled twice from one source, each build on its first use.
+"""The search is compiled up to three times from one source, each build on its first use.
 
 The *plain* build leaves out every function that is marked `@technique`, so the classic algorithms pay nothing for the
-modern ones. The *full* build has everything. They differ only in the type of the state, which has one layout in both.
+modern ones. The *full* build has everything, and the *traced* one also logs what it does. They differ only in the type
+of the state, which has one layout in all.
 """
 
 import functools
@@ -14,7 +15,7 @@ import numba
 from engine.core.board.movegen import list_all_moves
 from engine.core.board.position import IDENTITY, NO_MOVE, load_position
 from engine.core.intrinsics import clear
-from engine.core.jit import PLAIN_MARK, entry_point
+from engine.core.jit import PLAIN_MARK, TRACED_MARK, entry_point
 from engine.core.positional.cache import forget_scores
 from engine.core.records import Array, dtype_of
 from engine.core.search.iterations import choose_move
@@ -26,6 +27,7 @@ from engine.core.search.variation import unmark_plies
 from engine.core.state import RUNNING, State
 
 UNSOUND = -1
+_FULL_MARK = "full_build"
 
 
 def prepare(states: Array[State]) -> int:
@@ -63,12 +65,15 @@ class Build(NamedTuple):
 
 def build_for(plain: bool) -> Build:
     """`PLYGROUND_BUILD=full` has the full build do all the work, to test that the two agree."""
-    return _build(plain and os.environ.get("PLYGROUND_BUILD") != "full")
+    return _build(PLAIN_MARK if plain and os.environ.get("PLYGROUND_BUILD") != "full" else _FULL_MARK)
+
+
+def traced_build() -> Build:
+    return _build(TRACED_MARK)
 
 
 @functools.cache
-def _build(plain: bool) -> Build:
+def _build(mark: str) -> Build:
     dtype = dtype_of(State)
-    if plain:
-        dtype.names = tuple(PLAIN_MARK if name == "full_build" else name for name in dtype.names or ())
+    dtype.names = tuple(mark if name == _FULL_MARK else name for name in dtype.names or ())
     return Build(*map(entry_point(numba.from_dtype(dtype)[::1]), (prepare, search)))

@@ -24,8 +24,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 # The search allocates nothing, so Numba's reference counting (NRT) is off.
 _FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {"pipeline_class": HELPER, "no_cpython_wrapper": True, "forceinline": True, **_FLAGS}
-PLAIN_MARK = "plain_build"
-"""The name of a field that only the plain build's state has."""
+PLAIN_MARK, TRACED_MARK = "plain_build", "traced_build"
+"""Each names a field that only that build's state has."""
 _njit: Any = numba.njit
 _config: Any = numba.config
 
@@ -54,6 +54,16 @@ def technique(otherwise: object) -> Callable[[F], F]:
         return function
 
     return define
+
+
+def traced(function: F) -> F:
+    """Like `inlined`, for a function of the state that only the traced build has. Elsewhere a call is `None`."""
+
+    def choose(*arguments: Any) -> Callable[..., object]:
+        return function if TRACED_MARK in arguments[0].fields else lambda *_: None
+
+    overload(function, jit_options=_INLINED, strict=False)(choose)
+    return function
 
 
 def inlined_by_type(choose: Callable[..., Callable[..., Any]]) -> Any:

@@ -165,6 +165,17 @@ class Tree:
     """By ply, the vertices that this simulation went through."""
 
 
+class Trace:
+    """The log, whose records Python owns. See `search.trace`."""
+
+    address: Annotated[int, np.uint64]
+    size: int
+    """Below 0 while nothing is to be logged."""
+    used: int
+    line_length: int
+    line: Annotated[Array[int], MAX_PLY]
+
+
 class Replies:
     count: int
     keys: Annotated[Array[Bitboard], MAX_MOVES]
@@ -250,5 +261,6 @@ class State:
     losing: Annotated[Array[Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]], MAX_TREE_PLY]
     """By ply, the captures that are put off to the end."""
     rankings: Annotated[Array[Ranking], MAX_TREE_PLY]
+    trace: Trace
     full_build: int
     """Only its name matters. See `builds`."""

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from harness.errors import InputError, RunError
 from harness.version import __version__
 
-_OWN = ("run", "check", "report", "compare", "tune", "init", "perft", "bench", "watch", "play", "uci")
+_OWN = ("lab", "run", "check", "report", "compare", "tune", "tree", "init", "perft", "bench", "watch", "play", "uci")
 _EXTENSIONS = "plyground_commands"
 """A namespace package, in which other packages put their commands."""
 

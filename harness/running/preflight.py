@@ -122,21 +122,26 @@ def _warnings(experiment: Experiment) -> list[str]:
             f"there are {supply:,} different opening(s) for {plan.openings:,} pairs of games, so games may repeat; "
             "repeats add nothing to the statistics"
         )
-    slow = []
-    for at, entrant in enumerate(experiment.entrants):
-        searches = experiment.position_count + (plan.games_by_entrant[at] * MOVES_A_GAME if plan else 0)
-        each = entrant.seconds_a_move()
-        if each * searches > _SLOW_S:
-            slow.append((each * searches, each, entrant.name))
+    loads = workloads(experiment).items()
+    slow = [(each * searches, each, name) for name, (searches, each) in loads if each * searches > _SLOW_S]
     for total, each, name in sorted(slow, reverse=True)[:3]:
         found.append(
-            f"{name} is slow: a rough estimate is {_duration(each)} a move and {_duration(total)} in all, on one "
+            f"{name} is slow: a rough estimate is {duration(each)} a move and {duration(total)} in all, on one "
             "core; Ctrl-C stops the run at any time"
         )
     return found
 
 
-def _duration(seconds: float) -> str:
+def workloads(experiment: Experiment) -> dict[str, tuple[int, float]]:
+    """Roughly, by entrant: the number of its searches, and the seconds of each."""
+    games = experiment.plan.games_by_entrant if experiment.plan else [0] * len(experiment.entrants)
+    return {
+        entrant.name: (experiment.position_count + own * MOVES_A_GAME, entrant.seconds_a_move())
+        for entrant, own in zip(experiment.entrants, games, strict=True)
+    }
+
+
+def duration(seconds: float) -> str:
     for unit, size in (("years", 365 * 86_400), ("days", 86_400), ("hours", 3_600), ("minutes", 60)):
         if seconds >= 2 * size:
             count = seconds / size

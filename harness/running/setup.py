@@ -20,6 +20,7 @@ from harness.store import layout, machine, mending
 from harness.store.audit import Audit
 from harness.store.folder import claim_folder, default_folder
 from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, stages_of, write_manifest
+from harness.store.owner import owning
 
 
 @contextlib.contextmanager
@@ -44,7 +45,8 @@ def open_run(
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
                 manifest, audit = _prepare(experiment, folder, wanted, growth, repair)
-                yield Runner(experiment, folder, manifest, audit, executor, quiet)
+                with owning(folder):
+                    yield Runner(experiment, folder, manifest, audit, executor, quiet)
         except OSError as error:
             raise RunError(f"cannot write the run's files: {_cause(error)}") from None
 

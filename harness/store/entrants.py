@@ -1,10 +1,12 @@
 """`entrants.csv`, which follows from the manifest."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from engine import Options
 from engine.options import OPTIONS
 from harness.players.kinds import KINDS
 from harness.store import layout
@@ -40,3 +42,9 @@ def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], No
         if not new.startswith(old):
             set_aside(layout.ENTRANTS, old)
         write_whole(path, [new])
+
+
+def options_of(entrant: Mapping[str, Any]) -> Options:
+    """Of a built-in entrant in a manifest. A plug-in stays a name, since its file may be gone."""
+    named = {key: entrant[key] for key in ("plugin", "params")}
+    return replace(Options.parse({key: entrant[key] for key in OPTIONS if key not in named}), **named)

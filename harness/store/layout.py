@@ -12,6 +12,10 @@ FORMAT, EXTENDED_FORMAT = 1, 2
 """An extended run differs only in its manifest, but a version that knows no stages must not resume it."""
 
 MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", "report"
+OWNER = "run.owner"
+"""It is there while a process writes the run."""
+EXHIBITS = ".exhibits"
+"""In a report's folder: the files that were written with the page, one a line."""
 MOVES, GAMES, PGN, POSITIONS = "moves.csv", "games.csv", "games.pgn", "positions.csv"
 JUDGEMENTS = "judgements.csv"
 """Only a run with a judge has it."""

@@ -42,8 +42,11 @@ class Tail(Generic[Record]):
                 if restarted:
                     self._offset, self._mark = file.seek(0), b""
                 data = file.read(CHUNK_BYTES)
+        except FileNotFoundError:
+            restarted, self._offset, self._mark = self._offset > 0, 0, b""
+            return Growth([], restarted)
         except OSError:
-            return Growth([])  # Not there yet, or being replaced.
+            return Growth([])  # It is being replaced.
         whole = data[: data.rfind(b"\n") + 1]
         lines = whole.split(b"\n")[:-1]
         if self._offset == 0:

@@ -6,6 +6,13 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import chess
+    from flask import Flask
+
+    from engine import Options
 
 
 def play(port: int, open_browser: bool, plugin: str | None = None) -> None:
@@ -26,10 +33,31 @@ def play(port: int, open_browser: bool, plugin: str | None = None) -> None:
 def watch(folder: Path, port: int, open_browser: bool) -> None:
     """Serve the live page of a run's folder until Ctrl-C."""
     from harness.web.live_app import Broadcast, live_app
+
+    _serve(live_app(Broadcast(folder)), "Watch at", port, open_browser)
+
+
+def lab(results: Path, port: int, open_browser: bool) -> None:
+    """Serve the lab until Ctrl-C, which also stops its run."""
+    from harness.web.lab_app import lab_app
+    from harness.web.lab_runs import Lab
+
+    with contextlib.closing(Lab(results)) as runs:
+        _serve(lab_app(runs), "The lab is at", port, open_browser)
+
+
+def explore(board: "chess.Board", searches: "list[Options]", under: str, port: int, open_browser: bool) -> None:
+    """Serve the explorer, opened on one search or two, until Ctrl-C."""
+    from harness.web.explorer_app import explorer_app
+
+    _serve(explorer_app(board, searches, under), "Explore at", port, open_browser)
+
+
+def _serve(app: "Flask", words: str, port: int, open_browser: bool) -> None:
     from harness.web.server import serving
 
-    with serving(live_app(Broadcast(folder)), port, open_browser) as url:
-        print(f"Watch at {url} (Ctrl-C ends it)", flush=True)
+    with serving(app, port, open_browser) as url:
+        print(f"{words} {url} (Ctrl-C ends it)", flush=True)
         while True:
             time.sleep(3600)
 

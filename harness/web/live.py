@@ -5,36 +5,57 @@
 
 import contextlib
 import time
+import uuid
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from engine import Options
+from harness.errors import InputError
 from harness.store import layout
-from harness.store.manifest import read_manifest
+from harness.store.entrants import options_of
+from harness.store.manifest import Manifest, read_manifest
+from harness.store.owner import is_running
 from harness.store.records import GameRecord, PositionRecord
 from harness.store.source import Source
 from harness.store.tail import Tail, recent_moves
 from harness.web.records import Record, entrant_limits, game_record
+from harness.web.report_files import INDEX
 
 _OUTCOMES = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
+_NO_RUN: Manifest = {"config": {"entrants": [], "positions": None}, "planned_games": 0, "planned_positions": 0}
 
 
 class LiveRun:
-    """Only reads. It does not even try the run's lock, which could turn a starting run away."""
+    """Only reads. It follows the folder: a run that is extended, deleted, or replaced by another."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._manifest = folder, read_manifest(folder)
-        self._config = self._manifest["config"]
-        self.name: str = self._config["name"]
-        self._limits = entrant_limits(self._manifest)
-        self._games = Tail(folder / layout.GAMES, GameRecord)
-        self._positions = Tail(folder / layout.POSITIONS, PositionRecord)
+    def __init__(self, folder: Path, *, may_be_absent: bool = False) -> None:
+        self.folder, self._stamp = folder, -1.0
         self._sample: int | None
+        self._begin(self._read_manifest() if may_be_absent else read_manifest(folder))
+
+    def _read_manifest(self) -> Manifest:
+        self._stamp = modified_at(self.folder / layout.MANIFEST)
+        try:
+            return read_manifest(self.folder)
+        except InputError:
+            self._stamp = -1.0
+            return _NO_RUN
+
+    def _begin(self, manifest: Manifest) -> None:
+        self._manifest, self._config = manifest, manifest["config"]
+        self.name: str = self._config.get("name", self.folder.name)
+        self._limits = entrant_limits(manifest)
+        self.searches = {own["entrant"]: found for own in self._config["entrants"] if (found := _traceable(own))}
+        self._games = Tail(self.folder / layout.GAMES, GameRecord)
+        self._positions = Tail(self.folder / layout.POSITIONS, PositionRecord)
         self._forget_games()
         self._forget_positions()
 
     def state(self, known_game: int | None) -> dict[str, Any]:
         """Catch up with the files. The newest game is included unless it is `known_game`."""
+        running = is_running(self.folder)  # First, so that a run that ends just now is not seen as stopped short.
         behind = self._catch_up()
         planned_games = self._manifest["planned_games"]
         decided = bool(self._sprt and self._sprt.decided)
@@ -42,7 +63,12 @@ class LiveRun:
         planned_searches = self._planned_positions(games_over) * len(self._limits)
         modified = max(self._games.modified, self._positions.modified)
         return {
-            "complete": games_over and self._searches >= planned_searches,
+            "name": self.name,
+            "created": self._manifest.get("created"),
+            "epoch": self._epoch,
+            "running": running,
+            "complete": self._manifest is not _NO_RUN and games_over and self._searches >= planned_searches,
+            "report": self._report(modified),
             "behind": behind,
             "foreign": self._games.foreign or self._positions.foreign,
             "quiet_s": max(time.time() - modified, 0) if modified else 0,
@@ -55,6 +81,7 @@ class LiveRun:
                     "family": entrant.get("family", name),
                     "depth": entrant.get("depth"),
                     "limit": self._limits[name],
+                    "trace": _how_to_trace(entrant) if name in self.searches else None,
                     "matches": dict(self._match_sums[name]),
                     "positions": dict(self._position_sums[name]),
                 }
@@ -63,15 +90,27 @@ class LiveRun:
             "game": None if behind else self._newest_game(known_game),
         }
 
+    def _report(self, data_modified: float) -> dict[str, Any] | None:
+        index = self.folder / layout.REPORT / INDEX
+        if not (written := modified_at(index)):
+            return None
+        downloads = [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()]
+        return {"path": str(index.absolute()), "current": written >= data_modified, "downloads": downloads}
+
     def _planned_positions(self, games_over: bool) -> int:
         """The games may hold fewer different positions than the sample asks for."""
         planned: int = self._manifest["planned_positions"]
         if games_over and self._sample is None and (self._config["positions"] or {}).get("from"):
             with contextlib.suppress(OSError, ValueError):
-                self._sample = Source(self._folder / layout.MOVES).count_positions(planned)
+                self._sample = Source(self.folder / layout.MOVES).count_positions(planned)
         return planned if self._sample is None else self._sample
 
     def _catch_up(self) -> bool:
+        if (
+            modified_at(self.folder / layout.MANIFEST) != self._stamp
+            and (now := self._read_manifest()) != self._manifest
+        ):
+            self._begin(now)
         games, positions = self._games.read(), self._positions.read()
         if games.restarted:
             self._forget_games()
@@ -87,7 +126,8 @@ class LiveRun:
         return games.more or positions.more
 
     def _forget_games(self) -> None:
-        self._played = 0
+        self._played, self._epoch = 0, uuid.uuid4().hex
+        """The epoch tells a page that the games that it has seen are another run's."""
         self._sample = None
         self._newest: GameRecord | None = None
         self._match_sums = {name: Counter[str]() for name in self._limits}
@@ -130,9 +170,30 @@ class LiveRun:
         if game is None or game.game_id == known_game:
             return None
         try:
-            return game_record(game, recent_moves(self._folder / layout.MOVES, game.game_id, game.plies))
+            return game_record(game, recent_moves(self.folder / layout.MOVES, game.game_id, game.plies))
         except (OSError, ValueError):
             return None
+
+
+def modified_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0
+
+
+def _traceable(entrant: dict[str, Any]) -> Options | None:
+    """The page gives a timed search its recorded nodes as a budget. A plug-in's code is never run from a folder."""
+    if entrant["kind"] != "builtin" or entrant["plugin"] or entrant["algorithm"] in ("mcts", "random"):
+        return None
+    return replace(options_of(entrant), time_ms=None, backend="compiled")
+
+
+def _how_to_trace(entrant: dict[str, Any]) -> dict[str, bool]:
+    return {
+        "timed": bool(entrant["time_ms"] or entrant.get("tc")),
+        "learns": entrant["keep"] == "game" or entrant["recall"],
+    }
 
 
 def _add_cost(sums: Counter[str], nodes: int | None, time_ns: int | None, moves: int) -> None:

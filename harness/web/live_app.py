@@ -1,13 +1,16 @@
 """The live page's routes, and its last word when the run ends."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from flask import Flask, render_template, request
+from flask import Blueprint, Flask, Response, render_template, request
 
+from harness.web.explorer import add_explorer
 from harness.web.live import LiveRun
+from harness.web.report_files import report_file
 from harness.web.server import guarded_app
 
 _PERIOD_S = 0.8
@@ -19,8 +22,9 @@ _BROWSER_START_S = 5.0
 class Broadcast:
     """One `LiveRun` for any number of pages."""
 
-    def __init__(self, folder: Path, *, in_run: bool = False) -> None:
-        self.run, self._in_run = LiveRun(folder), in_run
+    def __init__(self, folder: Path, *, in_run: bool = False, more: Callable[[], dict[str, Any]] | None = None) -> None:
+        """`more` is the lab's part of the state. Its run may not have begun yet."""
+        self.run, self._in_run, self._more = LiveRun(folder, may_be_absent=bool(more)), in_run, more or dict
         self._changed = threading.Condition()
         self._ending: str | None = None
         self._pages: dict[str, float] = {}
@@ -34,12 +38,18 @@ class Broadcast:
             self._visited = True
             if wait and not self._ending:
                 self._changed.wait_for(lambda: self._ending, _PERIOD_S)
-            state = self.run.state(known_game)
+            more = self._more()
+            state = self.run.state(known_game) | more
             ending = None if state["behind"] else self._ending
             if ending:
                 self._pages.pop(page, None)
                 self._changed.notify_all()
             return state | {"ending": ending, "in_run": self._in_run}
+
+    def glance(self) -> dict[str, Any]:
+        with self._changed:
+            more = self._more()
+            return self.run.state(None) | more
 
     def end(self, ending: str, expect_page: bool) -> None:
         """Return once every open page has the last state. A short run may end before its browser is up."""
@@ -55,15 +65,24 @@ class Broadcast:
 
 
 def live_app(broadcast: Broadcast) -> Flask:
-    app = guarded_app()
+    app, routes = guarded_app(), Blueprint("run", __name__)
+    add_live(routes, lambda: broadcast)
+    app.register_blueprint(routes)
+    return app
 
-    @app.get("/")
+
+def add_live(routes: Blueprint, broadcast: Callable[[], Broadcast], *, in_lab: bool = False) -> None:
+    @routes.get("/")
     def page() -> str:
-        return render_template("live.html", name=broadcast.run.name)
+        return render_template("live.html", name=broadcast().run.name, in_lab=in_lab)
 
-    @app.get("/api/state")
+    @routes.get("/api/state")
     def state() -> dict[str, Any]:
         query = request.args
-        return broadcast.state(query.get("page", "")[:40], query.get("game", type=int), "wait" in query)
+        return broadcast().state(query.get("page", "")[:40], query.get("game", type=int), "wait" in query)
 
-    return app
+    @routes.get("/report/<name>")
+    def report(name: str) -> Response:
+        return report_file(broadcast().run.folder, name)
+
+    add_explorer(routes, lambda: broadcast().run.searches)

@@ -5,11 +5,12 @@ import threading
 from concurrent.futures import Future, wait
 from typing import Any
 
-from flask import Flask, Response, abort, jsonify, render_template, request
-from pydantic import StrictInt, ValidationError
+from flask import Blueprint, Flask, abort, render_template, request
+from pydantic import StrictInt
 
 from engine import Options
 from harness.web import referee, searches
+from harness.web.explorer import add_explorer
 from harness.web.server import guarded_app
 
 _SEARCHES_AT_ONCE = 4
@@ -32,14 +33,6 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
 
     loaded = loading("alphabeta")
     slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
-
-    @app.errorhandler(ValueError)
-    def refuse(error: ValueError) -> tuple[Response, int]:
-        cause = str(error)
-        if isinstance(error, ValidationError):
-            first = error.errors()[0]
-            cause = f"{'.'.join(map(str, first['loc'])) or 'request'}: {first['msg']}"
-        return jsonify(error=cause), 400
 
     @app.get("/")
     def page() -> str:
@@ -99,4 +92,7 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
         leaving.set()
         return {"quit": True}
 
+    explorer = Blueprint("explorer", __name__)
+    add_explorer(explorer, lambda: searches.traceable(algorithms))
+    app.register_blueprint(explorer)
     return app

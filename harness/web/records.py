@@ -8,6 +8,7 @@ import chess
 from engine.constants import MAX_STATIC
 from engine.result import mate_in
 from harness.languages import later, tr
+from harness.store.entrants import options_of
 from harness.store.records import GameRecord, MoveRecord
 
 Record = dict[str, Any]
@@ -55,10 +56,12 @@ def shown_score(score: int | None, mover: chess.Color) -> int | str | None:
 
 
 def entrant_limits(manifest: Mapping[str, Any]) -> dict[str, str]:
-    """Each entrant's limit, in words."""
+    """Each entrant's limit in words, after its algorithm if its name does not say that."""
     forms = {"depth": later("depth {n}"), "nodes": later("{n:,} nodes"), "time_ms": later("{n:,} ms")}
     forms["tc"] = later("clock {n}")
-    return {
-        entrant["entrant"]: ", ".join(tr(form, n=entrant[key]) for key, form in forms.items() if entrant.get(key))
-        for entrant in manifest["config"]["entrants"]
-    }
+    found = {}
+    for entrant in manifest["config"]["entrants"]:
+        limits = [tr(form, n=entrant[key]) for key, form in forms.items() if entrant.get(key)]
+        algorithm = options_of(entrant).family if entrant["kind"] == "builtin" else ""
+        found[entrant["entrant"]] = ", ".join([algorithm] * (algorithm not in ("", entrant["family"])) + limits)
+    return found

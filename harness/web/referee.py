@@ -7,10 +7,10 @@ import chess
 import chess.pgn
 from pydantic import BaseModel, Field
 
-from harness.books.fen import checked_board
 from harness.matches.referee import Ending, ending
 from harness.players.termination import Termination
 from harness.store.pgn import RESULTS
+from harness.traces.settings import read_board
 from harness.web.records import push_edits
 
 MAX_PLIES = 2000
@@ -20,14 +20,14 @@ _Text = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 class Line(BaseModel):
     """A position and how it came about."""
 
-    fen: Annotated[str, Field(max_length=200)] = chess.STARTING_FEN
+    fen: Annotated[str, Field(max_length=500)] = chess.STARTING_FEN
     moves: Annotated[list[Annotated[str, Field(max_length=5)]], Field(max_length=MAX_PLIES)] = []
     flagged: bool = False
     """The side to move has run out of time."""
 
     def board(self) -> chess.Board:
         """Raises `ValueError`."""
-        board = checked_board(" ".join(self.fen.split()))
+        board = read_board(self.fen)
         for move in self.moves:
             if not board.push_uci(move):
                 raise ValueError("the null move is not legal chess")

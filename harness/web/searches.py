@@ -1,7 +1,7 @@
 """The searches that the play page may ask for, each capped in depth and time."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
@@ -58,6 +58,11 @@ ALGORITHMS = dict(_declared()) | {
 MAX_COMPARISON_DEPTH = 8
 
 
+def traceable(algorithms: Mapping[str, Algorithm]) -> dict[str, Options]:
+    """For the explorer, by their labels."""
+    return {own.label: Options.parse(own.options) for own in algorithms.values() if not own.by_nodes}
+
+
 def with_plugin(file: str) -> dict[str, Algorithm]:
     """Three of the searches, each with the plug-in. Raises `InputError`."""
     try:
@@ -101,8 +106,9 @@ def search(
     searcher, turn = algorithm.searcher(depth), board.turn
     deadline = monotonic() + (COMPARISON_LIMIT_S if comparing else MOVE_LIMIT_S)
     future = in_background(lambda: searcher.search(board))
+    stopped = False
     while not wait([future], _POLL_S).done:
-        if cancelled() or monotonic() > deadline:
+        if stopped := stopped or cancelled() or monotonic() > deadline:
             searcher.stop()
     result = future.result()
     return {
@@ -112,5 +118,5 @@ def search(
         "score": shown_score(result.score, turn),
         "nodes": result.nodes,
         "time_ns": result.time_ns,
-        "capped": result.depth < depth and not algorithm.by_nodes,
+        "capped": stopped and (result.nodes < 10**depth if algorithm.by_nodes else result.depth < depth),
     }

@@ -1,4 +1,4 @@
-"""What both served pages share: a guarded Flask app, and Waitress on loopback."""
+"""What the served pages share: a guarded Flask app, and Waitress on loopback."""
 
 import contextlib
 import logging
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request
+from pydantic import ValidationError
 from waitress import wasyncore
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
@@ -37,17 +38,30 @@ def guarded_app() -> Flask:
     def refuse_other_sites() -> None:
         # The trusted hosts stop DNS rebinding. This stops a page from elsewhere that knows the port.
         foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin") and request.path != "/"
-        if foreign or request.origin not in (None, f"http://{request.host}"):
+        # A report's page has an origin of its own, so its links to its files count as another site's.
+        download = request.headers.get("Sec-Fetch-Mode") == "navigate" and str(request.endpoint).endswith(".report")
+        if (foreign and not download) or request.origin not in (None, f"http://{request.host}"):
             abort(403, "Only this app's own pages may call it.")
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[Response, int]:
         return jsonify(error=error.description), error.code or 500
+
+    @app.errorhandler(ValueError)
+    def refuse(error: ValueError) -> tuple[Response, int]:
+        cause = str(error)
+        if isinstance(error, ValidationError):
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "request" * (first["type"] != "value_error")
+            cause = first["msg"].removeprefix("Value error, ")
+            cause = f"{place}: {cause}" if place else cause
+        return jsonify(error=cause), 400
 
     @app.get("/static/<name>")
     def static_file(name: str) -> Response:

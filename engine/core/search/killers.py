@@ -11,6 +11,7 @@ A killer is a (from, to, promotion) that caused a cut-off. The schemes differ in
 
 from engine.core.board.position import fixed_view, is_quiet
 from engine.core.jit import inlined, technique
+from engine.core.search.trace import trace_killer
 from engine.core.state import KillerStore, Node, State
 from engine.options import code_of
 
@@ -47,6 +48,7 @@ def fetch_killers(state: State, node: Node, ply: int) -> None:
     node.picker.killer_count = store.count
     for at in range(store.count):
         node.picker.killers[at] = fixed_view(node.position, store.moves[at])
+        trace_killer(state, ply, node.picker.killers[at], store.weights[at])
 
 
 @inlined

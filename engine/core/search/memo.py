@@ -18,6 +18,7 @@ from engine.core.search.horizon import horizon_score
 from engine.core.search.limits import must_stop
 from engine.core.search.recall import note_reply
 from engine.core.search.table import rebase
+from engine.core.search.trace import trace_score, trace_window
 from engine.core.search.tree import node_at, play, score_without_moves
 from engine.core.state import MEMO_FULL, Node, State, Table
 from engine.options import code_of
@@ -62,6 +63,7 @@ def _add(memo: Table, key: Bitboard, score: int, age: int) -> None:
 def memo_minimax(state: State, ply: int, depth: int) -> int:
     """Minimax below the root, with every node looked up first and stored after, leaves too."""
     node, child, memo = node_at(state, ply), node_at(state, ply + 1), state.table
+    trace_window(state, ply, depth, signed(-INFINITY), signed(INFINITY))
     key = _key(node, depth)
     entry = _slot_for(memo, key)
     state.counters.table_probes += 1
@@ -82,6 +84,7 @@ def memo_minimax(state: State, ply: int, depth: int) -> int:
             score = -memo_minimax(state, ply + 1, depth - 1)
             if state.status:
                 break
+            trace_score(state, ply + 1, -score)
             if score > best:
                 best, best_move = score, child.last_move
         if node.count == 0:

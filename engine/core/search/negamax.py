@@ -20,6 +20,7 @@ from engine.core.search.quick_leaf import has_quick_leaves, is_quick_leaf, play_
 from engine.core.search.recall import note_reply
 from engine.core.search.reverse_futility import is_far_above_beta
 from engine.core.search.table import probe_table, store_table
+from engine.core.search.trace import trace_score, trace_window
 from engine.core.search.tree import UNKNOWN, leaf_score, node_at, play, score_without_moves, static_score
 from engine.core.search.tree_draws import is_drawn
 from engine.core.search.variation import extend_line
@@ -34,6 +35,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     Once `state.status` is set, the value means nothing.
     """
     node, child = node_at(state, ply), node_at(state, ply + 1)
+    trace_window(state, ply, depth, alpha, beta)
 
     # Step 1. A draw ends the line. So does the horizon, unless a check pushes it back.
     if is_drawn(state, node):
@@ -54,6 +56,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     if reduction and not must_stop(state):
         play_null_move(state, node, child)
         score = -negamax(state, ply + 1, depth - reduction - 1, -beta, -beta + 1)
+        trace_score(state, ply + 1, -score)
         if state.status:
             return 0
         if score >= beta:
@@ -82,12 +85,13 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
             return 0
         searched += 1
         if quick and is_quick_leaf(node, move):
-            score = play_quick_leaf(state, node, move, child)
+            score = play_quick_leaf(state, node, move, child, alpha, beta)
         else:
             play(state, node, move, child)
             score = search_child(state, ply + 1, depth - 1, alpha, beta, searched, verdict)
             if state.status:
                 return 0
+        trace_score(state, ply + 1, -score)
 
         # Step 6. Keep the best, and stop at one that the opponent would never allow.
         if score > best:
@@ -121,6 +125,7 @@ def search_child(state: State, ply: int, depth: int, alpha: int, beta: int, numb
     """
     depth -= min(verdict, 0)
     if is_leaf(state, depth):
+        trace_window(state, ply, depth, -beta, -alpha)
         score = -leaf_score(state, node_at(state, ply), ply)
     else:
         reduction = late_move_reduction(state, ply - 1, depth + 1, alpha, beta, number)

@@ -10,6 +10,7 @@ from engine.core.board.attacks import KING, PAWN
 from engine.core.board.position import NULL_MOVE, pass_turn
 from engine.core.intrinsics import popcount
 from engine.core.jit import inlined, technique
+from engine.core.search.trace import trace_move
 from engine.core.search.tree import UNKNOWN, static_score
 from engine.core.search.window import may_prune
 from engine.core.state import Node, State
@@ -43,6 +44,7 @@ def play_null_move(state: State, node: Node, child: Node) -> None:
     node.picker.stage = 0  # The child may ask its parent to list the rest of its moves, and there are none yet.
     state.counters.nodes += 1
     state.counters.null_tries += 1
+    trace_move(state, node, child.last_move)
 
 
 @technique(otherwise=False)

@@ -1,13 +1,16 @@
 """Where the search asks a plug-in about moves. Without one, each place costs a test of one address."""
 
-from engine.constants import INFINITY
+from engine.constants import INFINITY, Skip
 from engine.core.hooks import PRUNED, call_hook
 from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined, technique
 from engine.core.search.pruning import strike_out
 from engine.core.search.sorting import rank_moves
+from engine.core.search.trace import trace_skip
 from engine.core.search.tree import static_score
 from engine.core.state import Node, State
+
+_BY_PLUGIN = int(Skip.PLUGIN)
 
 
 @inlined
@@ -75,6 +78,7 @@ def tell_of_cutoff(state: State, node: Node, move: int, alpha: int, searched: in
 @compiled
 def _weigh(state: State, node: Node, move: int, alpha: int, searched: int) -> int:
     plies = _ask(state.hooks.weigh, state, node, move, alpha, searched)
+    trace_skip(state, node, move, signed(_BY_PLUGIN), plies == PRUNED)
     if plies == PRUNED:
         strike_out(node, move)
         return plies

@@ -12,6 +12,7 @@ from engine.core.jit import inlined, technique
 from engine.core.search.futility import are_quiets_futile, is_capture_futile
 from engine.core.search.late_moves import are_quiets_too_late
 from engine.core.search.see_pruning import gives_too_much_away
+from engine.core.search.trace import trace_drop
 from engine.core.state import Node, State
 
 
@@ -21,6 +22,7 @@ def weigh_quiet_moves(state: State, node: Node, depth: int, alpha: int, best: in
     if not (node.picker.quiets_dropped or node.position.checkers or best < -MAX_STATIC):
         late = are_quiets_too_late(state, node, depth, searched)
         node.picker.quiets_dropped = late or are_quiets_futile(state, node, depth, alpha)
+        trace_drop(state, node, late)
 
 
 @inlined

@@ -8,9 +8,10 @@ from engine.core.board.attacks import KING
 from engine.core.board.checks import gives_check
 from engine.core.board.position import is_quiet, origin_of, piece_of, target_of
 from engine.core.evaluate import blended
-from engine.core.intrinsics import unsigned, without_lowest
+from engine.core.intrinsics import signed, unsigned, without_lowest
 from engine.core.jit import inlined, technique
 from engine.core.search.horizon import is_leaf
+from engine.core.search.trace import trace_move, trace_window
 from engine.core.state import Node, State
 
 
@@ -36,11 +37,13 @@ def is_quick_leaf(node: Node, move: int) -> bool:
 
 
 @inlined
-def play_quick_leaf(state: State, node: Node, move: int, child: Node) -> int:
+def play_quick_leaf(state: State, node: Node, move: int, child: Node, alpha: int, beta: int) -> int:
     """In place of `play` and `leaf_score`. The score is the mover's."""
     child.last_move, child.line_length = move, 0
     state.counters.nodes += 1
     state.counters.leaves += 1
+    trace_move(state, node, move)
+    trace_window(state, node.ply + 1, signed(0), -beta, -alpha)
     squares = state.weights.squares[unsigned(piece_of(move))]
     packed = node.position.score + squares[unsigned(target_of(move))] - squares[unsigned(origin_of(move))]
     return max(-MAX_STATIC, min(MAX_STATIC, blended(state.weights, packed, node.position.phase)))

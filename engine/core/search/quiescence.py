@@ -9,6 +9,7 @@ from engine.core.search.base_order import put_in_base_order
 from engine.core.search.captures import sort_by_mvv_lva
 from engine.core.search.limits import must_stop
 from engine.core.search.pruning import skips_capture
+from engine.core.search.trace import trace_quiescence, trace_score
 from engine.core.search.tree import leaf_score, node_at, play, score_without_moves
 from engine.core.search.tree_draws import is_drawn
 from engine.core.search.window import tie_margin
@@ -41,6 +42,7 @@ def _is_last_ply(state: State, ply: int) -> bool:
 def quiesce(state: State, ply: int, alpha: int, beta: int) -> int:
     """Captures by MVV-LVA, then the other promotions. Unless it must evade, the mover may stand pat."""
     node = node_at(state, ply)
+    trace_quiescence(state, ply, alpha, beta)
     if _is_stalemated(state, node):
         return 0
     evading = _must_evade(state, node) and not _is_last_ply(state, ply)
@@ -64,7 +66,9 @@ def quiesce(state: State, ply: int, alpha: int, beta: int) -> int:
             return best
         play(state, node, move, child)
         state.counters.qnodes += 1
-        best = max(best, 0 if is_drawn(state, child) else -quiesce(state, ply + 1, -beta, -alpha))
+        score = 0 if is_drawn(state, child) else -quiesce(state, ply + 1, -beta, -alpha)
+        trace_score(state, ply + 1, -score)
+        best = max(best, score)
         if best >= beta or state.status:
             break
     return best

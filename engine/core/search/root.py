@@ -14,6 +14,7 @@ from engine.core.search.plugin import note_window, tell_of_cutoff
 from engine.core.search.recall import clear_seen_replies, prefer_seen_replies
 from engine.core.search.root_sort import sort_root
 from engine.core.search.table import has_table
+from engine.core.search.trace import trace_score, trace_window
 from engine.core.search.tree import play
 from engine.core.search.variation import extend_line
 from engine.core.search.window import raised_alpha
@@ -48,6 +49,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
     """
     root, child = state.stack[0], state.stack[1]
     note_window(state, root, depth, alpha, beta)
+    trace_window(state, signed(0), depth, alpha, beta)
     _order_root(state)
     original_alpha, best = alpha, signed(-INFINITY)
     for index in range(root.count):
@@ -64,6 +66,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
             score = search_child(state, signed(1), depth - 1, alpha, beta, index + 1, signed(0))
         if state.status:
             break
+        trace_score(state, signed(1), -score)
         if score > best:
             best = score
             if best > original_alpha:
@@ -75,4 +78,5 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
                 tell_of_cutoff(state, root, move, alpha, index + 1)
                 break
             alpha = raised_alpha(state.options, alpha, best)
+    trace_score(state, signed(0), best)
     return best

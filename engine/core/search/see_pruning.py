@@ -1,13 +1,17 @@
 """Pruning by static exchange: near the horizon, a move that gives material away is not worth a search."""
 
+from engine.constants import Skip
 from engine.core.board.checks import gives_check
 from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_quiet
+from engine.core.intrinsics import signed
 from engine.core.jit import inlined
+from engine.core.search.trace import trace_skip
 from engine.core.state import Node, State
 
 _MOST_DEPTH = 7
 _QUIET_MARGIN_A_PLY, _CAPTURE_MARGIN_A_PLY = 50, 90
+_LOSES = int(Skip.SEE_PRUNING)
 
 
 @inlined
@@ -17,5 +21,6 @@ def gives_too_much_away(state: State, node: Node, move: int, depth: int) -> bool
         return False
     margin = depth * (_QUIET_MARGIN_A_PLY if is_quiet(node.position, move) else _CAPTURE_MARGIN_A_PLY)
     loses = loses_more_than(node.position, move, margin) and not (depth and gives_check(node.position, move))
+    trace_skip(state, node, move, signed(_LOSES), loses)
     state.counters.see_prunes += loses
     return loses

@@ -7,6 +7,7 @@ from engine.core.evaluate import evaluate
 from engine.core.hooks import call_hook
 from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined
+from engine.core.search.trace import trace_move
 from engine.core.state import Node, State
 
 UNKNOWN = INFINITY + 1
@@ -24,6 +25,7 @@ def play(state: State, node: Node, move: int, child: Node) -> None:
     make_move(state.weights, node.position, move, child.position)
     child.last_move, child.cached_score, child.line_length = move, UNKNOWN, 0
     state.counters.nodes += 1
+    trace_move(state, node, move)
 
 
 @compiled

@@ -1,15 +1,15 @@
 """What each technique of a preset is worth, from games against entrants that depart from the preset."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine import Options
 from engine.options import LIMITS, OPTIONS
-from harness.report.analysis.design import Described, limits
+from harness.report.analysis.design import limits
 from harness.report.analysis.strength import interval_of
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
+from harness.store.entrants import options_of
 
 
 class Departure(NamedTuple):
@@ -33,7 +33,7 @@ class Worth(NamedTuple):
 
 def worths(study: Study) -> list[Worth]:
     """For each limit at which a preset played unchanged: its variants that games connect to it, greatest first."""
-    options = {e["entrant"]: _options(e) for e in study.entrants if e.get("preset", "off") != "off"}
+    options = {e["entrant"]: options_of(e) for e in study.entrants if e.get("preset", "off") != "off"}
     departures = {name: _departures(own) for name, own in options.items()}
     bases: dict[tuple[object, ...], str] = {}
     for name, own in options.items():
@@ -59,12 +59,6 @@ def cost_ratio(study: Study, worth: Worth, measure: str) -> float:
     preset, other = (study.fairest.column(name, measure).mean() for name in (worth.base, worth.entrant))
     having, lacking = (other, preset) if worth.added else (preset, other)
     return float(having / lacking) if lacking else math.nan
-
-
-def _options(entrant: Described) -> Options:
-    """A plug-in stays a name, since its file may be gone."""
-    named = {key: entrant[key] for key in ("plugin", "params")}
-    return replace(Options.parse({key: entrant[key] for key in OPTIONS if key not in named}), **named)
 
 
 def _other_size(base: Options, own: Options) -> list[Departure]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-LISTING = ".exhibits"
-"""Names the files that were written with the page, one a line."""
+from harness.store import layout
+
+LISTING = layout.EXHIBITS
 
 
 class Unlisted(NamedTuple):

@@ -48,12 +48,11 @@ class PlyChart {
   /** `key` names the field of a ply to plot, and `describe` words a ply's value. */
   constructor({ title, key, axis, describe, seek }) {
     Object.assign(this, { key, axis, describe, game: null, cursor: 0 });
-    const follow = (event) => {
-      if (event.buttons === 1 && this.scale) {
-        seek(Math.round(this.scale.valueAt(event.clientX - this.canvas.getBoundingClientRect().left)));
-      }
-    };
-    this.canvas = svg("svg", { class: "plot", role: "img", "aria-label": title, pointerdown: follow, pointermove: follow });
+    const click = ({ clientX }) =>
+      this.scale && seek(Math.round(this.scale.valueAt(clientX - this.canvas.getBoundingClientRect().left)));
+    // A finger may have come to scroll, so only its tap counts.
+    const follow = (event) => event.buttons === 1 && event.pointerType !== "touch" && click(event);
+    this.canvas = svg("svg", { class: "plot", role: "img", "aria-label": title, click, pointerdown: follow, pointermove: follow });
     this.reading = el("p", { class: "reading soft clip" });
     const legend = el("span", { class: "key" }, COLORS.map((color) => el("span", { class: color }, COLOR_NAMES[color])));
     const header = el("header", {}, el("h2", {}, title), legend);

@@ -4,37 +4,41 @@
 class CostPanel {
   /** `onStart` hears when a comparison begins. */
   constructor(onStart) {
-    Object.assign(this, { onStart, subject: null, running: null, depth: null });
+    Object.assign(this, { onStart, running: null, depth: null });
     offerDepths(byId("compare-depth"), SETUP.comparisonDepth, 4);
     byId("compare").addEventListener("click", () => (this.running ? this.running.abort() : this.compare()));
   }
 
-  /** `line` leads to the position, and `ply` is the computer's move from it, if it has made one. */
+  /** `line` leads to the position, and `ply` is the computer's move from it, if it has made one. A comparison stays. */
   show(line, ply, searchable) {
-    const subject = JSON.stringify([line, ply]);
-    byId("compare").disabled = !searchable;
-    if (subject === this.subject) return;
-    Object.assign(this, { subject, line, ply });
-    this.running?.abort();
-    this.setRunning(null);
-    byId("comparison").replaceChildren();
+    Object.assign(this, { line, ply });
+    byId("compare").disabled = !searchable && !this.running;
     byId("searched").textContent = ply ? `Cost of ${ply.label}` : "Search cost";
+    const algorithm = ply && ALGORITHMS.get(ply.search.algorithm);
     const figures = {
       Nodes: countText(ply?.nodes),
       Time: timeText(ply?.ns),
-      Depth: ply?.depth === 0 ? "cut short" : countText(ply?.depth),
+      Depth: ply?.capped && !algorithm.byNodes ? `${ply.depth} of ${ply.search.depth}` : countText(ply?.depth),
       "White's score": scoreText(ply?.score ?? null),
     };
     byId("figures").replaceChildren(
       ...Object.entries(figures).map(([name, text]) => el("div", {}, el("dt", {}, name), el("dd", {}, text))),
     );
-    if (ply?.depth === 0) {
-      const cause = `The search reached its limit of ${SETUP.moveSeconds} s, and played the best move found by then.`;
-      byId("comparison").append(el("p", {}, cause));
-    }
+    byId("capped").textContent = `The search was stopped at ${SETUP.moveSeconds} s, and played the best move found by then.`;
+    byId("capped").hidden = !ply?.capped;
+    const search = ply ? { base: algorithm.label, words: `depth=${ply.search.depth}` } : { base: "Alpha-beta", words: "depth=3" };
+    Object.assign(byId("explore"), { href: explorerLink({ ...line, ...search }), hidden: !searchable || algorithm?.byNodes });
+    byId("explore").textContent = ply ? "Explore this search" : "Explore a search here";
     // Only a change of level moves the menu, so a depth chosen there holds from move to move.
-    if (ply?.depth && ply.depth !== this.depth) offerDepths(byId("compare-depth"), SETUP.comparisonDepth, ply.depth);
-    this.depth = ply?.depth ?? this.depth;
+    const depth = ply && !algorithm.byNodes ? ply.search.depth : this.depth;
+    if (depth !== this.depth) offerDepths(byId("compare-depth"), SETUP.comparisonDepth, depth);
+    this.depth = depth;
+  }
+
+  clear() {
+    this.running?.abort();
+    this.setRunning(null);
+    byId("comparison").replaceChildren();
   }
 
   setRunning(controller) {
@@ -48,14 +52,16 @@ class CostPanel {
     const controller = new AbortController();
     const depth = Number(byId("compare-depth").value);
     const rows = SETUP.algorithms.filter((algorithm) => algorithm.compared).map((algorithm) => ({ ...algorithm }));
+    const { line, ply } = this;
+    const where = ply ? `before ${ply.label}` : line.moves.length ? `after ply ${line.moves.length}` : "in the first position";
     this.setRunning(controller);
     try {
       await engineReady(controller.signal, (text) => byId("comparison").replaceChildren(el("p", {}, text)));
       // The cheapest first, so that there is something to read while minimax works.
       for (const row of [...rows].reverse()) {
         row.note = "searching…";
-        this.draw(rows, depth);
-        const request = { ...this.line, algorithm: row.name, depth, comparing: true };
+        this.draw(rows, depth, where);
+        const request = { ...line, algorithm: row.name, depth, comparing: true };
         row.found = await call("search", request, controller.signal);
       }
     } catch (error) {
@@ -63,11 +69,11 @@ class CostPanel {
     }
     if (this.running !== controller) return;
     for (const row of rows) row.note = "cancelled";
-    this.draw(rows, depth);
+    this.draw(rows, depth, where);
     this.setRunning(null);
   }
 
-  draw(rows, depth) {
+  draw(rows, depth, where) {
     const finished = rows.map((row) => row.found).filter((found) => found && !found.capped);
     const most = Math.max(...rows.map((row) => row.found?.nodes ?? 1));
     const minimax = rows[0].found;
@@ -89,7 +95,7 @@ class CostPanel {
     const head = el("tr", {}, ["Algorithm", "Nodes", "Share", "Time"].map((title) => el("th", { scope: "col" }, title)));
     const distinct = (text) => [...new Set(finished.map(text))].join(" or ");
     const reading = [
-      `Depth ${depth}, ${this.ply ? `before ${this.ply.label}` : "in this position"}.`,
+      `Depth ${depth}, ${where}.`,
       finished.length > 1 &&
         `Each${finished.length < rows.length ? " finished" : ""} search scores ` +
         `${distinct((found) => scoreText(found.score))} and plays ${distinct((found) => found.san)}.`,

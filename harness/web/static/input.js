@@ -2,6 +2,8 @@
 // Moving on a board by drag, click, touch or keyboard. The server says which moves are legal.
 
 const DRAG_PIXELS = 4;
+const TAP_PIXELS = 10;
+const CASTLING = { e1h1: "e1g1", e1a1: "e1c1", e8h8: "e8g8", e8a8: "e8c8" };
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 class BoardInput {
@@ -46,7 +48,9 @@ class BoardInput {
 
   /** Move the chosen piece to `target`, if it may go there. */
   attempt(target, dragged = false) {
-    const moves = this.legal.filter((move) => move.startsWith(`${this.chosen}${target}`));
+    const { pieces } = this.board.frame;
+    const castling = ["KR", "kr"].includes(pieces[this.chosen] + pieces[target]) && CASTLING[this.chosen + target];
+    const moves = this.legal.filter((move) => move.startsWith(castling || `${this.chosen}${target}`));
     if (moves.length > 1) this.askPromotion(moves);
     else if (moves.length) this.onMove(moves[0], dragged);
     return moves.length > 0;
@@ -56,6 +60,11 @@ class BoardInput {
     if (event.button !== 0 || !event.isPrimary || this.dialog) return;
     const name = this.board.squareAt(event.clientX, event.clientY);
     const again = name === this.chosen;
+    // A finger may have come to scroll. So it acts only when it lifts where it fell, and drags only the chosen piece.
+    if (event.pointerType === "touch" && !again) {
+      this.tap = { name, x: event.clientX, y: event.clientY };
+      return;
+    }
     if (this.attempt(name)) return;
     this.choose(name);
     if (!this.chosen) return;
@@ -75,6 +84,12 @@ class BoardInput {
   }
 
   release(event) {
+    const { tap } = this;
+    if (tap && event.isPrimary) {
+      this.tap = null;
+      const still = Math.hypot(event.clientX - tap.x, event.clientY - tap.y) < TAP_PIXELS;
+      if (still && !this.attempt(tap.name)) this.choose(tap.name);
+    }
     if (!this.drag || !event.isPrimary) return;
     const { again } = this.drag;
     const name = this.board.squareAt(event.clientX, event.clientY);
@@ -86,7 +101,7 @@ class BoardInput {
     const piece = this.drag?.square.firstChild;
     piece?.classList.remove("dragged");
     piece?.style.removeProperty("translate");
-    this.drag = null;
+    this.drag = this.tap = null;
     this.board.mark("over", []);
   }
 

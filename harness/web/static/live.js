@@ -1,10 +1,8 @@
 "use strict";
 // The live page: asks for the run's state again and again, and plays the newest game.
 
-const QUIET_S = 20;
 const RETRY_MS = 2000;
 const BETWEEN_GAMES_MS = 1500;
-const byId = (id) => document.getElementById(id);
 
 class LivePage {
   constructor() {
@@ -12,40 +10,48 @@ class LivePage {
     this.plot = new CostPlot(byId("plot"));
     this.screen = new MatchScreen(byId("match"), {
       onTouched: () => (byId("follow").checked = false),
+      onShown: () => this.offerExplorer(),
       onPlayed: async () => {
         await sleep(BETWEEN_GAMES_MS);
         this.resting = !this.screen.timer;
-        this.playNewest();
+        this.followRun();
       },
     });
     byId("source").addEventListener("change", () => this.showResults());
-    byId("follow").addEventListener("change", () => {
-      this.resting = true;
-      if (byId("follow").checked && this.shown && this.shown === this.newest) this.shown = null;
-      this.playNewest();
-    });
+    byId("follow").addEventListener("change", () => byId("follow").checked && this.playNewest());
+    byId("catch-up").addEventListener("click", () => this.playNewest());
+    for (const action of ["stop", "resume"]) {
+      byId(action)?.addEventListener("click", () => call(action, {}).then(() => (this.refusal = ""), (error) => (this.refusal = error.message)));
+    }
   }
 
+  /** It never gives up, as the run may be resumed behind the same address. */
   async listen() {
     const page = Math.random().toString(36).slice(2);
-    while (!this.state?.ending) {
+    for (let reached = false; ; ) {
       const query = new URLSearchParams({ page, game: this.newest?.id ?? "" });
-      if (this.state && !this.state.behind) query.set("wait", "1");
-      const state = await fetch(`/api/state?${query}`).then((reply) => (reply.ok ? reply.json() : null), () => null);
-      if (state) {
-        this.show(state);
-      } else {
-        this.showStatus("Disconnected", "", "The program behind this page has ended. This is the last state it sent.");
+      if (reached && !this.state.behind) query.set("wait", "1");
+      const state = await fetch(`api/state?${query}`).then((reply) => (reply.ok ? reply.json() : null), () => null);
+      reached = Boolean(state);
+      if (state) this.show(state);
+      else if (!this.state?.ending) this.showStatus("Disconnected", "", "The program behind this page has ended. This is the last state it sent.");
+      if (!state || state.ending) {
+        this.showReport(false);
         await sleep(RETRY_MS);
       }
     }
   }
 
   show(state) {
+    if (state.epoch !== this.state?.epoch) this.forgetGames();
     this.state = state;
     this.newest = state.game ?? this.newest;
+    const [word, tone, notice] = runStatus(state);
     const complete = state.ending === "finished" || (state.complete && !state.behind);
-    this.showStatus(...this.status(complete));
+    this.showStatus(word, tone, notice || (this.refusal ? capitalised(this.refusal) : ""));
+    document.querySelector("h1").textContent = state.name;
+    this.showReport(true);
+    if (state.lab) this.showActions(word);
     for (const id of ["games", "searches"]) {
       const { done, planned } = state[id];
       const sprt = id === "games" && state.sprt;
@@ -59,18 +65,29 @@ class LivePage {
     byId("source").hidden = !state.games.planned || !state.searches.done;
     if (!state.games.planned) byId("source").value = "positions";
     this.showResults();
-    this.playNewest();
+    // Once no more will come, there is no reason to finish showing an older game.
+    if (tone !== "active") this.resting = true;
+    this.followRun();
   }
 
-  status(complete) {
-    const { ending, foreign, behind, quiet_s: quiet, in_run: inRun } = this.state;
-    if (ending === "stopped") return ["Stopped", "", "The run stopped early. The same command resumes it."];
-    if (foreign) return ["Unreadable", "", "Another program has saved the CSV files. The report still reads them."];
-    if (behind) return ["Catching up", "active"];
-    if (complete) return ["Finished", "done"];
-    if (inRun || quiet < QUIET_S) return ["Running", "active"];
-    const [size, unit] = quiet < 120 ? [1, "s"] : quiet < 7200 ? [60, "min"] : [3600, "h"];
-    return [`Nothing new for ${countText(quiet / size)} ${unit}`, ""];
+  forgetGames() {
+    this.screen.pause();
+    Object.assign(this, { newest: null, shown: null, resting: true });
+    byId("no-game").hidden = false;
+    byId("match").hidden = byId("explore").hidden = true;
+  }
+
+  /** Without a server there is nothing to link to, so the page says where the report is. */
+  showReport(served) {
+    const report = this.state?.report;
+    refill(byId("report"), served || !report ? reportLinks(report) : [`The report is ${report.path}`]);
+  }
+
+  showActions(word) {
+    const { lab: { busy, own }, running, report, name } = this.state;
+    byId("stop").hidden = !busy;
+    byId("resume").hidden = !own || Boolean(running) || (word === "Finished" && Boolean(report?.current));
+    Object.assign(byId("extend"), { hidden: !own || Boolean(running), href: `/?${new URLSearchParams({ extend: name })}` });
   }
 
   showStatus(text, tone, notice = "") {
@@ -106,13 +123,35 @@ class LivePage {
   }
 
   /** Games end faster than anyone can watch them, so each plays to its end and those between are skipped. */
+  followRun() {
+    if (this.resting && this.newest !== this.shown && (!this.shown || byId("follow").checked)) this.playNewest();
+    const behind = Boolean(this.shown) && this.shown.id !== this.newest.id;
+    byId("shown").textContent = behind ? `Game ${this.shown.id}` : "Newest game";
+    byId("catch-up").hidden = !behind;
+  }
+
   playNewest() {
-    if (!this.resting || this.newest === this.shown || (this.shown && !byId("follow").checked)) return;
+    if (!this.newest) return;
     Object.assign(this, { shown: this.newest, resting: false });
     byId("no-game").hidden = true;
     byId("match").hidden = false;
     this.screen.load(this.shown, new Map(this.state.entrants.map(({ name, limit }) => [name, limit])));
     this.screen.play();
+    this.followRun();
+  }
+
+  /** For the move in view. A timed search is made again to the same number of nodes. */
+  offerExplorer() {
+    const { game: { fen, plies }, cursor } = this.screen;
+    const [before, ply] = [plies.slice(0, cursor - 1), plies[cursor - 1]];
+    const base = ply && this.shown[ply.color];
+    const trace = this.state.entrants.find(({ name }) => name === base)?.trace;
+    byId("explore").hidden = !trace || !ply.nodes || Boolean(this.state.ending);
+    if (byId("explore").hidden) return;
+    const own = before.flatMap(({ color, nodes }, at) => (color === ply.color ? [[at, nodes]] : []));
+    const search = { base, words: trace.timed ? `nodes=${ply.nodes}` : "", earlier: trace.learns && Object.fromEntries(own) };
+    byId("explore").href = explorerLink({ fen, moves: before.map(({ san }) => san), ...search });
+    byId("explore").textContent = `Explore the search for ${ply.label}`;
   }
 }
 

@@ -13,9 +13,9 @@ const ICONS = {
 };
 
 class MatchScreen {
-  /** `onTouched` hears when a person takes over, and `onPlayed` when playing reaches the end by itself. */
-  constructor(element, { onTouched = () => {}, onPlayed = () => {} } = {}) {
-    Object.assign(this, { element, onTouched, onPlayed, game: null, cursor: 0, timer: null });
+  /** `onTouched` hears when a person takes over, `onShown` of each position, and `onPlayed` when playing reaches the end. */
+  constructor(element, { onTouched = () => {}, onShown = () => {}, onPlayed = () => {} } = {}) {
+    Object.assign(this, { element, onTouched, onShown, onPlayed, game: null, cursor: 0, timer: null });
     const seek = (cursor) => this.seek(cursor);
     this.stage = new Stage(el("div"));
     this.moves = new MoveList(el("div"), seek);
@@ -67,8 +67,10 @@ class MatchScreen {
     this.endsOnFlag = ["time_forfeit", "time_without_material"].includes(record.termination);
     for (const color of COLORS) this.stage.bars[color].introduce(record[color], limits.get(record[color]));
     const about = [tr("Game {id}", record), tr("{n} plies", { n: record.plies.length }), record.opening, record.detail];
+    const sides = COLORS.map((color) => `${COLOR_NAMES[color]}: ${[record[color], limits.get(record[color])].filter(Boolean).join(" · ")}`);
     this.outcome.replaceChildren(
       el("b", {}, endingText(record)),
+      ...sides.map((text) => el("p", {}, text)),
       el("p", { class: "soft" }, about.filter(Boolean).join(" · ")),
     );
     this.moves.fill(this.game);
@@ -111,6 +113,7 @@ class MatchScreen {
     this.showSides();
     this.moves.point(cursor);
     for (const chart of this.charts) chart.point(cursor);
+    this.onShown();
   }
 
   /** As they stood once the move at the cursor was made. Only a side that played under a clock has one. */

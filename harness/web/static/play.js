@@ -16,6 +16,7 @@ class PlayPage {
       onPlayers: () => this.changePlayers(),
       onNewGame: (fen, control) => this.newGame(fen, control),
     });
+    this.shelf = new Shelf((game) => this.replace(game));
     this.task = new AbortController();
     const actions = {
       undo: () => this.step(-1),
@@ -38,41 +39,80 @@ class PlayPage {
     try {
       const { fen, check } = await call("position", { fen: start });
       this.setup.refuseFen(null);
-      this.open({ fen, check, control, history: [], cursor: 0, flagged: false, paused: false, used: NO_TIME_USED });
+      const fresh = { history: [], cursor: 0, flagged: false, paused: false, used: NO_TIME_USED };
+      this.replace({ fen, check, control, ...fresh, players: this.setup.players });
       byId("stage").scrollIntoView({ block: "nearest" });
     } catch (error) {
       this.setup.refuseFen(error);
     }
   }
 
-  /** Each of `history` has the `move`, its `ply` for `Game`, and the time `used` after it. */
-  open({ fen, check, control, history, cursor, flagged, paused, used }) {
-    Object.assign(this, { control, history, cursor, flagged, paused });
+  /** The game on the board goes on the shelf. */
+  replace(game) {
+    if (this.game) this.shelf.put(this.snapshot());
+    this.shelf.draw();
+    this.cost.clear();
+    this.open(game);
+  }
+
+  /** Each of `history` has the `move`, its `ply` for `Game`, the time `used` after it, and the `player` who made it. */
+  open({ fen, check, control, history, cursor, flagged, paused, used, players, left = null, over = false }) {
+    Object.assign(this, { control, history, cursor, flagged, paused, left, over });
+    this.setup.players = players;
+    this.setup.fields.control.value = control;
     this.game = new Game(fen, check, history.map((entry) => entry.ply));
-    this.moves.fill(this.game);
+    this.fillMoves();
     this.clocks.set(control, used);
     this.faceHuman();
     this.update();
   }
 
-  /** A reload keeps the game. */
+  /** With `whole`, as it stands after its last move. */
+  snapshot(whole = true) {
+    const { control, history, cursor, flagged, paused, left, over, game, clocks, setup } = this;
+    const state = { control, history: [...history], cursor, flagged, paused, left, over, used: { ...clocks.used } };
+    if (whole && cursor < history.length) Object.assign(state, { cursor: history.length, used: left ?? history.at(-1).used });
+    return { fen: game.fen, check: game.frames[0].check, ...state, players: setup.players };
+  }
+
+  /** A reload keeps the game, and the shelf. */
   save() {
-    if (!this.game) return;
-    const { control, history, cursor, flagged, paused, game, clocks, setup } = this;
-    const start = { fen: game.fen, check: game.frames[0].check };
-    const state = { ...start, control, history, cursor, flagged, paused, used: clocks.used, players: setup.players };
-    sessionStorage.setItem(SAVED, JSON.stringify(state));
+    if (this.game) sessionStorage.setItem(SAVED, JSON.stringify({ ...this.snapshot(false), shelf: this.shelf.games }));
   }
 
   restore() {
     try {
       const state = JSON.parse(sessionStorage.getItem(SAVED));
-      this.setup.players = state.players;
-      this.setup.fields.control.value = state.control;
+      this.shelf.games = state.shelf;
+      this.shelf.draw();
       this.open(state);
       return true;
     } catch {
+      this.shelf.games = [];
       return false; // Nothing was saved, or the browser keeps no storage.
+    }
+  }
+
+  fillMoves() {
+    this.moves.fill(this.game);
+    this.history.forEach(({ capped }, at) => {
+      if (capped) filled(this.moves.buttons[at], { title: "The search was stopped at its time limit" }, [" (stopped)"]);
+    });
+  }
+
+  /** Those who made this side's moves, each as `SetupForm.introduce` has it. */
+  playersOf(color, length = this.history.length) {
+    return this.history.slice(0, length).filter((_, at) => this.game.plies[at].color === color).map((entry) => entry.player);
+  }
+
+  /** While the game goes on, the bars name those who play on. Looking back, and after its end, those who played. */
+  showPlayers() {
+    for (const color of COLORS) {
+      const past = this.over || this.cursor < this.history.length;
+      const played = past && (this.playersOf(color, this.cursor).at(-1) ?? this.playersOf(color)[0]);
+      const ply = this.game.plies.slice(0, this.cursor).findLast((own) => own.color === color);
+      this.stage.bars[color].introduce(...(played || this.setup.introduce(color)));
+      this.stage.bars[color].cost.textContent = Number.isFinite(ply?.nodes) ? `${countText(ply.nodes)} nodes, ${timeText(ply.ns)}` : "";
     }
   }
 
@@ -91,7 +131,7 @@ class PlayPage {
     this.task = new AbortController();
     this.clocks.run(null);
     complain(null);
-    for (const color of COLORS) this.stage.bars[color].introduce(...this.setup.introduce(color));
+    this.showPlayers();
     this.stage.show(this.game.frames[this.cursor], slide);
     this.input.allow([]);
     this.moves.point(this.cursor);
@@ -111,12 +151,14 @@ class PlayPage {
     const { turn, check } = this.game.frames[this.cursor];
     const side = capitalised(turn);
     this.legal = legal;
+    if (this.cursor === this.history.length) this.over = Boolean(ending);
+    this.showPlayers();
     this.showCost(!ending);
     byId("status").classList.toggle("over", Boolean(ending));
     if (ending) return this.say(endingText(ending));
     if (this.isHuman(this.cursor)) {
-      // Setting up the game, or looking back through it, costs no time.
-      if (this.cursor > 0 && this.cursor === this.history.length) this.clocks.run(turn);
+      // Setting up a game, or looking back through one that is over, costs no time.
+      if (this.cursor > 0 && !this.over) this.clocks.run(turn);
       this.input.allow(Object.keys(legal));
       return this.say(`${side} to move${check ? ": check" : ""}`);
     }
@@ -144,29 +186,33 @@ class PlayPage {
   showCost(searchable) {
     const at = [this.cursor - 1, this.cursor - 2].find((index) => Number.isFinite(this.game.plies[index]?.nodes));
     if (at === undefined) this.cost.show(this.line(), null, searchable);
-    else this.cost.show(this.line(at), this.game.plies[at], true);
+    else this.cost.show(this.line(at), { ...this.game.plies[at], ...this.history[at] }, true);
   }
 
   play(move, found, slide) {
     if (this.clocks.tick()) return;
     const ply = [...this.legal[move], ...(found ? [found.depth, found.score, found.nodes, found.time_ns] : [])];
-    const used = this.clocks.press(this.game.frames[this.cursor].turn);
+    const { turn } = this.game.frames[this.cursor];
+    const search = found && this.setup.players[turn];
     this.forgetRedo();
-    this.history.push({ move, ply, used });
+    this.history.push({ move, ply, used: this.clocks.press(turn), player: this.setup.introduce(turn), search, capped: found?.capped });
     this.game.push(ply);
-    Object.assign(this, { cursor: this.history.length, flagged: false, paused: false });
-    this.moves.fill(this.game);
+    Object.assign(this, { cursor: this.history.length, flagged: false, paused: false, over: false });
+    this.fillMoves();
     this.update(slide);
   }
 
+  /** The moves after the cursor go on the shelf. */
   forgetRedo() {
+    if (this.cursor < this.history.length) this.shelf.put(this.snapshot());
+    this.left = null;
     this.history.length = this.cursor;
     this.game.truncate(this.cursor);
   }
 
   flag() {
     this.forgetRedo();
-    this.moves.fill(this.game);
+    this.fillMoves();
     this.flagged = true;
     this.update();
   }
@@ -183,10 +229,9 @@ class PlayPage {
   seek(cursor) {
     if (cursor === this.cursor) return;
     // The last position keeps its running time, so that undo and then redo gives none back.
-    if (this.cursor === this.history.length) this.left = { entry: this.history.at(-1), used: { ...this.clocks.used } };
-    const entry = this.history[cursor - 1];
-    const back = cursor === this.history.length && this.left?.entry === entry;
-    this.clocks.set(this.control, back ? this.left.used : (entry?.used ?? NO_TIME_USED));
+    if (this.cursor === this.history.length) this.left = { ...this.clocks.used };
+    const back = cursor === this.history.length && this.left;
+    this.clocks.set(this.control, back || (this.history[cursor - 1]?.used ?? NO_TIME_USED));
     this.cursor = cursor;
     this.paused = cursor < this.history.length || !this.setup.humans.length;
     this.update();
@@ -200,28 +245,32 @@ class PlayPage {
   /** Two computers wait for Continue, since that is often just a step on the way to changing sides. */
   changePlayers() {
     const humans = this.setup.humans.length;
-    if (humans !== this.humans) this.paused = humans === 0 || this.cursor < this.history.length;
-    this.faceHuman();
+    if (humans !== this.humans.length) this.paused = humans === 0 || this.cursor < this.history.length;
+    if (String(this.setup.humans) !== String(this.humans)) this.faceHuman();
     this.update();
   }
 
   faceHuman() {
     const { humans } = this.setup;
-    this.humans = humans.length;
+    this.humans = humans;
     if (humans.length === 1) this.stage.orient(humans[0]);
   }
 
   async download() {
-    const [white, black] = COLORS.map((color) => this.setup.introduce(color).join(", "));
-    const comments = this.game.plies.slice(0, this.cursor).map(pgnComment);
-    const { pgn } = await call("pgn", { ...this.line(), white, black, comments, time_control: this.control });
+    const [white, black] = COLORS.map((color) => {
+      const players = this.playersOf(color).length ? this.playersOf(color) : [this.setup.introduce(color)];
+      return [...new Set(players.map((player) => player.join(", ")))].join(" / ").slice(0, 200);
+    });
+    const comments = this.game.plies.map((ply, at) => pgnComment(ply) + (this.history[at].capped ? " stopped at its time limit" : ""));
+    const { pgn } = await call("pgn", { ...this.line(this.history.length), white, black, comments, time_control: this.control });
     const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
     el("a", { href, download: "plyground.pgn" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 
   async quit() {
-    if (this.history.length && !confirm("Quit plyground? The game is lost unless you have downloaded its PGN.")) return;
+    const moves = this.history.length || this.shelf.games.length;
+    if (moves && !confirm("Quit plyground? A game is lost unless you have downloaded its PGN.")) return;
     this.task.abort();
     this.cost.running?.abort();
     this.clocks.run(null);

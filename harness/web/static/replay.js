@@ -17,6 +17,15 @@ class Replay {
     this.entrant.append(...names.map((name) => el("option", { value: name }, name)));
     this.entrant.addEventListener("change", () => this.offerResults());
     this.result.addEventListener("change", () => this.filter());
+    // A menu would take these two keys for its own. Up and down still choose in it.
+    for (const menu of [this.entrant, this.result]) {
+      menu.addEventListener("keydown", (event) => {
+        const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+        if (!step || event.altKey || event.metaKey) return;
+        event.preventDefault();
+        if (this.listed.length) this.screen.seek(this.screen.cursor + step);
+      });
+    }
     this.list.addEventListener("keydown", (event) => this.onKey(event));
     this.offerResults();
   }
@@ -42,6 +51,8 @@ class Replay {
     const [n, total] = [this.listed, this.games].map((games) => countText(games.length));
     this.count.textContent = tr("{n} of {total} games", { n, total });
     this.list.replaceChildren(...this.listed.map((game) => this.row(game)));
+    this.screen.element.hidden = !this.listed.length;
+    if (!this.listed.length) this.screen.pause();
     if (this.listed.length) this.open(this.listed.includes(this.current) ? this.current : this.listed[0]);
     else this.list.append(el("p", { class: "soft filters" }, tr("No game matches these filters.")));
   }

@@ -12,11 +12,12 @@ class PlayerBar {
   constructor(color) {
     this.color = color;
     this.name = el("b", { class: "clip" });
-    this.limit = el("span", { class: "limit soft" });
+    this.limit = el("span", { class: "limit soft clip" });
     this.captured = el("span", { class: "captured", role: "img" });
+    this.cost = el("span", { class: "spent soft" });
     const disc = el("span", { class: `disc ${color}`, title: COLOR_NAMES[color] });
     const who = el("div", { class: "who" }, disc, this.name, this.limit);
-    this.element = el("div", { class: "player", "data-color": color }, el("div", {}, who, this.captured));
+    this.element = el("div", { class: "player", "data-color": color }, el("div", {}, who, el("div", { class: "under" }, this.captured, this.cost)));
   }
 
   /** The clock's face, which is made when first asked for. */
@@ -29,7 +30,7 @@ class PlayerBar {
 
   introduce(name, limit = "") {
     this.name.textContent = this.name.title = name;
-    this.limit.textContent = limit;
+    this.limit.textContent = this.limit.title = limit;
   }
 
   show(frame) {

@@ -1,110 +1,25 @@
-"""The three pages in headless Chromium. Any console error fails the test that caused it."""
+"""The replay and the live page in a browser."""
 
 import re
 import shutil
-import threading
 
 import chess
 import chess.pgn
 import pytest
 
 import harness
-from engine import Searcher
 from harness import web
 from harness.report import write_report
-from harness.web import searches
-from harness.web.play_app import play_app
+from harness.store.owner import owning
+from harness.web.live_app import Broadcast, live_app
 from harness.web.server import serving
+from tests.harness.web.pages import PHONE, expect, fits_a_phone, shown_board, swipe
 from tests.harness.web.test_runs import CONFIG, FORMULA_NAME, ODD_NAME
-
-playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
-FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-]
-PHONE = {"width": 375, "height": 740}
-PROMOTION = "1r5k/P7/8/8/8/8/6P1/K7 w - - 0 1"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS, chromium_sandbox=False)
-
-
-@pytest.fixture
-def errors():
-    found = []
-    yield found
-    assert found == []
-
-
-@pytest.fixture
-def page(browser, errors):
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, has_touch=True, reduced_motion="reduce")
-    page = context.new_page()
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    own = ("file:", "data:", "blob:", "http://127.0.0.1:")
-    page.on("request", lambda request: request.url.startswith(own) or errors.append(request.url))
-    yield page
-    context.close()
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     return harness.run(CONFIG, tmp_path_factory.mktemp("browser") / "run", workers=1, quiet=True, report=False)
-
-
-@pytest.fixture
-def leaving():
-    return threading.Event()
-
-
-@pytest.fixture
-def play(page, leaving):
-    Searcher()  # Compiles here, where no wait can time out.
-    with serving(play_app(leaving), 0, False) as url:
-        page.goto(url)
-        expect(page.locator("#status")).to_have_text("White to move")
-        yield page
-        page.close()
-
-
-def square(page, name):
-    return page.locator(f"[data-square={name}]")
-
-
-def shown_board(page):
-    board = chess.BaseBoard.empty()
-    pieces = page.locator(".square > [data-piece]")
-    for name, piece in pieces.evaluate_all("all => all.map(e => [e.parentNode.dataset.square, e.dataset.piece])"):
-        board.set_piece_at(chess.parse_square(name), chess.Piece.from_symbol(piece))
-    return board.board_fen()
-
-
-def move(page, uci, how="click"):
-    expect(square(page, uci[:2])).to_have_class(re.compile("movable"))
-    if how == "drag":
-        square(page, uci[:2]).drag_to(square(page, uci[2:]))
-    else:
-        for name in (uci[:2], uci[2:]):
-            getattr(square(page, name), how)()
-
-
-def new_game(page, fen):
-    page.get_by_label("Start from a FEN").fill(fen)
-    page.click("#new")
-
-
-def fits_a_phone(page):
-    page.set_viewport_size(PHONE)
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_the_report_replays_a_game(page, run):
@@ -182,130 +97,63 @@ def test_the_live_page_grows_with_the_run_and_outlasts_its_server(page, run, tmp
     assert fits_a_phone(page)
 
 
-def test_mcts_plays_at_a_number_of_nodes(play):
-    board = chess.Board()
-    board.push_uci("e2e4")
-    reply = Searcher(algorithm="mcts", exploration=0.15, nodes=1000).search(board)
-    play.select_option("[name=black-algorithm]", label="MCTS")
-    expect(play.locator("#black-limit")).to_have_text("Nodes")
-    play.select_option("[name=black-depth]", label="1,000")
-    square(play, "e2").click()
-    square(play, "e4").click()
-    expect(play.locator(".moves button")).to_have_text(["e4", board.san(reply.move)])
-    expect(play.locator("#figures")).to_contain_text("1,000")
-    play.select_option("[name=black-algorithm]", label="Minimax")
-    expect(play.locator("[name=black-depth] option:checked")).to_have_text("3")
+def test_the_replay_on_a_phone_and_by_its_keys(page, run):
+    write_report(run)
+    page.set_viewport_size(PHONE)
+    page.goto((run.folder / "report" / "index.html").as_uri())
+    viewer = page.locator("#replay-viewer")
+    viewer.locator("#entrant").select_option(FORMULA_NAME)
+    expect(viewer.locator(".outcome")).to_contain_text(f"{FORMULA_NAME} · alphabeta, depth 2")
+    viewer.locator("#entrant").press("ArrowRight")
+    expect(viewer.locator("#entrant")).to_have_value(FORMULA_NAME)
+    swipe(page, viewer.locator("[data-chart=nodes] svg"), -80)
+    expect(viewer.locator(".sides")).to_contain_text("Up to ply 1")
+    viewer.locator("#entrant").select_option(ODD_NAME)
+    viewer.locator("#result").select_option("won")
+    expect(viewer.locator("#count")).to_have_text("0 of 12 games")
+    expect(viewer.locator(".board")).to_be_hidden()
+
+    table, first = page.locator("#summary .scroll"), page.locator("#summary td").first
+    left = first.bounding_box()["x"]
+    assert table.evaluate("table => (table.scrollLeft = 300, table.scrollLeft)") > 100
+    assert first.bounding_box()["x"] == left
 
 
-def test_a_person_plays_the_computer_compares_and_takes_back(play):
-    board = chess.Board()
-    square(play, "e2").click()
-    assert play.locator(".target").evaluate_all("all => all.map(e => e.dataset.square)") == ["e4", "e3"]
-    square(play, "e4").click()
-    board.push_uci("e2e4")
-    reply = Searcher(depth=4, killer="weighted").search(board)
-    expect(play.locator(".moves button")).to_have_text(["e4", board.san(reply.move)])
-    expect(play.locator("#figures")).to_contain_text(f"{reply.nodes:,}")
-    play.click("#compare")
-    for name, options in (("minimax", {"algorithm": "minimax"}), ("alphabeta", {}), ("killer", {"killer": "on"})):
-        nodes = Searcher(depth=4, **options).search(board).nodes
-        expect(play.locator(f"[data-algorithm={name}]")).to_contain_text(f"{nodes:,}")
-    board.push(reply.move)
-
-    play.click("#undo")
-    assert shown_board(play) == chess.STARTING_BOARD_FEN
-    play.keyboard.press("ArrowRight")
-    assert shown_board(play) == board.board_fen()
-    play.reload()
-    assert shown_board(play) == board.board_fen()
-    with play.expect_download() as download:
-        play.click("#pgn")
-    with download.value.path().open(encoding="utf-8") as file:
-        game = chess.pgn.read_game(file)
-    assert game.end().board() == board
-    assert game.end().comments[0].startswith(f"{reply.score / 100:+.2f}/4 {reply.nodes} nodes")
-    assert fits_a_phone(play)
+def test_the_replay_speaks_the_report_s_language(page, run):
+    write_report(run, language="id")
+    page.goto((run.folder / "report" / "index.html").as_uri())
+    totals = page.locator("#replay-viewer tr", has_text="Total simpul").locator("td")
+    expect(totals).to_have_text([f"{run.games[f'{side}_nodes'][0]:,}".replace(",", ".") for side in ("white", "black")])
 
 
-def test_two_people_promote_by_drag_touch_and_keyboard(play):
-    play.check("[name=black][value=human]")
-    new_game(play, PROMOTION)
-    move(play, "a7b8", "drag")
-    play.get_by_role("button", name="Knight", exact=True).click()
-    expect(play.locator(".moves button")).to_have_text(["axb8=N"])
-    expect(play.locator("[data-color=white] .captured [data-piece=r]")).to_have_count(1)
+def test_the_live_page_follows_a_stop_a_resumption_and_another_run_in_its_folder(page, run, tmp_path):
+    folder, lines = tmp_path / "run", (run.folder / "games.csv").read_bytes().splitlines(keepends=True)
+    shutil.copytree(run.folder, folder, ignore=shutil.ignore_patterns("report"))
+    (folder / "games.csv").write_bytes(b"".join(lines[:2]))
+    status = page.locator("#status")
+    with serving(live_app(Broadcast(folder)), 0, False) as url:
+        page.goto(url)
+        expect(status).to_have_text("Stopped")
+        with owning(folder):
+            expect(status).to_have_text("Running")
+            page.get_by_label("Next move").click()
+            (folder / "games.csv").write_bytes(b"".join(lines[:4]))
+            expect(page.locator("#shown")).to_have_text("Game 1")
+            page.get_by_role("button", name="Show the newest").click()
+            expect(page.locator(".outcome")).to_contain_text("Game 3")
+        expect(status).to_have_text("Stopped")
 
-    play.click("#undo")
-    assert shown_board(play) == PROMOTION.split()[0]
-    move(play, "a7a8", "tap")
-    play.get_by_role("button", name="Rook", exact=True).tap()
-    expect(play.locator(".moves button")).to_have_text(["a8=R"])
-    expect(play.locator("#redo")).to_be_disabled()
-
-    play.click("#undo")
-    expect(square(play, "a7")).to_have_class(re.compile("movable"))
-    square(play, "a7").focus()
-    for key in ("Enter", "ArrowUp", "ArrowRight", "Enter", "Escape", "ArrowLeft", "ArrowDown"):
-        play.keyboard.press(key)
-    expect(play.get_by_role("dialog")).to_have_count(0)
-    for key in ("Enter", "ArrowUp", "ArrowRight", "Enter", "Enter"):
-        play.keyboard.press(key)
-    expect(play.locator(".moves button")).to_have_text(["axb8=Q+"])
-    expect(play.locator("#status")).to_have_text("Black to move: check")
-
-
-def test_computers_play_to_the_end_and_a_bad_fen_is_explained(play, errors):
-    play.click("#swap")
-    expect(play.locator(".square").first).to_have_attribute("data-square", "h1")
-    play.check("[name=black][value=computer]")
-    new_game(play, "k7/8/2K5/8/8/8/8/7R w - - 0 1")
-    expect(play.locator("#status")).to_have_text("1–0 · White wins by checkmate")
-    new_game(play, "<b>8/8</b>")
-    expect(play.locator("#fen-error")).to_contain_text("<b>8/8</b>")
-    expect(play.locator(".moves button")).to_have_count(3)
-    assert "400" in errors.pop()
-
-
-def test_long_searches_are_cancelled_on_the_server_too(play, monkeypatch):
-    started, ended, search = threading.Semaphore(0), threading.Semaphore(0), searches.search
-
-    def endless(board, name, depth, comparing, cancelled):
-        started.release()
-        found = search(board, "minimax", 8, True, cancelled)
-        ended.release()
-        return found
-
-    monkeypatch.setattr(searches, "COMPARISON_LIMIT_S", 600)
-    monkeypatch.setattr(searches, "search", endless)
-    play.click("#compare")
-    assert started.acquire(timeout=30)
-    play.get_by_role("button", name="Cancel comparison").click()
-    assert ended.acquire(timeout=30)
-    expect(play.locator("[data-algorithm=minimax]")).to_contain_text("cancelled")
-
-    move(play, "e2e4")
-    assert started.acquire(timeout=30)
-    play.get_by_role("button", name="Cancel", exact=True).click()
-    assert ended.acquire(timeout=30)
-    expect(play.locator("#status")).to_have_text("Paused: Black to move")
-    monkeypatch.undo()
-    play.get_by_role("button", name="Continue").click()
-    expect(play.locator(".moves button")).to_have_count(2)
-
-
-def test_a_flag_falls_a_new_game_resets_the_clocks_and_quit_ends_the_program(play, leaving):
-    play.clock.install()
-    play.reload()
-    play.check("[name=black][value=human]")
-    play.select_option("[name=control]", "60+0")
-    play.click("#new")
-    expect(play.get_by_role("timer")).to_have_text(["1:00", "1:00"])
-    move(play, "e2e4")
-    expect(play.locator("#status")).to_have_text("Black to move")
-    play.clock.fast_forward(61_000)
-    expect(play.locator("#status")).to_have_text("1–0 · White wins by time forfeit")
-    play.click("#new")
-    expect(play.get_by_role("timer")).to_have_text(["1:00", "1:00"])
-    play.click("#quit")
-    expect(play.locator("body")).to_contain_text("has quit")
-    assert leaving.is_set()
+        shutil.rmtree(folder)
+        other = {"name": "other", "entrants": [{"depth": [1, 2]}], "matches": {"games": 2, "max_plies": 4}}
+        harness.run(other, folder, workers=1, quiet=True)
+        expect(page.locator("h1")).to_have_text("other")
+        expect(status).to_have_text("Finished")
+        expect(page.locator("#standings td:first-child")).to_have_count(2)
+        expect(page.locator(".outcome")).to_contain_text("Game 2 · 4 plies")
+        with page.expect_popup() as opened:
+            page.get_by_role("link", name="Report").click()
+        expect(opened.value.locator("#replay-viewer .board")).to_be_visible()
+        with opened.value.expect_download() as download:
+            opened.value.get_by_role("link", name="Word").click()
+        assert download.value.path().read_bytes() == (folder / "report" / "report.docx").read_bytes()
+        page.close()

@@ -16,7 +16,7 @@ from harness.store import tail
 from harness.web import replay
 from harness.web.live import LiveRun
 from harness.web.records import push_edits, shown_score
-from tests.runs import ROOT
+from tests.runs import ROOT, line_count, start, wait_for, write_config
 
 ODD_NAME = '<b>é, "x" $_% </script>'
 FORMULA_NAME = "=1+1 <!--"
@@ -152,3 +152,15 @@ def test_live_knows_that_sprt_has_ended_a_run(tmp_path):
     config = {"entrants": [{"depth": 2}, {"algorithm": "random"}], "matches": matches}
     state = LiveRun(harness.run(config, tmp_path / "run", workers=1, quiet=True, report=False).folder).state(None)
     assert state["complete"] and state["sprt"]["decided"] and state["games"]["done"] < 400
+
+
+def test_live_knows_at_once_that_a_run_was_killed(tmp_path):
+    config = write_config(tmp_path, {"entrants": [{"depth": [1, 2]}], "matches": {"games": 1_000_000}})
+    with start("run", config, "--out", tmp_path / "run", "--workers", "1", "--quiet") as process:
+        try:
+            wait_for(lambda: line_count(tmp_path / "run" / "games.csv") > 1)
+            live = LiveRun(tmp_path / "run")
+            assert live.state(None)["running"] is True
+        finally:
+            process.kill()
+    assert (tmp_path / "run" / "run.owner").exists() and live.state(None)["running"] is False

@@ -1,23 +1,7 @@
 "use strict";
-// The play page's line to its server.
+// The play page's searches: which there are, at which levels, and whether they are compiled.
 
-const SETUP = JSON.parse(document.querySelector("[data-setup]").dataset.setup);
 const ALGORITHMS = new Map(SETUP.algorithms.map((algorithm) => [algorithm.name, algorithm]));
-const byId = (id) => document.getElementById(id);
-
-/** Aborting `signal` hangs up, which also ends the server's search. */
-async function call(route, body, signal) {
-  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const reply = await fetch(`/api/${route}`, { ...post, signal }).catch(() => {
-    signal?.throwIfAborted();
-    throw new Error("The program behind this page has ended. Start it again with: plyground play");
-  });
-  const answer = await reply.json();
-  signal?.throwIfAborted();
-  if (!reply.ok) throw new Error(answer.error);
-  return answer;
-}
-
 const readyAlgorithms = new Set();
 
 /** Wait for the compiler, so that no clock is charged for it. */
@@ -26,13 +10,6 @@ async function engineReady(signal, onWait, algorithm = "alphabeta") {
     if ((await call(`ready?algorithm=${algorithm}`, null, signal)).ready) readyAlgorithms.add(algorithm);
     else onWait("Preparing the engine: about 20 s the first time…");
   }
-}
-
-/** Show an error, or with none, clear the last. A cancelled request is no error. */
-function complain(error) {
-  if (error?.name === "AbortError") return;
-  byId("notice").textContent = error?.message ?? "";
-  byId("notice").hidden = !error;
 }
 
 /** For an algorithm that is `byNodes`, a depth stands for a power of ten of nodes. */

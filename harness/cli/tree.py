@@ -1,0 +1,82 @@
+"""The command `tree`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from harness.cli.flags import add_page_flags
+from harness.errors import InputError
+
+PURPOSE = "draw a search's tree for a thesis, or explore it in a browser"
+_FORMATS = (".svg", ".pdf", ".png")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_page_flags(parser)
+    parser.add_argument("--fen", help="the position; default: a small example")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE[,VALUE]",
+        help="a search option; the depth is 3 unless a limit is set. Two values give two trees",
+    )
+    parser.add_argument("--under", default="", metavar="MOVES", help="record only the subtree under this line")
+    parser.add_argument("--language", default="en", metavar="CODE", help="of the figure: en, or id for Indonesian")
+    parser.add_argument("--out", type=Path, metavar="FILE", help=".svg, .pdf or .png; without it, the explorer opens")
+
+
+def execute(arguments: Namespace) -> None:
+    from engine import Options
+    from harness.traces.settings import EXAMPLE_FEN, read_board
+
+    if arguments.out and arguments.out.suffix.lower() not in _FORMATS:
+        raise InputError(f"the figure's name must end in {', '.join(_FORMATS)}", arguments.out)
+    try:
+        board = read_board(arguments.fen or EXAMPLE_FEN)
+        searches = {title: Options.parse(own) for title, own in _searches(arguments.set).items()}
+        if arguments.out:
+            _draw(board, searches, arguments)
+        else:
+            from harness import web
+
+            web.explore(board, list(searches.values()), arguments.under, arguments.port, not arguments.no_browser)
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _searches(words: list[str]) -> dict[str, dict[str, Any]]:
+    """By the setting that tells two apart. One alone has none."""
+    from engine.options import LIMITS
+    from harness.traces.settings import EXAMPLE_DEPTH, read_words
+
+    if not read_words(words).keys() & set(LIMITS):
+        words = [f"depth={EXAMPLE_DEPTH}", *words]
+    varied = [word for word in words if "," in word]
+    if not varied:
+        return {"": read_words(words)}
+    key, _, values = varied[0].partition("=")
+    if len(varied) > 1 or len(set(values.split(","))) != 2:
+        raise ValueError("two trees fit a page: give one option two different values, like killer=off,weighted")
+    return {f"{key}: {own}": read_words([*words, f"{key}={own}"]) for own in values.split(",")}
+
+
+def _draw(board: Any, searches: dict[str, Any], arguments: Namespace) -> None:
+    from harness.languages import speaking, tr
+    from harness.report.exhibits.style import save_figure
+    from harness.traces.record import record
+    from harness.tree_figure import draw_trees
+
+    with speaking(arguments.language):
+        traces = [record(board, options, arguments.under) for options in searches.values()]
+        depths = [tr("depth {n}", n=own.result.depth) for own in traces]
+        titles = [
+            f"{title or own.family}, {depth}" for (title, own), depth in zip(searches.items(), depths, strict=True)
+        ]
+        arguments.out.parent.mkdir(parents=True, exist_ok=True)
+        save_figure(draw_trees(traces, titles), arguments.out)
+    for own in traces:
+        print(f"{own.options.name}: {own.result.nodes:,} nodes, best move {board.san(own.result.move)}")
+    print(f"Figure: {arguments.out}")

@@ -1,0 +1,82 @@
+"""Trace a search, after a quick untraced one has shown that it fits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import chess
+
+from engine import OptionError, Options
+from engine.constants import MAX_DEPTH
+from engine.rules import require_sound
+from engine.tracing import LimitedSearch, TracedSearch
+from harness.books.moves import parse_move
+from harness.errors import InputError
+from harness.traces.nodes import Trace
+from harness.traces.reading import read_log
+
+MAX_NODES = 500_000
+MAX_SEARCHED = 50_000_000
+"""Around a subtree, and in the earlier searches of a game."""
+_RECORDS_A_NODE = 12
+
+Line = str | Sequence[str | chess.Move]
+Search = TypeVar("Search", bound=LimitedSearch)
+
+
+def record(board: chess.Board, options: Options, under: Line = (), earlier: Mapping[int, int] = {}) -> Trace:
+    """Raises `InputError` for a tree that is too large, and the engine's own errors.
+
+    `earlier` has the node counts of the searches that came before in the game, by the length of its move stack.
+    """
+    require_sound(board)
+    if options.algorithm in ("mcts", "random") or options.backend != "compiled":
+        raise OptionError("only the compiled minimax and alpha-beta searches can be traced", "algorithm")
+    if sum(earlier.values()) > MAX_SEARCHED:
+        raise InputError(f"the game's earlier searches would have to be made again, with over {MAX_SEARCHED:,} nodes")
+    line = _read_line(board, under)
+    most = MAX_SEARCHED if line else MAX_NODES
+    budget = min(options.nodes or most + 1, most + 1)
+    if _after(LimitedSearch(options), board, earlier).search_within(board, budget).nodes > most:
+        raise InputError(_too_large(board, options, most))
+    log = _after(TracedSearch(options), board, earlier).trace(
+        board, min(budget, most), line, _RECORDS_A_NODE * MAX_NODES
+    )
+    if log is None or len(log.sans) > MAX_NODES:
+        raise InputError(
+            f"this subtree has over {MAX_NODES:,} nodes; make the line under it longer, or lower the depth"
+        )
+    trace = read_log(board.copy(), options, log, line)
+    if line and all(node.ply < len(line) for node in trace.nodes):
+        raise InputError(f"the search never reached {board.variation_san(line)}: it was pruned, or lies too deep")
+    return trace
+
+
+def _after(search: Search, board: chess.Board, earlier: Mapping[int, int]) -> Search:
+    for length, nodes in sorted(earlier.items()):
+        then = board.copy()
+        while len(then.move_stack) > length:
+            then.pop()
+        search.search_within(then, nodes)
+    return search
+
+
+def _read_line(board: chess.Board, given: Line) -> list[chess.Move]:
+    board = board.copy(stack=False)
+    for word in given.replace(",", " ").split() if isinstance(given, str) else given:
+        try:
+            board.push(parse_move(board, str(word)))
+        except ValueError as error:
+            raise InputError(f"under: {error}") from None
+    return board.move_stack
+
+
+def _too_large(board: chess.Board, options: Options, most: int) -> str:
+    fitting, best = "", ""
+    for depth in range(1, options.depth or MAX_DEPTH):
+        found = LimitedSearch(replace(options, depth=depth)).search_within(board, MAX_NODES + 1)
+        if found.nodes > MAX_NODES:
+            break
+        fitting, best = f"depth {depth} has {found.nodes:,}. Use that", board.san(found.move)
+    subtree = f", or trace the subtree under one move, such as {best}, with 'under'" * bool(best and most == MAX_NODES)
+    return f"this search has over {most:,} nodes, too many to trace; {fitting or 'set a limit with nodes'}{subtree}"

@@ -1,0 +1,31 @@
+"use strict";
+// A served page's line to its server.
+
+const byId = (id) => document.getElementById(id);
+const SETUP = JSON.parse(document.querySelector("[data-setup]")?.dataset.setup ?? "null");
+
+/** The route is relative to the page. Aborting `signal` hangs up, which also ends a search of the play page. */
+async function call(route, body, signal) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const reply = await fetch(route.startsWith("/") ? route : `api/${route}`, { ...post, signal }).catch(() => {
+    signal?.throwIfAborted();
+    throw new Error("The program behind this page has ended. Start it again.");
+  });
+  const answer = await reply.json();
+  signal?.throwIfAborted();
+  if (!reply.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** Show an error, or with none, clear the last. A cancelled request is no error. */
+function complain(error) {
+  if (error?.name === "AbortError") return;
+  byId("notice").textContent = error ? capitalised(error.message) : "";
+  byId("notice").hidden = !error;
+}
+
+/** The address of the explorer on one search. `moves` lead from `fen` to its root. */
+function explorerLink({ fen, moves, base, words, earlier }) {
+  const query = { fen, moves: moves.join(" "), base, words, ...(earlier && { earlier: JSON.stringify(earlier) }) };
+  return `explorer?${new URLSearchParams(query)}`;
+}

@@ -1,0 +1,82 @@
+"""The figure of a tree: what it holds, and that nothing in it hides anything else."""
+
+import itertools
+
+import chess
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from engine import Options, Searcher
+from harness.cli import main
+from harness.languages import speaking
+from harness.traces.record import record
+from harness.traces.settings import EXAMPLE_DEPTH, EXAMPLE_FEN, read_board
+from harness.tree_figure import draw_trees
+from tests.harness.traces.test_trace import MIDDLEGAME
+
+
+def drawn(fen, *searches):
+    traces = [record(chess.Board(fen), Options.parse(options)) for options in searches]
+    figure = draw_trees(traces, ["title"] * len(traces))
+    return traces, figure, [text.get_text() for text in figure.axes[0].texts]
+
+
+def test_the_example_is_drawn_whole_and_shows_a_killer_at_work():
+    traces, figure, texts = drawn(EXAMPLE_FEN, *({"depth": EXAMPLE_DEPTH, "killer": own} for own in ("off", "on")))
+    plain, killers = (
+        Searcher(depth=EXAMPLE_DEPTH, killer=own).search(chess.Board(EXAMPLE_FEN)) for own in ("off", "on")
+    )
+    assert killers.nodes < plain.nodes and f"{plain.nodes} nodes, {plain.cutoffs} cut-offs" in texts
+    assert len(figure.axes[0].patches) == plain.nodes + killers.nodes + 2 + 2  # With the roots, and the legend's.
+    assert sum(len(text) > 1 and text.endswith("★") for text in texts) == killers.killer_cutoffs > 0
+    assert texts.count(str(traces[0].result.score).replace("-", "−")) >= 2 * (EXAMPLE_DEPTH + 1)
+    assert not any("Folded" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("language", "searches"),
+    [("en", [{"preset": "modern", "depth": 8}]), ("id", [{"depth": 4, "killer": own} for own in ("off", "on")])],
+)
+def test_a_large_tree_is_folded_to_a_page_and_no_texts_overlap(language, searches):
+    with speaking(language):
+        traces, figure, texts = drawn(MIDDLEGAME, *searches)
+    width, height = figure.get_size_inches() * 25.4
+    assert width <= 160 and height <= 240
+    total = f"{traces[0].result.nodes:,}".replace(",", "." if language == "id" else ",")
+    assert any(text.startswith(("Folded", "Dilipat")) and total in text for text in texts)
+    figure.set_dpi(144)
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    boxes = [
+        (text.get_text(), text.get_window_extent(renderer).padded(-1.5))
+        for text in figure.axes[0].texts
+        if text.get_text()
+    ]
+    assert [(a, b) for (a, one), (b, other) in itertools.combinations(boxes, 2) if one.overlaps(other)] == []
+    assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for _, box in boxes)
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("PNG", b"\x89PNG")])
+def test_the_command_writes_each_format(tmp_path, capsys, suffix, start):
+    assert main(["tree", "--set", "depth=1,2", "--out", str(tmp_path / f"tree.{suffix}")]) == 0
+    assert (tmp_path / f"tree.{suffix}").read_bytes().startswith(start) and "alphabeta-d2: " in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--set", "kiler=on"], "did you mean 'killer'"),
+        (["--set", "killer"], "expected KEY=VALUE"),
+        (["--set", "killer=off,on,recent"], "two different values"),
+        (["--fen", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"], "stalemate"),
+        (["--fen", chess.STARTING_FEN, "--set", "depth=9"], "too many to trace"),
+        (["--language", "xx"], "codes en, id"),
+    ],
+)
+def test_bad_input_is_explained_and_writes_nothing(tmp_path, capsys, arguments, message):
+    assert main(["tree", *arguments, "--out", str(tmp_path / "tree.svg")]) == 2
+    assert message in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("form", ['"{}"', "'{}'", "“{}”", '[FEN "{}"]', " {}\n", '{} bm Bxf3; id "one";'])
+def test_a_fen_is_read_as_people_paste_it(form):
+    assert read_board(form.format(MIDDLEGAME)).fen() == MIDDLEGAME

@@ -1,0 +1,96 @@
+"""The lab, from its menu to a report, and what it refuses."""
+
+import contextlib
+import re
+
+import pytest
+import yaml
+
+import harness
+from harness.web.lab_app import lab_app
+from harness.web.lab_form import Menu
+from harness.web.lab_runs import Lab
+from harness.web.server import serving
+from tests.harness.web.pages import expect, fits_a_phone
+from tests.runs import contents
+
+MENU = {"name": "one", "quotas": {"alphabeta": {"1": 2}, "killer": {"2": 2}}}
+
+
+@pytest.fixture
+def lab(tmp_path):
+    with contextlib.closing(Lab(tmp_path / "results")) as lab:
+        yield lab
+
+
+def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(page, lab, tmp_path):
+    folder, status = lab.results / "skripsi 1", page.locator("#status")
+    with serving(lab_app(lab), 0, False) as url:
+        page.goto(url)
+        expect(page.locator("#estimate")).to_contain_text("8 entrants, 80 games and 200 test positions: roughly")
+        for label in ("Alpha-beta", "Weighted killers"):
+            for depth, games in ((2, "4"), (3, ""), (4, ""), (5, "")):
+                page.get_by_label(f"{label}, depth {depth}").fill(games)
+        for label, text in (("Name", folder.name), ("Test positions", "6")):
+            page.get_by_label(label).fill(text)
+        page.get_by_label("Language").select_option("id")
+        expect(page.locator("#estimate")).to_contain_text("2 entrants, 4 games and 6 test positions")
+        page.click("#start")
+        page.click("#stop")
+        expect(status).to_have_text("Stopped")
+        page.click("#resume")
+        expect(page.locator("#games")).to_contain_text("4 of 4", timeout=120_000)
+        expect(status).to_have_text("Finished", timeout=120_000)
+        config = yaml.safe_load((folder / "config.yaml").read_text("utf-8"))
+        harness.run(config, tmp_path / "by hand", workers=1, quiet=True, report=False)
+        assert contents(folder) == contents(tmp_path / "by hand")
+        before = (folder / "moves.csv").read_bytes()
+
+        page.click("#extend")
+        expect(page.get_by_label("Name")).to_be_disabled()
+        page.get_by_label("Minimax, depth 1").fill("2")
+        page.click("#start")
+        expect(page.locator("#games")).to_contain_text("6 of 6", timeout=120_000)
+        expect(status).to_have_text("Finished", timeout=120_000)
+        assert (folder / "moves.csv").read_bytes().startswith(before)
+        page.get_by_role("link", name="Menu").click()
+        expect(page.locator("#runs li")).to_have_text([re.compile("skripsi 1Finished.*6 of 6 games")])
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Excel").click()
+        assert download.value.path().read_bytes() == (folder / "report" / "tables.xlsx").read_bytes()
+        assert b'lang="id"' in (folder / "report" / "index.html").read_bytes() and fits_a_phone(page)
+        page.close()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"name": "../one"}, "use letters"),
+        ({"name": "CON"}, "Windows"),
+        ({"quotas": {"stockfish": {"1": 2, "2": 2}}}, "no such algorithm"),
+        ({"quotas": {"alphabeta": {"1": 2}}}, "at least two entrants"),
+        ({"options": {"plugin": "idea.py"}}, "no such option"),
+        ({"options": {"evaluation": "weights.yaml"}}, "no such option"),
+        ({"entrants": [{"uci": "stockfish"}]}, "Extra inputs"),
+        ({"quotas": {"minimax": {"1": 2, "2": 2}}, "options": {"history": "on"}}, "means nothing for minimax"),
+    ],
+)
+def test_the_menu_can_name_no_program_or_file(lab, change, message):
+    reply = lab_app(lab).test_client().post("/api/start", json=MENU | change)
+    assert reply.status_code == 400 and message in reply.json["error"] and not lab.results.exists()
+
+
+def test_it_keeps_the_guards_and_runs_no_config_but_its_own(lab):
+    client, folder, menu = lab_app(lab).test_client(), lab.results / "one", Menu.model_validate(MENU)
+    assert client.post("/api/start", json=MENU, headers={"Origin": "http://elsewhere.test"}).status_code == 403
+    assert client.post("/api/start", data="{}").status_code == 415
+    (folder / "report").mkdir(parents=True)
+    for name, text in {"lab.json": menu.model_dump_json(), "config.yaml": menu.yaml(), "report/mine.txt": ""}.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    (folder / "report" / ".exhibits").write_text("../config.yaml\n")
+    for path in ("one/report/mine.txt", "one/report/..%2Fconfig.yaml", "one/config.yaml", "../", "two/"):
+        assert client.get(f"/runs/{path}").status_code == 404
+    assert "already" in client.post("/api/start", json=MENU).json["error"]
+    assert "an extension can add" in client.post("/runs/one/api/extend", json=MENU | {"seed": 2}).json["error"]
+    (folder / "config.yaml").write_text(menu.yaml() + "baseline: alphabeta\n")
+    assert "not the lab's own" in client.post("/runs/one/api/resume", json={}).json["error"]
