@@ -27,7 +27,7 @@ def _alphabeta(state: State, ply: int, depth: int, alpha: int, beta: int) -> int
     for index in range(node.count):
         move = signed(node.moves[unsigned(index)])
         if quick and is_quick_leaf(node, move):
-            best = max(best, play_quick_leaf(state, node, move, child))
+            best = max(best, play_quick_leaf(state, node, move, child, alpha, beta))
         else:
             make_move(state.weights, node.position, move, child.position)
             state.counters.nodes += 1

@@ -104,7 +104,7 @@ def _schemes_table(data: pd.DataFrame) -> Table:
     note = (
         "Weighted is the chapter's scheme, in which a stale heavy killer can keep new ones out. Recent keeps each "
         "ply's last two cut-off moves. Savings are in total nodes over the run's test positions; Dearer counts the "
-        "positions that cost more with killers. Intervals resample the pairs of games that the positions came from."
+        "positions that cost more with killers. Intervals rest on the pairs of games that the positions came from."
     )
     return Table("killer_schemes", "Nodes saved by two killer schemes", reading, data, columns, note)
 

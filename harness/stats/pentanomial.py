@@ -17,9 +17,10 @@ _ENOUGH_UNUSUAL, _ENOUGH_FOR_LOS = 25, 100
 
 
 class Degenerate(StrEnum):
-    """The samples that have no variance. `Elo.note` holds the value, as a plain `str` that any version unpickles."""
+    """Where the normal approximation fails. `Elo.note` holds the value, as a `str` that any version unpickles."""
 
     EMPTY = "no pairs"
+    FEW = "few pairs: cite both ends of the interval"
     LEVEL = "every pair was level"
     ALIKE = "every pair ended alike: nElo is a bound"
     SWEEP = "a clean sweep: Elo and nElo are bounds"
@@ -52,6 +53,9 @@ class Elo(NamedTuple):
     def __str__(self) -> str:
         if math.isinf(self.low) and math.isinf(self.high):
             return tr("too few pairs to tell")
+        if math.isfinite(self.margin) and self.note in (Degenerate.FEW, Degenerate.ALIKE):
+            elo, low, high = (f"{own:+z.0f}" for own in (self.elo, self.low, self.high))
+            return f"{elo} " + tr("[{low}, {high}]", low=low, high=high)
         if math.isfinite(self.margin):
             return tr("{elo:+z.1f} ± {margin:.1f}", elo=self.elo, margin=self.margin)
         above = math.isinf(self.high)
@@ -92,7 +96,8 @@ def elo(pentanomial: Sequence[float]) -> Elo:
     low, high = map(logistic_elo, score_interval(counts))
     los = NormalDist().cdf((score - 0.5) / error) if normal and pairs >= _ENOUGH_FOR_LOS else few_pairs.los(counts)
     if max(counts) < pairs:
-        return Elo(logistic_elo(score), (high - low) / 2, _nelo(score, variance), los, low, high)
+        remark = "" if normal else Degenerate.FEW.value
+        return Elo(logistic_elo(score), (high - low) / 2, _nelo(score, variance), los, low, high, remark)
     if score == 0.5:
         return Elo(0.0, high, 0.0, los, low, high, Degenerate.LEVEL.value)
     # Finite estimates that understate the lead: as if half a pair had scored half a point nearer to level.

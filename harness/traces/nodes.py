@@ -116,6 +116,14 @@ class Trace:
                 reason = searched.dropped
             yield Skipped(move, board.san(move), reason or ended.value)
 
+    def top(self) -> Node:
+        """The end of the line `under`, in the deciding pass if that reached it, or else the root."""
+        ends = [node for node in self.nodes if node.ply == len(self.under)] if self.under else [self.root]
+        deciding = self.deciding_pass()
+        return next(
+            (own for own in reversed(ends) if deciding and own.ply and own.line[0] in deciding.children), ends[-1]
+        )
+
     def best_line(self) -> list[Node]:
         """The nodes of the principal variation, as far as the last finished iteration searched them."""
         line, searched = [], self.deciding_pass()

@@ -58,7 +58,11 @@ def read_log(board: chess.Board, options: Options, log: Log, under: list[chess.M
             above = node.parent.passes[node.parent_pass - 1]
             node.passes.append(Pass(max(above.depth - 1, 0), -above.beta, -above.alpha))
     root.score = log.result.score
-    return Trace(board, options, log.result, root, nodes, under)
+    trace = Trace(board, options, log.result, root, nodes, under)
+    for node in nodes if options.quiescence == "full" else ():  # Only that looks for stalemate at the horizon.
+        if node.score == 0 and node.size == 1 and node.passes[-1].quiescent and trace.board_at(node).is_stalemate():
+            node.outcome = Outcome.STALEMATE
+    return trace
 
 
 def _source(options: Options, parent: Node, san: str, code: int) -> str:

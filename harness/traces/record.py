@@ -1,5 +1,6 @@
 """Trace a search, after a quick untraced one has shown that it fits."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -63,7 +64,7 @@ def _after(search: Search, board: chess.Board, earlier: Mapping[int, int]) -> Se
 
 def _read_line(board: chess.Board, given: Line) -> list[chess.Move]:
     board = board.copy(stack=False)
-    for word in given.replace(",", " ").split() if isinstance(given, str) else given:
+    for word in re.sub(r"\d+\.+|,", " ", given).split() if isinstance(given, str) else given:
         try:
             board.push(parse_move(board, str(word)))
         except ValueError as error:

@@ -18,7 +18,7 @@ def read_board(text: str) -> chess.Board:
     text = " ".join(text.split()).removeprefix("[FEN").removesuffix("]").strip()
     if text[:1] in "\"'“‘`" and text[-1:] in "\"'”’`":
         text = text[1:-1]
-    if " " not in text:  # The placement alone.
+    if text.count(" ") < 3:  # The later fields are left out.
         return checked_board(text)
     return chess.Board(parse_epd_line(text, 1).fen)
 

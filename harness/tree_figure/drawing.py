@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -18,8 +18,8 @@ from harness.tree_figure.folding import Folding, Placed, has_window, is_killer_h
 
 _WIDTH, _TALLEST = 453, 660
 """Within A4's margins of 2.5 cm, with room for a caption."""
-_GUTTER, _HEAD, _ROW, _LINE = 12, 50, 13.0, 10.5
-_BOX_WIDTH, _BOX_HEIGHT, _NARROWEST_LEVEL, _WIDEST_LEVEL = 25, 10, 58, 105
+_GUTTER, _HEAD, _ROW, _LINE = 12, 58, 13.0, 10.5
+_BOX_WIDTH, _BOX_HEIGHT, _NARROWEST_LEVEL, _WIDEST_LEVEL = 27, 10, 57, 105
 _TYPE, _SMALL = 7.0, 6.0
 _THIN, _THICK, _DASHED = 0.6, 2.2, (0, (3, 2))
 _LEGEND_ROOM = 100
@@ -51,7 +51,8 @@ def draw_trees(traces: Sequence[Trace], titles: Sequence[str]) -> Figure:
 
 
 def _text(axes: Axes, x: float, y: float, text: str, size: float = _TYPE, **look: Any) -> None:
-    axes.text(x, y, plain(text), **{"fontsize": size, "va": "center_baseline", "ha": "left"} | look)
+    look.setdefault("ha", "left")
+    axes.text(x, y, plain(text), fontsize=size, va="center_baseline", **look)
 
 
 def _box(axes: Axes, x: float, y: float, maximising: bool, thick: bool = False) -> None:
@@ -76,7 +77,8 @@ def _number(score: int) -> str:
 class _Panel:
     def __init__(self, axes: Axes, trace: Trace, folding: Folding, left: float, width: float) -> None:
         self._axes, self._trace, self._folding, self._left, self._width = axes, trace, folding, left, width
-        self._levels = max(own.node.ply for own in folding.root.walk())
+        self._top = folding.root.node.ply
+        self._levels = max(own.node.ply for own in folding.root.walk()) - self._top
         self._first = left + _BOX_WIDTH / 2 + 8
         self._step = min((width - _BOX_WIDTH - 18) / max(self._levels, 1), _WIDEST_LEVEL)
         self._best = set(trace.best_line())
@@ -89,17 +91,30 @@ class _Panel:
         if result.killer_tries:
             counts = tr("{counts}, {n:,} by killers", counts=counts, n=result.killer_cutoffs)
         _text(axes, self._left + 2, 18, counts)
-        if self._folding.drawn < result.nodes:
-            folded = tr("Folded: {n:,} of the {total:,} nodes are drawn.", n=self._folding.drawn, total=result.nodes)
-            _text(axes, self._left + 2, 27, folded, fontstyle="italic")
-        for ply in range(self._levels + 1):
+        for at, remark in enumerate(self._remarks()):
+            _text(axes, self._left + 2, 27 + 8 * at, remark, _TYPE - 0.5, fontstyle="italic")
+        for ply in range(self._top, self._top + self._levels + 1):
             _text(axes, self._x(ply), _HEAD - 13, "MIN" if ply % 2 else "MAX", fontweight="bold", ha="center")
         for placed in self._folding.root.walk():
             self._node(placed, trace)
             self._branches(placed)
 
+    def _remarks(self) -> Iterator[str]:
+        """On what is left out."""
+        folding, passes = self._folding, self._trace.root.passes
+        if self._top:
+            line = " ".join(node.san for node in folding.root.node.line)
+            yield tr("Only the {n:,} nodes under {line}.", n=folding.nodes, line=line)
+        elif len(passes) > 1:
+            number = passes.index(folding.root.searched) + 1
+            yield tr(
+                "Only pass {at} of {passes} over the root: {n:,} nodes.", at=number, passes=len(passes), n=folding.nodes
+            )
+        if folding.drawn < folding.nodes:
+            yield tr("Folded: {n:,} of the {total:,} nodes are drawn.", n=folding.drawn, total=folding.nodes)
+
     def _x(self, ply: int) -> float:
-        return self._first + ply * self._step
+        return self._first + (ply - self._top) * self._step
 
     def _node(self, placed: Placed, trace: Trace) -> None:
         node, searched = placed.node, placed.searched
@@ -111,12 +126,11 @@ class _Panel:
         if score is not None:
             side = (score >= searched.beta) - (score <= searched.alpha) if has_window(placed) else 0
             value = ("", "≥", "≤")[side * sign] + _number(sign * score)
-        _text(self._axes, x, y, value, _TYPE if len(value) < 6 else _SMALL - 0.5, ha="center")
+        _text(self._axes, x, y, value, _TYPE if len(value) < 5 else _SMALL - 0.7 * (len(value) > 5), ha="center")
         if has_window(placed) and node.passes:
             low, high = map(_number, sorted((sign * searched.alpha, sign * searched.beta)))
-            _text(
-                self._axes, x, y + 9.3, tr("[{low}, {high}]", low=low, high=high).replace(" ", ""), _SMALL, ha="center"
-            )
+            window = tr("[{low}, {high}]", low=low, high=high).replace(" ", "")
+            _text(self._axes, x, y + 9.3, window, _SMALL if len(window) < 11 else _SMALL - 1, ha="center")
         mark = _OTHER_ENDINGS.get(node.outcome, ("",))[0] or "…" * bool(placed.folded and not placed.children)
         _text(self._axes, x + _BOX_WIDTH / 2 + 1.5, y - 3.5 * bool(placed.children), mark, _SMALL, fontweight="bold")
 
@@ -129,7 +143,7 @@ class _Panel:
             _line(axes, (start, trunk, trunk, end), (y, y, there, there), _THICK if child.node in self._best else _THIN)
             _text(axes, trunk + 2.5, there - 5, _label(child.node), _TYPE - 0.5)
         lowest = _HEAD + _ROW * placed.children[-1].row if placed.children else y
-        room = min(self._step + _BOX_WIDTH * (ply + 1 < self._levels), self._left + self._width - trunk) - 9
+        room = min(self._step + _BOX_WIDTH * (ply + 1 < self._top + self._levels), self._left + self._width - trunk) - 9
         if placed.folded_row is not None:
             there = _HEAD + _ROW * placed.folded_row
             _line(axes, (trunk, trunk, trunk + 5), (lowest, there, there), style=":")
@@ -156,7 +170,7 @@ def _legend(axes: Axes, top: float, trace: Trace, placed: list[Placed]) -> float
     entries = [
         ("MAX", tr("MAX: {side} moves, and takes the greatest", side=sides[0])),
         ("MIN", tr("MIN: {side} moves, and takes the least", side=sides[1])),
-        ("BEST", tr("the best line")),
+        *[("BEST", tr("the best line"))] * (not trace.under or trace.top() in trace.best_line()),
         (tr("[{low}, {high}]", low="α", high="β"), tr("the window on entering the node")),
         ("≥ ≤", tr("only a bound on the value is known")),
     ]

@@ -42,41 +42,42 @@ class Folding:
     def __init__(self, trace: Trace, most_rows: float, most_levels: int) -> None:
         """The best line comes first, then the first killer that cut off, then the rest from the top left."""
         self._trace, self._skipped = trace, dict[Node, list[Skipped]]()
-        self._root_pass = trace.deciding_pass() or Pass(0, 0, 0)
-        self._shown = {trace.root}
-        within = list(self._reachable(trace.root, most_levels))
+        self._root_pass, self._top = trace.deciding_pass() or Pass(0, 0, 0), trace.top()
+        self._shown, last_ply = {self._top}, self._top.ply + most_levels
+        within = list(self._reachable(self._top, last_ply))
         hits = [node.line for node in within if is_killer_hit(node)][:1]
-        for line in (trace.best_line()[:most_levels], *hits):
-            self._show(set(line), most_rows)
+        for line in (trace.best_line(), *hits):
+            self._show(set(line).intersection(within), most_rows)
         if len(within) > 2 * most_rows * most_levels or not self._show(set(within), most_rows):
-            self._fill(most_rows, most_levels)
-        self.root, self.rows = self._place(trace.root, 0.0)
-        self.drawn = len(self._shown) - 1
+            self._fill(most_rows, last_ply)
+        self.root, self.rows = self._place(self._top, 0.0)
+        self.drawn, self.nodes = len(self._shown) - 1, sum(child.size for child in self.root.searched.children)
+        """The second is of the pass that is drawn."""
 
     def _pass_of(self, node: Node) -> Pass:
         return node.passes[-1] if node.parent else self._root_pass
 
-    def _reachable(self, node: Node, levels: int) -> Iterator[Node]:
-        for child in self._pass_of(node).children if node.ply < levels else ():
+    def _reachable(self, node: Node, last_ply: int) -> Iterator[Node]:
+        for child in self._pass_of(node).children if node.ply < last_ply else ():
             yield child
-            yield from self._reachable(child, levels)
+            yield from self._reachable(child, last_ply)
 
     def _show(self, nodes: set[Node], most_rows: float) -> bool:
         new = nodes - self._shown
         self._shown |= new
-        if fits := self._place(self._trace.root, 0.0)[1] <= most_rows:
+        if fits := self._place(self._top, 0.0)[1] <= most_rows:
             return fits
         self._shown -= new
         return False
 
-    def _fill(self, most_rows: float, most_levels: int) -> None:
+    def _fill(self, most_rows: float, last_ply: int) -> None:
         """A node's turn comes the later, the more siblings it and its ancestors have before them."""
-        waiting = [(0, 0, self._trace.root)]
+        waiting = [(0, 0, self._top)]
         for _ in range(_MOST_TRIED):
             if not waiting:
                 return
             rank, _, node = heapq.heappop(waiting)
-            if self._show({node}, most_rows) and node.ply < most_levels:
+            if self._show({node}, most_rows) and node.ply < last_ply:
                 for at, child in enumerate(self._pass_of(node).children):
                     heapq.heappush(waiting, (rank + at, child.id, child))
 

@@ -50,6 +50,11 @@ class Menu(BaseModel):
             raise ValueError("give a number of games to at least two entrants")
         return self
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """All the quotas together, and the sample."""
+        return sum(games for own in self.quotas.values() for games in own.values()), self.sample
+
     def config(self) -> dict[str, Any]:
         entrants = [
             ROWS[name].options | self.options | {"depth": depth, "games": games}

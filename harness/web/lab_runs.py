@@ -17,6 +17,7 @@ from harness.web.live import modified_at
 from harness.web.live_app import Broadcast
 
 CONFIG, _MENU, _LOG = "config.yaml", "lab.json", "lab.log"
+_COMMAND = [sys.executable, "-m", "harness", "run"]
 _START_AND_REPORT_S, _REFEREE_S = 10, 1e-4
 
 
@@ -99,7 +100,7 @@ class Lab:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / CONFIG).write_text(menu.yaml(), encoding="utf-8")
             (folder / _MENU).write_text(menu.model_dump_json(), encoding="utf-8")
-            command = [sys.executable, "-m", "harness", "run", str(folder / CONFIG), "--out", str(folder), "--quiet"]
+            command = [*_COMMAND, str(folder / CONFIG), "--out", str(folder), "--quiet"]
             command += ["--extend"] * (folder / layout.MANIFEST).exists()
             with (folder / _LOG).open("wb") as log:
                 self._commands[menu.name] = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
@@ -112,5 +113,8 @@ class Lab:
         if name in self._commands and not busy and self._commands[name].returncode and name not in self._stopped:
             with contextlib.suppress(OSError):
                 failure = (self.results / name / _LOG).read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
-        lab = {"busy": busy, "own": self.menu_of(name) is not None, "failure": failure}
-        return {"lab": lab} | ({"running": True} if busy else {})
+        menu = self.menu_of(name)
+        found: dict[str, Any] = {"lab": {"busy": busy, "own": menu is not None, "failure": failure}}
+        if menu and menu.size != self._broadcasts[name].run.size:  # The run has not yet heard of its extension.
+            found["complete"] = False
+        return found | ({"running": True} if busy else {})

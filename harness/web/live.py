@@ -90,6 +90,12 @@ class LiveRun:
             "game": None if behind else self._newest_game(known_game),
         }
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The entrants' own quotas together, and the sample of positions."""
+        quotas = sum(entrant["games"] or 0 for entrant in self._config["entrants"])
+        return quotas, (self._config["positions"] or {}).get("sample") or 0
+
     def _report(self, data_modified: float) -> dict[str, Any] | None:
         index = self.folder / layout.REPORT / INDEX
         if not (written := modified_at(index)):

@@ -38,8 +38,7 @@ class Broadcast:
             self._visited = True
             if wait and not self._ending:
                 self._changed.wait_for(lambda: self._ending, _PERIOD_S)
-            more = self._more()
-            state = self.run.state(known_game) | more
+            state = self._state(known_game)
             ending = None if state["behind"] else self._ending
             if ending:
                 self._pages.pop(page, None)
@@ -48,8 +47,12 @@ class Broadcast:
 
     def glance(self) -> dict[str, Any]:
         with self._changed:
-            more = self._more()
-            return self.run.state(None) | more
+            return self._state(None)
+
+    def _state(self, known_game: int | None) -> dict[str, Any]:
+        """The lab speaks last, but a command that ends while the files are read counts as running."""
+        before = self._more().get("running")
+        return self.run.state(known_game) | self._more() | ({"running": True} if before else {})
 
     def end(self, ending: str, expect_page: bool) -> None:
         """Return once every open page has the last state. A short run may end before its browser is up."""

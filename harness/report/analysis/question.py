@@ -2,20 +2,22 @@
 
 from engine.options import OPTIONS
 from harness.report.analysis import savings
-from harness.report.analysis.design import Comparison, is_budgeted, limits
+from harness.report.analysis.design import Comparison, compare, is_budgeted, limits
 from harness.report.analysis.study import Study
 
 _LIKELIEST = ("plugin", "killer")
 
 
 def main_comparisons(study: Study) -> list[Comparison]:
-    """Of cost: the first two sides, by rising limit. It is empty where the question is one of strength."""
+    """Of cost: two sides, by rising limit. It is empty where the question is one of strength."""
     if (study.run.config["matches"] or {}).get("sprt"):
         return []
-    found = [own for own in savings.measured(study, study.fairest) if changes_only_cost(own) or study.run.games.empty]
-    lines = savings.across_limits(study, found)
-    first = min(lines, key=lambda line: line[0].option not in _LIKELIEST, default=[])
-    return sorted(first, key=lambda own: limits(own.variant))
+    ladders = [steps for steps in study.ladders if study.fairest.count(steps[0].names[0])]
+    found = [compare(steps[0].base, steps[-1].variant) for steps in ladders] or savings.measured(study, study.fairest)
+    found = [own for own in found if study.fairest.count(own.names[1])]
+    lines = savings.across_limits(study, [own for own in found if changes_only_cost(own) or study.run.games.empty])
+    ordered = [sorted(line, key=lambda own: limits(own.variant)) for line in lines]
+    return max(ordered, key=lambda line: (line[0].option in _LIKELIEST, limits(line[-1].variant)), default=[])
 
 
 def changes_only_cost(comparison: Comparison) -> bool:

@@ -4,15 +4,13 @@ import bisect
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from harness.report.analysis import savings, strength
+from harness.report.analysis import savings
 from harness.report.analysis.design import Comparison
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
 from harness.stats.estimates import FEWEST_CLUSTERS
 from harness.stats.jackknife import Ratio
-from harness.stats.pentanomial import Z95, moments
+from harness.stats.pentanomial import Z95
 
 MARGIN = 2
 """In percentage points, either way."""
@@ -57,14 +55,9 @@ def _precision(ratio: Ratio, size: int) -> Precision:
     return Precision(ratio.estimate().saving().margin, _rounded_up((sizes.start + at) * size / ratio.spread.clusters))
 
 
-def games_for_a_score(study: Study) -> float | None:
-    """For one pairing, by the scatter of pairs within all the pairings."""
-    found = [(sum(own.pentanomial), own.pentanomial) for own in strength.by_pairing(study)]
-    squares = sum(pairs * moments(np.divide(counts, pairs).tolist())[1] for pairs, counts in found)
-    freedom = sum(pairs - 1 for pairs, _ in found)
-    if freedom < FEWEST_CLUSTERS or not squares:
-        return None
-    return _rounded_up(2 * squares / freedom * (100 * Z95 / MARGIN) ** 2)
+def games_for_a_score(draw_share: float) -> float:
+    """For two entrants of equal strength, whose score scatters the most."""
+    return _rounded_up((1 - draw_share) / 4 * (100 * Z95 / MARGIN) ** 2)
 
 
 def _rounded_up(size: float) -> float:

@@ -81,6 +81,6 @@ def dot_plot(rows: list[list[str]], panels_data: dict[str, list[Estimate]]) -> t
     figure, panels = new_figure(1, len(panels_data), 0.9 + len(labels) * (0.11 + 0.13 * lines), sharey=True)
     for axes, (title, found) in zip(panels, panels_data.items(), strict=True):
         errorbar(axes, range(len(labels)), found, series(0), across=True)
-        axes.set(xlabel=title, ylim=(len(labels) - 0.5, -0.5))
+        axes.set(xlabel=textwrap.fill(title, 60 if len(panels) == 1 else 20), ylim=(len(labels) - 0.5, -0.5))
         axes.set_yticks(range(len(labels)), labels, fontsize=8.5 if lines == 1 else 7.5)
     return figure, panels

@@ -1,7 +1,7 @@
 """What goes into a run's report, and in which order."""
 
 from harness.languages import tr
-from harness.report.analysis import costs, strength
+from harness.report.analysis import caveats, costs, strength
 from harness.report.analysis.design import fixed_depth, killers_keep_the_move, limits
 from harness.report.analysis.savings import rungs
 from harness.report.analysis.searches import COSTS
@@ -42,7 +42,10 @@ def report_of(study: RunStudy, track: Track = untracked) -> Report:
     parts.insert(0 if leads else parts.index(_sample), _results)
     sections = [part(study) for part in track([_plugins, _sweeps, _techniques, loss_section, *parts], "tables")]
     page = Page(study.run.name, prose.scope(study), sections, prose.warnings(study))
-    sections.insert(0, Section(tr("The number to cite"), finding(study, page.tables()), Place.LEAD))
+    lead = finding(study, page.tables())
+    if lead and (caveats.missing_games(study) or caveats.missing_searches(study)):
+        lead.insert(0, tr("These figures will change, as the run is unfinished."))
+    sections.insert(0, Section(tr("The number to cite"), lead, Place.LEAD))
     return Report(page, _highlights(study, page))
 
 

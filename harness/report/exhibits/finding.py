@@ -4,23 +4,21 @@ import math
 
 from harness.languages import sentences, tr
 from harness.report.analysis import samples, savings, strength
-from harness.report.analysis.design import Comparison, fixed_depth, limits
-from harness.report.analysis.question import main_comparisons
-from harness.report.analysis.searches import COSTS, Unit
+from harness.report.analysis.design import Comparison, fixed_depth, is_budgeted, limits
+from harness.report.analysis.question import changes_only_cost, main_comparisons
+from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import Format, fixed
 from harness.report.exhibits.page import Item
 from harness.report.exhibits.samples import UNITS
 from harness.report.exhibits.table import Table
-from harness.report.exhibits.wording import limit_in_words, side_labels
+from harness.report.exhibits.wording import by_entrant, extremes, limit_in_words, side_labels
 from harness.stats.estimates import Estimate
 
 
 def finding(study: Study, tables: dict[str, Table]) -> list[Item | None]:
     """`tables` are the report's, by id. Some answer the run's question in their own reading."""
     line = main_comparisons(study)
-    if "ladder" in tables:
-        return [tables["ladder"].reading]
     if line and not ("loss_by_entrant" in tables or _is_about_solving(tables, line[-1])):
         return [_saving(study, line[-1]), sentences(*_qualifications(study, line, tables))]
     verdict = tables["sprt"].reading if "sprt" in tables else None
@@ -31,7 +29,9 @@ def finding(study: Study, tables: dict[str, Table]) -> list[Item | None]:
     for id in ("techniques", *sweeps, "loss_by_entrant", "results", "positions_by_entrant"):
         if id in tables:
             title = tr("Cite the table “{title}”.", title=tables[id].title)
-            return [sentences(title, tables[id].reading, _top_rating(study) if id == "results" else None)]
+            more = {"results": _top_rating, "positions_by_entrant": _depths}.get(id, lambda _: None)(study)
+            basis = tr("The table has the intervals, and its note says what they rest on.")
+            return [sentences(title, tables[id].reading, more, basis)]
     return []
 
 
@@ -54,7 +54,7 @@ def _saving(study: Study, comparison: Comparison) -> str:
     size = samples.sample_of(study, searches, comparison).size
     where = tr("on the same {n:,} test positions", n=size)
     if searches.unit == Unit.MOVES:
-        where = tr("over the moves of at least {n:,} games each", n=size)
+        where = tr("in at least {n:,} games of each", n=size)
     if limits(comparison.base) == limits(comparison.variant):
         where = tr("at {limit}, {where}", limit=limit_in_words(comparison.variant), where=where)
     fields = {"variant": variant, "base": base, "where": where, "time": _stated(time, fixed(1), "%")}
@@ -70,12 +70,17 @@ def _saving(study: Study, comparison: Comparison) -> str:
 def _qualifications(study: Study, line: list[Comparison], tables: dict[str, Table]) -> list[str]:
     searches, found = study.fairest, []
     sample = samples.sample_of(study, searches, line[-1])
+    saving = savings.saving_of(searches, line[-1], "nodes")
+    if saving.has_interval and not saving.excludes_zero:
+        found.append(tr("The interval for nodes includes zero, so no saving is shown."))
+    if not changes_only_cost(line[-1]):
+        found.append(_changed_results(searches, line[-1]))
     if any(map(study.counts_own_nodes, line[-1].names)):
         found.append(tr("An outside player counts nodes by its own rules, so check that the two counts compare."))
-    elif fixed_depth(line[-1].variant):
+    elif changes_only_cost(line[-1]):
         found.append(tr("Cite the saving in nodes: it is the same on every machine, and times are not."))
     if searches.unit == Unit.MOVES:
-        found.append(tr("The two met different positions. For a fairer figure, add test positions to the config."))
+        found.append(tr("The two met different positions. A saving on the same test positions would be fairer."))
     elif "match_savings" in tables:
         found.append(tr("The means in matches are less fair, as each entrant met different positions there."))
     if len(line) > 1:
@@ -89,9 +94,27 @@ def _qualifications(study: Study, line: list[Comparison], tables: dict[str, Tabl
     if (nodes := sample.costs["nodes"]).margin > samples.MARGIN:
         fields = {"margin": samples.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
         found.append(tr("A margin of {margin} points would take about {n:,} {unit}.", **fields))
-    if others := len(savings.measured(study, searches)) - len(line):
+    if others := len({own.names for own in savings.measured(study, searches)} - {own.names for own in line}):
         found.append(tr("The tables hold {n:,} more comparison(s).", n=others))
     return found
+
+
+def _changed_results(searches: Searches, comparison: Comparison) -> str:
+    both = searches.side_by_side(*comparison.names, "move")
+    return tr(
+        "The two are different players, and chose the same move in {n:,} of the {total:,} positions. So fewer nodes "
+        "are no gain until games or a judge show one.",
+        n=int((both["move"] == both["move_variant"]).sum()),
+        total=len(both),
+    )
+
+
+def _depths(study: Study) -> str | None:
+    """What entrants on a budget differ in."""
+    if not any(map(is_budgeted, study.entrants)):
+        return None
+    data = by_entrant(study, lambda name: {"depth": study.positions.column(name, "depth").mean()})
+    return extremes(data, "depth", tr("Mean depth"), fixed(1))
 
 
 def _lead(pairing: strength.Pairing) -> str:

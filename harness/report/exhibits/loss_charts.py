@@ -1,6 +1,5 @@
 """Charts of what the chosen moves lose, against what they cost."""
 
-import textwrap
 from collections.abc import Mapping
 
 from matplotlib.axes import Axes
@@ -30,8 +29,6 @@ def loss_by_cost(study: Study, searches: Searches) -> Chart:
         means = {cost_axis(cost): [searches.mean(name, cost) for name in names] for cost in costs}
         labels = [[name + mark(study, name)] for name in names]
         figure, panels = dot_plot(labels, {tr("Mean loss (centipawns)"): [losses[name] for name in names], **means})
-        for axes in panels:
-            axes.set_xlabel(textwrap.fill(axes.get_xlabel(), 16))
         for axes in panels[1:]:
             log_scale(axes, "x")
         reading = sentences(tr("Least loss first, with 95% intervals."), cut_note(len(names), len(losses)))

@@ -1,12 +1,13 @@
 """How a run was made and measured, written from its manifest."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from engine.options import LIMITS, OPTIONS
 from harness.config.judge import JUDGE
 from harness.languages import later, sentences, tr
 from harness.report.analysis import caveats
-from harness.report.analysis.design import Described, limits
+from harness.report.analysis.design import Described, fixed_depth, limits
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.wording import limit_in_words, limit_of, listed, mcts_note
 from harness.stats.estimates import FEWEST_CLUSTERS
@@ -29,16 +30,13 @@ def design(study: RunStudy) -> str:
 
 def _entrants(entrants: list[Described]) -> Iterator[str]:
     families = listed(list(dict.fromkeys(entrant["family"] for entrant in entrants)), _MOST_NAMED)
-    ordered = sorted(entrants, key=limits)
+    ordered = sorted((entrant for entrant in entrants if any(limits(entrant))), key=limits)
     bounds = listed(list(dict.fromkeys(map(limit_in_words, ordered))), _MOST_NAMED)
-    if not any(any(limits(entrant)[1:]) or not entrant["depth"] for entrant in entrants):
+    if ordered and all(map(fixed_depth, ordered)):
         bounds = tr("depth {n}", n=listed(list(dict.fromkeys(map(limit_of, ordered))), _MOST_NAMED))
-    yield tr(
-        "The experiment has {n:,} entrant(s): {families}, with the search limited to {limits}.",
-        n=len(entrants),
-        families=families,
-        limits=bounds,
-    )
+    yield tr("The entrants, {n:,} in all, are {families}.", n=len(entrants), families=families)
+    if bounds:
+        yield tr("Their searches are limited to {limits}.", limits=bounds)
     builtin = [entrant for entrant in entrants if entrant["kind"] == "builtin"]
     values = {
         key: list(dict.fromkeys(_word(key, entrant) for entrant in builtin)) for key in OPTIONS if key not in LIMITS
@@ -52,7 +50,7 @@ def _entrants(entrants: list[Described]) -> Iterator[str]:
 def _word(key: str, entrant: Described) -> str:
     value = entrant[key]
     if isinstance(value, dict):
-        return ", ".join(f"{name}={own}" for name, own in value.items()) if key == "params" else "custom"
+        return ", ".join(f"{name}={own}" for name, own in value.items()) if key == "params" else tr("its own weights")
     return {True: "on", False: "off"}[value] if isinstance(value, bool) else str("off" if value is None else value)
 
 
@@ -66,9 +64,12 @@ def _matches(study: RunStudy) -> Iterator[str]:
     else:
         yield tr(_PAIRINGS[matches["pairing"]], n=matches["games"])
     plies = matches["openings"]["random_plies"]
-    source = matches["openings"]["file"] or (tr("{n} random plies", n=plies) if plies else tr("the starting position"))
+    source = _name(matches["openings"]["file"]) or (
+        tr("{n} random plies", n=plies) if plies else tr("the starting position")
+    )
     yield tr(
-        "The {n:,} games opened from {source}, were played with colours swapped, and were drawn after {plies:,} plies.",
+        "The {n:,} games opened from {source}, and were played with colours swapped. A game that reached {plies:,} "
+        "plies was a draw.",
         n=len(study.run.games),
         source=source,
         plies=matches["max_plies"],
@@ -81,12 +82,17 @@ def _matches(study: RunStudy) -> Iterator[str]:
 
 def _positions(study: RunStudy) -> Iterator[str]:
     if positions := study.run.config["positions"]:
-        source = tr("those games") if positions["from"] else positions["file"] or tr("a list in the config")
-        yield tr(
-            "Every entrant searched the same {n:,} test positions from {source}, each from a clean state.",
-            n=study.run.positions["position_id"].nunique(),
-            source=source,
-        )
+        source = tr("those games") if positions["from"] else _name(positions["file"]) or tr("a list in the config")
+        if searched := study.run.positions["position_id"].nunique():
+            yield tr(
+                "Every entrant searched the same {n:,} test positions from {source}, each from a clean state.",
+                n=searched,
+                source=source,
+            )
+
+
+def _name(file: str | None) -> str:
+    return PurePosixPath(file or "").name
 
 
 def measures(study: Study) -> str:
@@ -108,8 +114,8 @@ def _retiming(study: Study) -> str | None:
         return None
     return tr(
         "Where another program interrupted a built-in search that had no time limit, the wait is left out: of "
-        "{searches:,} such searches, {by_cpu:,} were timed by the processor's clock, and {repeated:,} were repeated "
-        "from the same state.",
+        "{searches:,} such searches, the processor's clock timed {by_cpu:,}, and a repeat from the same state "
+        "{repeated:,}.",
         **found._asdict(),
     )
 
@@ -124,8 +130,8 @@ def history(study: RunStudy) -> list[str]:
     made = sentences(
         tr("The UCI engines gave their names as {names}.", names=named) if engines else None,
         tr(
-            "The run began on {date}, with {workers} worker(s) on {cpu} ({system}), under {software}. Its seed is "
-            "{seed}, and its search signature {search_signature}.",
+            "The run began on {date}, on {cpu} ({system}; searches at a time: {workers}), under {software}. Its seed "
+            "is {seed}, and its search signature {search_signature}.",
             **manifest,
             date=manifest["created"][:10],
             software=listed([f"{name} {version}" for name, version in manifest["versions"].items()]),

@@ -31,7 +31,7 @@ def sample_size(study: Study) -> Table | None:
         columns.append(Column(f"{cost}_margin", tr("Margin"), fixed(1), tr(name)))
         columns.append(Column(f"{cost}_needed", tr("Size for ±{margin}", margin=MARGIN), count, tr(name)))
     reading = tr(
-        "{n} of the {total} savings in nodes are known to within {margin} percentage points.",
+        "Savings in nodes that are known to within {margin} percentage points: {n} of {total}.",
         n=sum(own.costs["nodes"].margin <= MARGIN for own in found),
         total=len(found),
         margin=MARGIN,
@@ -45,11 +45,13 @@ def sample_size(study: Study) -> Table | None:
 
 
 def games_for_a_score(study: Study) -> str | None:
-    if not (games := samples.games_for_a_score(study)):
+    draws = study.run.games["white_score"] == 0.5
+    if draws.all():
         return None
     return tr(
-        "To know one pairing's score to within {margin} percentage points would take about {games:,} games of that "
-        "pairing, if they scatter as these do.",
+        "To know the score between two entrants of about equal strength to within {margin} percentage points would "
+        "take about {games:,} games between them, if {draws:.0%} are drawn as here.",
         margin=MARGIN,
-        games=games,
+        games=samples.games_for_a_score(draws.mean()),
+        draws=draws.mean(),
     )

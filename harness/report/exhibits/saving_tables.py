@@ -1,5 +1,6 @@
 """Tables that compare entrants: the thesis's table, like for like, paired tests and the ablation ladder."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -178,6 +179,12 @@ def ladder(study: Study) -> Table | None:
     reading = tr(
         "The top of the ladder needs {nodes} times fewer nodes and {time_ms} times less time than its foot.", **top
     )
+    factors = {cost: gain.times_less or math.nan for cost, gain in rungs[-1].gains.items()}
+    if min(factors.values()) < 1:
+        shares = {cost: 1 / factor for cost, factor in factors.items()}
+        reading = tr(
+            "The top of the ladder needs {nodes:.0%} of its foot's nodes, and {time_ms:.0%} of its time.", **shares
+        )
     note = tr("A step keeps all those above it, so what it saves depends on the order.")
     note = sentences(source_note(study.fairest), note)
     return Table("ladder", tr("Ablation ladder"), reading, pd.DataFrame(rows), columns, note, keys=2)

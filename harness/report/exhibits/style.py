@@ -135,10 +135,12 @@ def log_scale(axes: Axes, which: str) -> None:
     axes.autoscale_view()
     low, high = sorted(axis.get_view_interval())
     decades = math.log10(high / low)
+    narrow = which == "x" and len(axes.figure.axes) > 1
     if decades > 0.7:
-        axis.set_major_locator(LogLocator(subs=(1,) if decades > 2 else (1, 2, 5), numticks=9))
+        subs = (1,) if decades > 2 else (1, 3) if narrow else (1, 2, 5)
+        axis.set_major_locator(LogLocator(subs=subs, numticks=5 if narrow else 9))
     else:
-        axis.set_major_locator(mpl.ticker.MaxNLocator(5))
+        axis.set_major_locator(mpl.ticker.MaxNLocator(2 if narrow else 5))
     short_ticks(axis)
     axis.set_minor_locator(NullLocator())
 

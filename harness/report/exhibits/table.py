@@ -90,7 +90,7 @@ class Table:
     """What people see of the columns of phrases."""
 
     def __post_init__(self) -> None:
-        for key in self.data.select_dtypes(include="object", exclude="str").columns:
+        for key in map(str, self.data.select_dtypes(include="object", exclude="str").columns):
             if len(self.data) and isinstance(self.data[key].iloc[0], Phrase):
                 self.worded[key] = [own.shown for own in self.data[key]]
                 self.data[key] = [own.english for own in self.data[key]]

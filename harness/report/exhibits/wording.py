@@ -98,8 +98,8 @@ def extremes(data: pd.DataFrame, key: str, what: str, form: Callable[[float], st
 
 def source_note(searches: Searches) -> str:
     if searches.unit == Unit.POSITIONS:
-        return tr("On the same test positions.")
-    return tr("On the moves of each entrant's games.")
+        return tr("All are measured on the same test positions.")
+    return tr("Each entrant is measured on the moves of its own games.")
 
 
 def unit_note(searches: Searches) -> str:

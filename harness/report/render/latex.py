@@ -1,5 +1,7 @@
 """A table as LaTeX."""
 
+import re
+
 from harness.languages import sentences, tr
 from harness.report.exhibits.table import MOST_ROWS, Table
 from harness.report.render.latex_text import escape
@@ -12,7 +14,11 @@ def latex(table: Table) -> str:
     """
     spec = "".join("r" if column.format else "l" for column in table.columns)
     caption = rf"\caption{{{escape(table.title)}}}", rf"\label{{tab:{table.id.replace('_', '-')}}}"
-    head, rows = _head(table), [_line([escape(cell) for cell in row]) for row in table.cells()]
+    forms = [_broken if table.record and own.key in ("entrant", "opponent") else escape for own in table.columns]
+    head, rows = (
+        _head(table),
+        [_line([form(cell) for form, cell in zip(forms, row, strict=True)]) for row in table.cells()],
+    )
     below = rf"\parbox{{\linewidth}}{{{escape(sentences(table.reading, table.note_on(MOST_ROWS)))}}}"
     named = [] if (label := tr("Table")) == "Table" else [rf"\renewcommand{{\tablename}}{{{escape(label)}}}"]
     if table.record:
@@ -38,6 +44,12 @@ def latex(table: Table) -> str:
             "",
         ]
     )
+
+
+def _broken(name: str) -> str:
+    """A longtable cannot shrink to fit, so a long name takes several lines."""
+    parts = r"\allowbreak{}".join(map(escape, re.findall(r".[^+=_./-]{0,11}", name, re.DOTALL)))
+    return rf"\parbox[t]{{0.15\linewidth}}{{\raggedright {parts}\strut}}"
 
 
 def _head(table: Table) -> list[str]:

@@ -39,7 +39,7 @@ def write_workbook(path: Path, tables: list[Table]) -> None:
 
 def _columns(table: Table) -> Iterator[_Values]:
     """Those that people see, with each end of an interval apart. Then the other numbers of the CSV file."""
-    data, shown, seen = table.data.head(_MOST_ROWS), table.shown.head(_MOST_ROWS), set()
+    data, shown, seen = table.data.head(_MOST_ROWS), table.shown.head(_MOST_ROWS), {"depth"}
     for column in table.columns:
         cells, heading = shown[column.key].tolist(), column.heading
         if column.key in ("limit", "value"):  # A depth, or a swept value, is a number in a column of words.

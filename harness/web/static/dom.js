@@ -27,7 +27,7 @@ function reveal(list, item) {
 
 /** Whether a key press is the page's to use, and not a shortcut of the browser or part of filling in a field. */
 function isFreeKey(event) {
-  const typing = event.composedPath()[0].matches?.("select, textarea, input:not([type=checkbox])");
+  const typing = event.composedPath()[0].matches?.("select, textarea, input:not([type=checkbox], [type=range])");
   return !(typing || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
 }
 

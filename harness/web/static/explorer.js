@@ -51,6 +51,7 @@ class Explorer {
       complain(error);
     }
     this.wait(false);
+    if (this.views.length && byId("node").getBoundingClientRect().top > innerHeight / 2) byId("trees").scrollIntoView();
   }
 
   wait(waiting) {

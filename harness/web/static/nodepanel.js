@@ -7,7 +7,7 @@ const WHY_NOW = {
   countermove: "It refuted the opponent's last move elsewhere.",
   capture: "Captures come first, the most valuable victim before the rest.",
   losing_capture: "This capture loses material, so it was put off to the end.",
-  history: "By the history table: moves that have cut off most come first.",
+  history: "The history table sorted it: moves that have cut off most come first, and the rest keep the base order.",
   quiets: "By the history of quiet moves.",
   plugin: "By the plug-in's order.",
   root_sort: "The root's moves are sorted by how good they look at once.",

@@ -9,7 +9,7 @@ class PlayPage {
   constructor() {
     this.stage = new Stage(byId("stage"));
     this.input = new BoardInput(this.stage.board, (move, dragged) => this.play(move, null, !dragged));
-    this.moves = new MoveList(byId("moves"), (cursor) => this.seek(cursor));
+    this.moves = new MoveList(byId("moves"), (cursor) => this.seek(cursor, true));
     this.clocks = new Clocks(this.stage, () => this.flag());
     this.cost = new CostPanel(() => !this.setup.humans.length && this.setPaused(true));
     this.setup = new SetupForm(byId("setup"), {
@@ -100,18 +100,20 @@ class PlayPage {
     });
   }
 
-  /** Those who made this side's moves, each as `SetupForm.introduce` has it. */
-  playersOf(color, length = this.history.length) {
-    return this.history.slice(0, length).filter((_, at) => this.game.plies[at].color === color).map((entry) => entry.player);
+  /** Those who made this side's moves, each as `SetupForm.introduce` has it. If it made none, who sat there. */
+  playersOf(color) {
+    const made = this.history.filter((_, at) => this.game.plies[at].color === color).map((entry) => entry.player);
+    return made.length ? made : [this.history[0]?.rival ?? this.setup.introduce(color)];
   }
 
   /** While the game goes on, the bars name those who play on. Looking back, and after its end, those who played. */
   showPlayers() {
     for (const color of COLORS) {
       const past = this.over || this.cursor < this.history.length;
-      const played = past && (this.playersOf(color, this.cursor).at(-1) ?? this.playersOf(color)[0]);
-      const ply = this.game.plies.slice(0, this.cursor).findLast((own) => own.color === color);
-      this.stage.bars[color].introduce(...(played || this.setup.introduce(color)));
+      const at = this.game.plies.slice(0, this.cursor).findLastIndex((ply) => ply.color === color);
+      const player = (past && (this.history[at]?.player ?? this.playersOf(color)[0])) || this.setup.introduce(color);
+      const ply = String(this.history[at]?.player) === String(player) ? this.game.plies[at] : null;
+      this.stage.bars[color].introduce(...player);
       this.stage.bars[color].cost.textContent = Number.isFinite(ply?.nodes) ? `${countText(ply.nodes)} nodes, ${timeText(ply.ns)}` : "";
     }
   }
@@ -157,8 +159,8 @@ class PlayPage {
     byId("status").classList.toggle("over", Boolean(ending));
     if (ending) return this.say(endingText(ending));
     if (this.isHuman(this.cursor)) {
-      // Setting up a game, or looking back through one that is over, costs no time.
-      if (this.cursor > 0 && !this.over) this.clocks.run(turn);
+      // Setting up a game, or looking back through it, costs no time.
+      if (this.cursor > 0 && !this.over && !(this.looking && this.cursor < this.history.length)) this.clocks.run(turn);
       this.input.allow(Object.keys(legal));
       return this.say(`${side} to move${check ? ": check" : ""}`);
     }
@@ -194,8 +196,9 @@ class PlayPage {
     const ply = [...this.legal[move], ...(found ? [found.depth, found.score, found.nodes, found.time_ns] : [])];
     const { turn } = this.game.frames[this.cursor];
     const search = found && this.setup.players[turn];
+    const [player, rival] = [turn, opponent(turn)].map((color) => this.setup.introduce(color));
     this.forgetRedo();
-    this.history.push({ move, ply, used: this.clocks.press(turn), player: this.setup.introduce(turn), search, capped: found?.capped });
+    this.history.push({ move, ply, used: this.clocks.press(turn), player, rival, search, capped: found?.capped });
     this.game.push(ply);
     Object.assign(this, { cursor: this.history.length, flagged: false, paused: false, over: false });
     this.fillMoves();
@@ -226,8 +229,10 @@ class PlayPage {
     this.seek(skip ? next + direction : next);
   }
 
-  seek(cursor) {
+  /** `looking` is for a click in the list of moves, which takes nothing back. */
+  seek(cursor, looking = false) {
     if (cursor === this.cursor) return;
+    this.looking = looking;
     // The last position keeps its running time, so that undo and then redo gives none back.
     if (this.cursor === this.history.length) this.left = { ...this.clocks.used };
     const back = cursor === this.history.length && this.left;
@@ -258,8 +263,7 @@ class PlayPage {
 
   async download() {
     const [white, black] = COLORS.map((color) => {
-      const players = this.playersOf(color).length ? this.playersOf(color) : [this.setup.introduce(color)];
-      return [...new Set(players.map((player) => player.join(", ")))].join(" / ").slice(0, 200);
+      return [...new Set(this.playersOf(color).map((player) => player.join(", ")))].join(" / ").slice(0, 200);
     });
     const comments = this.game.plies.map((ply, at) => pgnComment(ply) + (this.history[at].capped ? " stopped at its time limit" : ""));
     const { pgn } = await call("pgn", { ...this.line(this.history.length), white, black, comments, time_control: this.control });

@@ -10,8 +10,7 @@ class Shelf {
 
   /** `game` is a snapshot of the page's. */
   put(game) {
-    const line = (own) => `${own.fen} ${own.history.map((entry) => `${entry.move} `).join("")}`;
-    if (game.history.length && !this.games.some((other) => line(other) === line(game))) this.games.unshift(game);
+    if (game.history.length) this.games.unshift(game);
     this.draw();
   }
 

@@ -8,7 +8,9 @@ import harness
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.contents import report_of
 from tests.harness.report.runs import run, values
-from tests.runs import rows
+from tests.runs import RELEASE_1, ROOT, rows
+
+MIDDLEGAMES = ROOT / "configs" / "middlegames.epd"
 
 
 def test_each_side_of_each_game_has_the_totals_and_means_of_its_moves(folder):
@@ -87,3 +89,26 @@ def test_the_robustness_study_gives_the_manual_s_finding(tmp_path):
     assert (len(data), standard.round().to_dict()) == (10, {"off": 61, "mvv_lva": 21})
     assert "depends on the order of moves" in report.highlights[1]
     assert len(harness.plots.move_order(harness.load(tmp_path)).axes[0].get_yticks()) == 5
+
+
+@pytest.mark.parametrize(
+    ("entrants", "words"),
+    [
+        (
+            [{"depth": 3, "quiescence": ["off", "on"], "captures": "on"}],
+            "different players, and chose the same move in",
+        ),
+        (
+            [{"depth": 2}, {"depth": 2, "captures": "on"}, {"depth": 2, "captures": "on", "history": "on"}],
+            "Against alphabeta, alphabeta+mvv+history saves",
+        ),
+        ([{"depth": 2, "killer": ["off", "on"]}, {"depth": 3, "killer": ["off", "recent"]}], "at depth 3"),
+        ([{"nodes": 300, "captures": ["off", "on"]}], "Mean depth "),
+    ],
+)
+def test_the_opening_fits_the_question(tmp_path, entrants, words):
+    assert words in lead(run({"entrants": entrants, "positions": {"file": MIDDLEGAMES, "sample": 8}}, tmp_path).folder)
+
+
+def test_an_unfinished_run_says_so_first():
+    assert lead(RELEASE_1 / "study" / "unfinished").startswith("These figures will change")

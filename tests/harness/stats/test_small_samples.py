@@ -72,3 +72,8 @@ def test_the_elo_s_interval_covers_exactly_enough(shares, pairs):
 
 def test_a_tiny_deficit_is_no_negative_zero():
     assert str(harness.elo([100_000, 1, 0, 0, 100_000])).startswith("+0.0 ± ")
+
+
+def test_an_interval_that_is_not_symmetric_is_printed_with_both_ends():
+    low, high = map(logistic_elo, stats.binomtest(9, 10).proportion_ci())
+    assert str(harness.elo([1, 0, 0, 0, 9])) == f"+382 [{low:+.0f}, {high:+.0f}]"

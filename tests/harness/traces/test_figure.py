@@ -6,6 +6,7 @@ import chess
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+import harness
 from engine import Options, Searcher
 from harness.cli import main
 from harness.languages import speaking
@@ -42,7 +43,9 @@ def test_a_large_tree_is_folded_to_a_page_and_no_texts_overlap(language, searche
         traces, figure, texts = drawn(MIDDLEGAME, *searches)
     width, height = figure.get_size_inches() * 25.4
     assert width <= 160 and height <= 240
-    total = f"{traces[0].result.nodes:,}".replace(",", "." if language == "id" else ",")
+    total = f"{sum(child.size for child in traces[0].deciding_pass().children):,}".replace(
+        ",", "." if language == "id" else ","
+    )
     assert any(text.startswith(("Folded", "Dilipat")) and total in text for text in texts)
     figure.set_dpi(144)
     renderer = FigureCanvasAgg(figure).get_renderer()
@@ -80,3 +83,15 @@ def test_bad_input_is_explained_and_writes_nothing(tmp_path, capsys, arguments, 
 @pytest.mark.parametrize("form", ['"{}"', "'{}'", "“{}”", '[FEN "{}"]', " {}\n", '{} bm Bxf3; id "one";'])
 def test_a_fen_is_read_as_people_paste_it(form):
     assert read_board(form.format(MIDDLEGAME)).fen() == MIDDLEGAME
+
+
+def test_a_subtree_or_one_pass_of_several_is_drawn_as_such():
+    board = chess.Board(EXAMPLE_FEN)
+    rows = harness.trace(board, depth=4, under="1. f3 Ke2")
+    traces = [
+        record(board, Options.parse({"depth": 4}), "f3 Ke2"),
+        record(board, Options.parse({"algorithm": "mtdf", "depth": 3})),
+    ]
+    texts = [text.get_text() for text in draw_trees(traces, ["", ""]).axes[0].texts]
+    assert f"Only the {len(rows) - 2} nodes under f3 Ke2." in texts and not any("Folded" in text for text in texts)
+    assert any(text.startswith("Only pass ") for text in texts)

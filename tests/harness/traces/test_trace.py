@@ -147,3 +147,8 @@ def test_what_cannot_be_traced_is_refused_with_a_way_on():
         harness.trace(board, depth=1, under="e4 e5")
     with pytest.raises(OptionError, match="only the compiled"):
         harness.trace(board, algorithm="mcts")
+
+
+def test_a_stalemate_that_quiescence_sees_is_named():
+    found = harness.trace(chess.Board("7k/5K2/8/6Q1/8/8/8/8 w - - 0 1"), depth=1, quiescence="full")
+    assert set(found.loc[found["outcome"] == "stalemate", "san"]) == {"Qf5", "Qg6"}

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import sys
 
 import pytest
 import yaml
@@ -23,7 +24,7 @@ def lab(tmp_path):
         yield lab
 
 
-def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(page, lab, tmp_path):
+def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(page, lab, tmp_path, monkeypatch):
     folder, status = lab.results / "skripsi 1", page.locator("#status")
     with serving(lab_app(lab), 0, False) as url:
         page.goto(url)
@@ -35,12 +36,15 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
             page.get_by_label(label).fill(text)
         page.get_by_label("Language").select_option("id")
         expect(page.locator("#estimate")).to_contain_text("2 entrants, 4 games and 6 test positions")
-        page.click("#start")
-        page.click("#stop")
+        with monkeypatch.context() as patch:  # A command that cannot end by itself before it is stopped.
+            patch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", "import time; time.sleep(600)"])
+            page.click("#start")
+            page.click("#stop")
         expect(status).to_have_text("Stopped")
         page.click("#resume")
         expect(page.locator("#games")).to_contain_text("4 of 4", timeout=120_000)
         expect(status).to_have_text("Finished", timeout=120_000)
+        expect(page.locator("#standings")).to_contain_text("W–D–L")
         config = yaml.safe_load((folder / "config.yaml").read_text("utf-8"))
         harness.run(config, tmp_path / "by hand", workers=1, quiet=True, report=False)
         assert contents(folder) == contents(tmp_path / "by hand")
@@ -94,3 +98,16 @@ def test_it_keeps_the_guards_and_runs_no_config_but_its_own(lab):
     assert "an extension can add" in client.post("/runs/one/api/extend", json=MENU | {"seed": 2}).json["error"]
     (folder / "config.yaml").write_text(menu.yaml() + "baseline: alphabeta\n")
     assert "not the lab's own" in client.post("/runs/one/api/resume", json={}).json["error"]
+
+
+def test_an_extension_that_was_stopped_before_it_began_is_not_finished(lab, monkeypatch):
+    menu, client = Menu.model_validate(MENU | {"sample": 0, "max_plies": 4}), lab_app(lab).test_client()
+    monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", "import time; time.sleep(600)"])
+    lab.start(menu)
+    lab.stop("one")
+    harness.run(menu.config(), lab.results / "one", workers=1, quiet=True, report=False)
+    assert client.get("/runs/one/api/state").json["complete"]
+    lab.go_on("one", menu.model_copy(update={"sample": 5}))
+    lab.stop("one")
+    state = client.get("/runs/one/api/state").json
+    assert (state["complete"], state["running"], state["lab"]["failure"]) == (False, False, "")
