@@ -32,8 +32,8 @@ def glaurung(rounds: int) -> Iterator[Row]:
 
 def rivals(rounds: int) -> Iterator[Row]:
     """One match each, so `rounds` is not used."""
-    yield _match("toga2", 100, None)
-    yield _match("ethereal-chess", 100, None)
+    yield _match("toga2", 60, None)
+    yield _match("ethereal-chess", 60, None)
 
 
 def depth(rounds: int) -> Iterator[Row]:

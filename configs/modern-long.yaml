@@ -6,9 +6,7 @@ entrants:
   - &modern {preset: modern, nodes: 20000, table_mb: 1}
   - {<<: *modern, null_move: off}
   - {<<: *modern, late_move_pruning: off}
-  - {<<: *modern, check_extension: off}
-  - {<<: *modern, algorithm: alphabeta}
-  - {<<: *modern, quiescence: on}
+  - {<<: *modern, futility: off}
 
 matches:
   pairing: gauntlet

@@ -137,11 +137,12 @@ class _Panel:
     def _branches(self, placed: Placed) -> None:
         axes, ply, y = self._axes, placed.node.ply, _HEAD + _ROW * placed.row
         start, end = self._x(ply) + _BOX_WIDTH / 2, self._x(ply + 1) - _BOX_WIDTH / 2
-        trunk = start + 7
+        trunk = start + 6
         for child in placed.children:
             there = _HEAD + _ROW * child.row
             _line(axes, (start, trunk, trunk, end), (y, y, there, there), _THICK if child.node in self._best else _THIN)
-            _text(axes, trunk + 2.5, there - 5, _label(child.node), _TYPE - 0.5)
+            label = _label(child.node)
+            _text(axes, trunk + 2, there - 5, label, min(_TYPE - 0.5, (end - trunk - 2) / (0.68 * len(label))))
         lowest = _HEAD + _ROW * placed.children[-1].row if placed.children else y
         room = min(self._step + _BOX_WIDTH * (ply + 1 < self._top + self._levels), self._left + self._width - trunk) - 9
         if placed.folded_row is not None:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Options, Searcher
-from engine.compiled import CompiledSearch, _encode
+from engine.compiled import CompiledSearch, encode_move
 from engine.constants import MATE
 from engine.core.board.checks import gives_check
 from engine.core.board.exchange import exchange as compiled_exchange
@@ -174,7 +174,7 @@ def compiled_verdicts():
 
     def ask(board, move):
         holder.legal_moves(board)  # which sets the position up
-        return verdicts(holder._states, _encode(move) ^ (0 if board.turn else OTHER_VIEW))
+        return verdicts(holder._states, encode_move(move) ^ (0 if board.turn else OTHER_VIEW))
 
     return ask
 

@@ -111,7 +111,7 @@ def test_in_a_language_without_letters_only_names_are_left(messages, tmp_path, m
     spelled = " ".join(name for own in runs for name in (own.name, *own.entrant_names)) + " ".join(
         [*OPTIONS, *COUNTERS]
     )
-    spelled += " Elo nElo LOS LLR CPU ms tc on off weighted standard reversed mvv_lva custom deep pvs move game"
+    spelled += " Elo nElo LOS LLR CPU ms tc on off weighted standard reversed mvv_lva deep tuned move game"
     left = set(re.findall("[A-Za-z]{2,}", text)) - set(re.findall("[A-Za-z]+", spelled))
     assert not left, [line for line in text.splitlines() if left & set(re.findall("[A-Za-z]+", line))]
     assert re.findall(r".*\d[.,]\d.*", text) == [] and "‹" in text

@@ -63,7 +63,7 @@ class LivePage {
     }
     byId("newest").hidden = !state.games.planned;
     byId("source").hidden = !state.games.planned || !state.searches.done;
-    if (byId("source").hidden) byId("source").value = state.games.planned ? "matches" : "positions";
+    if (state.created && byId("source").hidden) byId("source").value = state.games.planned ? "matches" : "positions";
     this.showResults();
     // Once no more will come, there is no reason to finish showing an older game.
     if (tone !== "active") this.resting = true;

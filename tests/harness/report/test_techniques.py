@@ -25,7 +25,7 @@ def test_a_technique_left_out_and_one_added_are_both_credited_to_the_side_that_h
 
     table = technique_table(RunStudy(done)).data.set_index("entrant")
     assert table["technique"].to_dict() == {
-        "blind": "quiescence: full",
+        "blind": "quiescence",
         "plain": "evaluation: tuned over standard",
         "more": "history (added)",
     }
