@@ -1,6 +1,6 @@
 """A score's bounds and its LOS, for pentanomials too small for the normal approximation.
 
-Each pair gets a random weight, as in Rubin's "The Bayesian Bootstrap". So does one more pair, which stands for the
+Each pair gets a random weight, uniform over all that sum to 1. So does one more pair, which stands for the
 results not yet seen: a double loss for the lower bound, and a double win for the upper. That is the bound of
 Learned-Miller and Thomas, "A New Confidence Interval for the Mean of a Bounded Random Variable". With two results it is
 Clopper and Pearson's.
