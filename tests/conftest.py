@@ -37,25 +37,22 @@ def saved_charts():
     """Drawing is most of a report's time. So each kind of chart is drawn once, and later ones get copies."""
     from harness.report.exhibits.style import Chart
 
-    save, kept = Chart.save, {}
+    draw, kept = Chart.pictures, {}
 
-    def save_once(chart, folder):
+    def draw_once(chart):
         if chart.id not in kept:
-            save(chart, folder)
-            kept[chart.id] = [(folder / name).read_bytes() for name in chart.files]
-        for name, data in zip(chart.files, kept[chart.id], strict=True):
-            (folder / name).write_bytes(data)
-        return kept[chart.id][0]
+            kept[chart.id] = draw(chart)
+        return kept[chart.id]
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Chart, "save", save_once)
-        yield save
+        patch.setattr(Chart, "pictures", draw_once)
+        yield draw
 
 
 @pytest.fixture
 def drawing(saved_charts, monkeypatch):
     """For a test whose own charts must be drawn."""
-    monkeypatch.setattr("harness.report.exhibits.style.Chart.save", saved_charts)
+    monkeypatch.setattr("harness.report.exhibits.style.Chart.pictures", saved_charts)
 
 
 def pytest_collection_modifyitems(items):

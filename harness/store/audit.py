@@ -114,9 +114,9 @@ class Audit:
     def _sound_rows(
         self, source: Source, lines: Iterable[tuple[int, bytes]], *wanted: str
     ) -> Iterator[tuple[int, bytes, tuple[bytes, ...]]]:
-        match = source.row_pattern(*wanted).fullmatch
+        plain, match = source.plain_pattern(*wanted).fullmatch, source.row_pattern(*wanted).fullmatch
         for number, line in lines:
-            if found := match(line):
+            if found := plain(line) or match(line):
                 yield number, line, found.groups()
             elif line != b"\n":
                 self._fault(source, "unreadable", _why_unreadable(source, line), number)

@@ -47,6 +47,12 @@ def _cell(column: str) -> str:
     return _CELLS.get(column) or (f"(?:{_NUMBER})?" if layout.is_number(column) else _TEXT)
 
 
+def _plain_cell(column: str) -> str:
+    return (
+        r"\d{0,18}+" if layout.is_number(column) and column not in _CELLS and "score" not in column else _cell(column)
+    )
+
+
 class Source:
     def __init__(self, path: Path, size: int | None = None) -> None:
         """Only the first `size` bytes count, so that a run may be adding to the file meanwhile."""
@@ -68,6 +74,11 @@ class Source:
     def row_pattern(self, *wanted: str) -> re.Pattern[bytes]:
         """Matches a sound row. Its groups are the wanted cells, in the file's order."""
         cells = (f"({'' if column in wanted else '?:'}{_cell(column)})" for column in self.columns)
+        return re.compile(",".join(cells).encode() + b"\n")
+
+    def plain_pattern(self, *wanted: str) -> re.Pattern[bytes]:
+        """Like `row_pattern`, but quicker, as it matches only the usual spellings of a number."""
+        cells = (f"({'' if column in wanted else '?:'}{_plain_cell(column)})" for column in self.columns)
         return re.compile(",".join(cells).encode() + b"\n")
 
     def plain_columns(self, lines: list[bytes]) -> dict[str, list[bytes]] | None:

@@ -1,5 +1,6 @@
 """Games as the pages read them (static/game.js). A move lists the squares it changes, so pages need no rules."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,9 +10,10 @@ from engine.constants import MAX_STATIC
 from engine.result import mate_in
 from harness.languages import later, tr
 from harness.store.entrants import options_of
-from harness.store.records import GameRecord, MoveRecord
+from harness.store.records import GameRecord, MoveRecord, moves_hash
 
 Record = dict[str, Any]
+_legal_move = functools.cache(chess.Move.from_uci)
 
 
 def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
@@ -20,11 +22,14 @@ def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
         raise ValueError("the game's moves are not all there")
     board = chess.Board(game.opening_fen)
     fen, check, plies, clocks = board.fen(), board.is_check(), [], dict[str, int]()
-    for searched in sorted(moves, key=lambda searched: searched.ply):
+    moves = sorted(moves, key=lambda searched: searched.ply)
+    as_played = moves_hash(game.opening_fen, " ".join(searched.move for searched in moves)) == game.moves_hash
+    read = _legal_move if as_played else board.parse_uci
+    for searched in moves:
         score = shown_score(searched.score, board.turn)
         if searched.clock_ms is not None:
             clocks.setdefault(chess.COLOR_NAMES[board.turn], searched.clock_ms)
-        edits = push_edits(board, board.parse_uci(searched.move))
+        edits = push_edits(board, read(searched.move))
         clock = [] if searched.clock_after_ms is None else [searched.clock_after_ms]
         plies.append([searched.san, edits, searched.depth, score, searched.nodes, searched.time_ns, *clock])
     return {

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.options import OPTIONS
 from harness.report.analysis import savings
 from harness.report.analysis.design import Comparison, Described, limits
@@ -41,7 +43,7 @@ def uses(study: Study) -> list[Use]:
 
 
 def _percent(searches: Searches, name: str, part: str, whole: str) -> float:
-    return 100 * float(ratio(searches.column(name, part).sum(), searches.column(name, whole).sum()))
+    return 100 * float(ratio(*(np.nansum(searches.values(name, key)) for key in (part, whole))))
 
 
 class Order(NamedTuple):

@@ -39,7 +39,7 @@ def samples(study: Study) -> list[Sample]:
 
 def sample_of(study: Study, searches: Searches, comparison: Comparison) -> Sample:
     if searches.unit == Unit.POSITIONS:
-        size = len(searches.side_by_side(*comparison.names, "cluster"))
+        size = len(searches.on_shared(*comparison.names, "cluster")[0])
     else:
         size = min(study.games_played[name] for name in comparison.names)
     costs = {cost: _precision(savings.ratio_of(searches, comparison, cost), size) for cost in COSTS}

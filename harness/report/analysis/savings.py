@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harness.report.analysis.design import Comparison, Described
-from harness.report.analysis.searches import COSTS, Searches, Unit
+from harness.report.analysis.searches import COSTS, Searches, Unit, total
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
 from harness.stats.jackknife import Ratio
@@ -87,12 +87,13 @@ class OnPositions(NamedTuple):
 def on_positions(study: Study) -> list[OnPositions]:
     searches, found = study.positions, []
     for comparison in measured(study, searches):
-        both, totals, ratios = searches.side_by_side(*comparison.names, *COSTS), {}, {}
+        totals, ratios = {}, {}
         for cost in COSTS:
             paired = searches.paired(*comparison.names, cost)
-            totals[cost] = Saving(both[cost].sum(min_count=1), both[f"{cost}_variant"].sum(min_count=1), paired.saving)
+            base, variant = searches.on_shared(*comparison.names, cost)
+            totals[cost] = Saving(total(base), total(variant), paired.saving)
             ratios[cost] = paired.ratio
-        found.append(OnPositions(comparison, len(both), totals, ratios))
+        found.append(OnPositions(comparison, len(base), totals, ratios))
     return found
 
 
@@ -121,13 +122,12 @@ class Agreement(NamedTuple):
 def agreements(study: Study) -> list[Agreement]:
     searches, found = study.positions, []
     for comparison in measured(study, searches):
-        both = searches.side_by_side(*comparison.names, "move", "score")
-        scored = both.dropna(subset=["score", "score_variant"])
-        same_move = int((both["move"] == both["move_variant"]).sum())
-        same_score = int((scored["score"] == scored["score_variant"]).sum()) if len(scored) else None
+        moves, scores = (searches.on_shared(*comparison.names, column) for column in ("move", "score"))
+        same_move = int(np.equal(*moves).sum())
+        same_score = int(np.equal(*scores).sum()) if np.isfinite(np.add(*scores)).any() else None
         paired = {cost: searches.paired(*comparison.names, cost) for cost in COSTS}
         tests = {cost: SignedRank(own.less, own.more, _signed_rank(own.log_ratios)) for cost, own in paired.items()}
-        found.append(Agreement(comparison, len(both), same_move, same_score, tests))
+        found.append(Agreement(comparison, len(moves[0]), same_move, same_score, tests))
     return found
 
 

@@ -39,12 +39,23 @@ class Paired(NamedTuple):
         return self.totals.estimate().saving()
 
 
+def total(values: Any) -> float:
+    """Of those that are known, or `nan` if none is."""
+    return np.nan if np.isnan(values).all() else float(np.nansum(values))
+
+
+def mean(values: Any) -> float:
+    """Likewise."""
+    return np.nan if np.isnan(values).all() else float(np.nanmean(values))
+
+
 class Searches:
     def __init__(self, rows: pd.DataFrame, names: list[str], unit: Unit) -> None:
         """`cluster` holds small whole numbers."""
         self.rows = rows.assign(time_ms=rows["time_ns"] / 1e6).drop(columns="time_ns")
         self.names, self.unit = names, unit
         self._arrays: dict[str, Any] = {}
+        self._shared_rows: dict[tuple[str, str], tuple[Any, Any]] = {}
         self._paired: dict[tuple[str, str, str], Paired] = {}
 
     def __len__(self) -> int:
@@ -66,14 +77,17 @@ class Searches:
     def count(self, name: str) -> int:
         return len(self._of(name))
 
+    def values(self, name: str, column: str) -> Any:
+        return self._array(column)[self._of(name)]
+
     def column(self, name: str, column: str) -> "pd.Series[Any]":
         values: pd.Series[Any] = self.rows[column].iloc[self._of(name)]
         return values
 
     def share_off_cpu(self, name: str) -> float:
         """How much of an entrant's measured time was spent waiting for a core."""
-        cpu = self.column(name, "cpu_ns")
-        wall = self.column(name, "time_ms")[cpu.notna()].sum()
+        cpu, times = self.values(name, "cpu_ns"), self.values(name, "time_ms")
+        cpu, wall = cpu[~np.isnan(cpu)], np.nansum(times[~np.isnan(cpu)])
         # Older runs from Windows, whose clock ticks coarsely, have 0 for short searches and need a long total.
         usable = wall > 1000 or (wall > 0 and cpu.min() > 0)
         return float(1 - cpu.sum() / 1e6 / wall) if usable else 0.0
@@ -83,8 +97,8 @@ class Searches:
         return jackknife.mean(totals[counts > 0], counts[counts > 0]).estimate()
 
     def median(self, name: str, cost: str) -> float:
-        values = self.column(name, cost)
-        return float(values.median()) if values.notna().any() else np.nan
+        values = self.values(name, cost)
+        return np.nan if np.isnan(values).all() else float(np.nanmedian(values))
 
     def saving(self, base: str, variant: str, cost: str) -> Estimate:
         """In the mean per search, unpaired, in percent."""
@@ -101,6 +115,11 @@ class Searches:
         wanted = columns or self.rows.columns
         return pd.DataFrame({key + end: self._array(key)[rows] for rows, end in sides for key in wanted})
 
+    def on_shared(self, base: str, variant: str, column: str) -> tuple[Any, Any]:
+        """Each side's values, on the test positions that both searched."""
+        a, b = self._shared(base, variant)
+        return self._array(column)[a], self._array(column)[b]
+
     def paired(self, base: str, variant: str, cost: str) -> Paired:
         if (base, variant, cost) not in self._paired:
             a, b = self._shared(base, variant)
@@ -113,9 +132,11 @@ class Searches:
         return pd.factorize(self.rows["position_id"])[0]
 
     def _shared(self, base: str, variant: str) -> tuple[Any, Any]:
-        a, b = self._of(base), self._of(variant)
-        _, in_a, in_b = np.intersect1d(self._position_numbers[a], self._position_numbers[b], return_indices=True)
-        return a[in_a], b[in_b]
+        if (base, variant) not in self._shared_rows:
+            a, b = self._of(base), self._of(variant)
+            _, in_a, in_b = np.intersect1d(self._position_numbers[a], self._position_numbers[b], return_indices=True)
+            self._shared_rows[base, variant] = a[in_a], b[in_b]
+        return self._shared_rows[base, variant]
 
     @cached_property
     def _cluster_count(self) -> int:
@@ -123,7 +144,7 @@ class Searches:
 
     def _cluster_sums(self, name: str, cost: str) -> Any:
         """The totals and the counts, for every cluster that any entrant has."""
-        costs, clusters = self._array(cost)[self._of(name)], self._array("cluster")[self._of(name)].astype(int)
+        costs, clusters = self.values(name, cost), self.values(name, "cluster").astype(int)
         known = ~np.isnan(costs)
         return np.array([np.bincount(clusters[known], own, self._cluster_count) for own in (costs[known], None)])
 

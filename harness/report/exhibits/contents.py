@@ -1,5 +1,7 @@
 """What goes into a run's report, and in which order."""
 
+from collections.abc import Callable
+
 from harness.languages import tr
 from harness.report.analysis import caveats, costs, strength
 from harness.report.analysis.design import fixed_depth, killers_keep_the_move, limits
@@ -34,13 +36,20 @@ from harness.store.growth import has_judge
 from harness.web.replay import replay_section
 
 
-def report_of(study: RunStudy, track: Track = untracked) -> Report:
-    """It writes nothing."""
+def report_of(
+    study: RunStudy, track: Track = untracked, ready: Callable[[list[Item | None]], None] = lambda _: None
+) -> Report:
+    """It writes nothing. `ready` gets each section's items as soon as they are made."""
     parts = [_ablation, _savings, _reasons, _cost, _time_use, _trees, _sample, _games, _method]
     # Where strength is the question, its section leads.
     leads = (study.run.config["matches"] or {}).get("sprt") or not study.comparisons
     parts.insert(0 if leads else parts.index(_sample), _results)
-    sections = [part(study) for part in track([_plugins, _sweeps, _techniques, loss_section, *parts], "tables")]
+    parts = [_plugins, _sweeps, _techniques, loss_section, *parts]
+    made = {}
+    for part in track(list(dict.fromkeys([_cost, _trees, *parts])), "tables"):  # The slowest to draw go first.
+        made[part] = part(study)
+        ready(made[part].items)
+    sections = [made[part] for part in parts]
     page = Page(study.run.name, prose.scope(study), sections, prose.warnings(study))
     lead = finding(study, page.tables())
     if lead and (caveats.missing_games(study) or caveats.missing_searches(study)):

@@ -1,13 +1,14 @@
 """The look of every plot. Series differ in marker and dash as well as colour, so greyscale loses nothing."""
 
 import contextlib
+import io
 import math
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
@@ -15,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, ScalarFormatter
+from matplotlib.ticker import Formatter, LogLocator, NullLocator, ScalarFormatter
 from PIL import Image
 
 from harness.languages import spoken
@@ -28,7 +29,15 @@ SERIES_A_PANEL = len(COLOURS)
 GREY = "#666666"
 WIDTH = 7.0
 """Inches: about a page's text width, so that type prints near its nominal size."""
-DPI = 300
+DPI, _LEAST_DPI = 300, 170
+_PAGE_HEIGHT = 9.0
+_UNDATED: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+"""So that equal data gives equal files."""
+
+
+class Pictures(NamedTuple):
+    png: bytes
+    pdf: bytes
 
 
 @dataclass(frozen=True)
@@ -42,28 +51,27 @@ class Chart:
     def files(self) -> tuple[str, str]:
         return f"{self.id}.png", f"{self.id}.pdf"
 
-    def save(self, folder: Path) -> bytes:
-        """Write the PNG and the PDF, and return the PNG."""
-        figure, (png, pdf) = self.figure, (folder / name for name in self.files)
+    def pictures(self) -> Pictures:
+        """A figure that is taller than a page is printed smaller, and so needs fewer dots."""
+        figure, png, pdf = self.figure, io.BytesIO(), io.BytesIO()
+        dpi = max(_LEAST_DPI, min(DPI, math.ceil(DPI * _PAGE_HEIGHT / figure.get_figheight())))
         with _drawing(), ThreadPoolExecutor(1) as encoder:
-            figure.set_dpi(DPI)
+            figure.set_dpi(dpi)
+            canvas: Any = FigureCanvasAgg(figure)
             if layout := figure.get_layout_engine():
                 layout.execute(figure)
             figure.set_layout_engine(None)  # With any engine, each file would be drawn twice.
-            canvas: Any = FigureCanvasAgg(figure)
             canvas.draw()
             picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-            encoded = encoder.submit(picture.save, png, dpi=(DPI, DPI))
-            save_figure(figure, pdf)
+            encoded = encoder.submit(picture.save, png, "png", dpi=(dpi, dpi))
+            figure.savefig(pdf, format="pdf", metadata=_UNDATED[".pdf"])
             encoded.result()
-        return png.read_bytes()
+        return Pictures(png.getvalue(), pdf.getvalue())
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    """It holds no date, so equal data gives equal files."""
-    undated: Any = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}.get(path.suffix.lower())
     with _drawing():
-        figure.savefig(path, dpi=DPI, metadata=undated)
+        figure.savefig(path, dpi=DPI, metadata=_UNDATED.get(path.suffix.lower()))
 
 
 @contextlib.contextmanager
@@ -83,6 +91,14 @@ class _Ticks(ScalarFormatter):
 
     def __call__(self, x: float, pos: int | None = None) -> str:
         return self._language.number(super().__call__(x, pos))
+
+
+class _ShortTicks(Formatter):
+    def __init__(self) -> None:
+        self._language = spoken()
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self._language.number(short_number(x))
 
 
 def series(index: int) -> dict[str, Any]:
@@ -122,8 +138,7 @@ def short_number(value: float) -> str:
 
 
 def short_ticks(axis: Axis) -> None:
-    language = spoken()
-    axis.set_major_formatter(FuncFormatter(lambda value, _: language.number(short_number(value))))
+    axis.set_major_formatter(_ShortTicks())
 
 
 def log_scale(axes: Axes, which: str) -> None:

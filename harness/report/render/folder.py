@@ -13,6 +13,7 @@ from harness.report.render.csv import csv
 from harness.report.render.html import html
 from harness.report.render.latex import latex
 from harness.report.render.markdown import markdown
+from harness.report.render.painters import Painters
 from harness.report.render.swap import drafting, swap
 
 _TABLE_FORMATS = {"csv": csv, "md": markdown, "tex": latex}
@@ -26,13 +27,14 @@ def write_page(
     *,
     office: bool = False,
     track: Track = untracked,
+    painters: Painters | None = None,
 ) -> Path:
     """Replace the last page whole or not at all, and return the path of `index.html`. All other files stay.
 
     `unlisted` is `None` for a kind of page that release 1 never wrote. `office` adds the Word and Excel files.
     """
     with drafting(folder) as draft:
-        names = [*_write_files(draft, page, office, track), stale.LISTING, _INDEX]
+        names = [*_write_files(draft, page, office, track, painters or Painters()), stale.LISTING, _INDEX]
         last = stale.files_of_page(folder / _INDEX, unlisted, names)
         for name in names:
             if name not in last and (folder / name).exists():
@@ -42,27 +44,30 @@ def write_page(
     return folder / _INDEX
 
 
-def _write_files(folder: Path, page: Page, office: bool, track: Track) -> list[str]:
+def _write_files(folder: Path, page: Page, office: bool, track: Track, painters: Painters) -> list[str]:
     """Returns the names of all but the page itself."""
     tables = list(page.tables().values())
     charts = [item for _, items in page.filled() for item in items if isinstance(item, Chart)]
-    pngs: dict[str, bytes] = {}
+    pngs, drawn = dict[str, bytes](), painters.finish(charts)
 
     def write_table(table: Table) -> None:
         for suffix, form in _TABLE_FORMATS.items():
             (folder / f"{table.id}.{suffix}").write_text(form(table), encoding="utf-8", newline="\n")
 
-    def draw(chart: Chart) -> None:
-        pngs[chart.id] = chart.save(folder)
+    def write_a_chart() -> None:
+        chart, pictures = next(drawn)
+        for name, data in zip(chart.files, pictures, strict=True):
+            (folder / name).write_bytes(data)
+        pngs[chart.id] = pictures.png
 
-    steps: list[Callable[[], None]] = [*(partial(write_table, own) for own in tables)]
-    steps += [partial(draw, own) for own in charts]
+    steps: list[Callable[[], None]] = [*(partial(write_table, own) for own in tables), *[write_a_chart] * len(charts)]
     if office:
         # Late, so that only a page with these files waits for their libraries.
         from harness.report.render.word import write_word
         from harness.report.render.workbook import write_workbook
 
-        steps += [partial(write_word, folder / _WORD, page, pngs), partial(write_workbook, folder / _WORKBOOK, tables)]
+        steps.insert(len(tables), partial(write_workbook, folder / _WORKBOOK, tables))
+        steps.append(partial(write_word, folder / _WORD, page, pngs))
     for step in track(steps, "files"):
         step()
     names = sorted(path.name for path in folder.iterdir())

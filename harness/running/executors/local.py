@@ -1,8 +1,4 @@
-"""A pool of worker processes on this machine.
-
-Workers are plain subprocesses, not `multiprocessing`'s: they never import the caller's `__main__`, so
-`harness.run` works in a notebook or an unguarded script, and one worker's death touches no other.
-"""
+"""A pool of worker processes on this machine."""
 
 import contextlib
 import os
@@ -19,10 +15,8 @@ import psutil
 from harness.errors import RunError
 from harness.running.executors import ATTEMPTS, given_up, worker
 from harness.running.jobs import Done, Job
+from harness.running.processes import spawn
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()  # plyground worker"
-# A search uses one core. Idle BLAS threads would only cost start-up time and memory.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _MOST_IN_A_BATCH = 16
 
 
@@ -71,7 +65,7 @@ class _Slot(threading.Thread):
     def __init__(self, jobs: "queue.SimpleQueue[Job | None]", results: "queue.SimpleQueue[Done | str]") -> None:
         super().__init__(daemon=True)
         self._jobs, self._results = jobs, results
-        self._process: subprocess.Popen[bytes] | None = _spawn()
+        self._process: subprocess.Popen[bytes] | None = spawn(worker.__name__)
         self._lock, self._retired = threading.Lock(), False
         self.start()
 
@@ -112,7 +106,7 @@ class _Slot(threading.Thread):
             with self._lock:
                 if self._retired:
                     return []
-                process = self._process = self._process or _spawn()
+                process = self._process = self._process or spawn(worker.__name__)
             assert process.stdin and process.stdout
             with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
                 pickle.dump(batch, process.stdin)
@@ -129,18 +123,6 @@ class _Slot(threading.Thread):
         if process:
             with contextlib.suppress(OSError), process:
                 _kill_with_engines(process)
-
-
-def _spawn() -> "subprocess.Popen[bytes]":
-    """In a process group of its own: Ctrl-C goes to the run alone, and the group can be killed as one."""
-    return subprocess.Popen(
-        [sys.executable, "-u", "-c", _START, *sys.path],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=_ONE_THREAD | dict(os.environ),
-        start_new_session=sys.platform != "win32",
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
 
 
 def _kill_with_engines(process: "subprocess.Popen[bytes]") -> None:

@@ -13,20 +13,18 @@ import time
 import traceback
 from typing import BinaryIO
 
-from engine.stdin import take_stdin
 from harness.errors import RunError
 from harness.players.roster import Roster
 from harness.running.executors import run_job
 from harness.running.jobs import Done, Job
+from harness.running.processes import own_pipes
 
 BATCH_S = 0.05
 """Short jobs travel in batches of about this much work, as waking the run for each would slow them by a third."""
 
 
 def main() -> None:
-    # Keep the two pipes for ourselves. Whatever else is printed goes to stderr.
-    orders, answers = os.fdopen(take_stdin(), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    orders, answers = own_pipes()
     batches: queue.SimpleQueue[list[Job]] = queue.SimpleQueue()
     roster = Roster()
     threading.Thread(target=_listen, args=(orders, batches, roster), daemon=True).start()
