@@ -4,6 +4,7 @@ Each imports what it needs when it runs, so `--help` is instant. Progress goes t
 """
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -29,6 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A command starts by importing large libraries. At Python's own threshold, collecting takes a fifth of that time.
     usual = gc.get_threshold()
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Or Python would spend a second on freeing a report's objects as it exits.
     try:
         arguments.execute(arguments)
     except InputError as error:

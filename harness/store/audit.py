@@ -204,21 +204,22 @@ class Audit:
 
     def _read_positions(self, source: Source) -> None:
         """A row that is missing is no fault: no other row depends on it, and it is searched again."""
-        parse, fens, doubtful = Parser(Search, source.columns), dict[str, str](), set()
-        lines = self._search_lines
-        for number, line, _ in self._sound_rows(source, self._lines(source)):
-            search = parse(line)
-            key = search.position_id, search.entrant
-            if search.entrant not in self._names:
-                self._fault(source, "stranger", f"{search.entrant!r} {_RENAMED}", number)
+        fens, doubtful, lines = dict[str, str](), set(), self._search_lines
+        text = functools.cache(lambda cell: layout.unguarded(cells_of(cell)[0]))
+        for number, line, cells in self._sound_rows(source, self._lines(source), *Search._fields):
+            key = position_id, entrant = text(cells[0]), text(cells[1])
+            fen = text(cells[2])
+            if entrant not in self._names:
+                self._fault(source, "stranger", f"{entrant!r} {_RENAMED}", number)
             elif key in lines:
                 self._fault(source, "doubled", "this row repeats an earlier position_id and entrant", number)
-                doubtful |= {search.position_id} if lines[key][1] != hash(line) else set()
-            elif fens.setdefault(search.position_id, search.fen) != search.fen:
-                self._fault(source, "fen", f"the fen of {search.position_id} differs from an earlier row's", number)
-                doubtful.add(search.position_id)
+                doubtful |= {position_id} if lines[key][1] != hash(line) else set()
+            elif fens.setdefault(position_id, fen) != fen:
+                self._fault(source, "fen", f"the fen of {position_id} differs from an earlier row's", number)
+                doubtful.add(position_id)
             else:
-                self.searches[key], lines[key] = search, (number, hash(line))
+                self.searches[key] = Search(position_id, entrant, fen, whole_number(cells[3]) if cells[3] else None)
+                lines[key] = number, hash(line)
         for key in [key for key in self.searches if key[0] in doubtful]:
             self._spoilt[source.name].add(lines[key][0])
             del self.searches[key]

@@ -9,7 +9,7 @@ from pandas.api.types import union_categoricals
 
 from harness.store import layout
 
-_CHUNK_ROWS = 250_000
+_CHUNK_ROWS = 25_000
 
 
 def read_rows(file: IO[bytes], span: range, names: Sequence[str], wanted: Sequence[str]) -> pd.DataFrame:

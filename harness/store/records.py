@@ -60,7 +60,7 @@ class PositionRecord(NamedTuple):
 
 
 class Search(NamedTuple):
-    """Who searched which position."""
+    """Who searched which position. The fields are in the order of the file's columns."""
 
     position_id: str
     entrant: str
