@@ -10,16 +10,17 @@ from harness.languages import speaking
 from harness.report.analysis.study import study_of
 from harness.report.exhibits.contents import report_of
 from harness.report.exhibits.page import Track
+from harness.report.exhibits.painting import Painting
 from harness.report.render import terminal
 from harness.report.render.folder import write_page
-from harness.report.render.painters import Painters
+from harness.running.helpers import Helpers
 from harness.store import layout
 from harness.store.machine import default_workers
 from harness.store.reader import Run
 
-_MOST_PAINTERS = 3
+_MOST_HELPERS = 3
 _MANY_ENTRANTS = 16
-"""With fewer, the charts are drawn before a painter has started up."""
+"""With fewer, the charts are drawn before a helper has started up."""
 
 
 def write_report(run: Run, folder: Path | None = None, *, language: str | None = None, quiet: bool = True) -> str:
@@ -27,11 +28,12 @@ def write_report(run: Run, folder: Path | None = None, *, language: str | None =
 
     The language is by default the one that the run's config asked for. Unless `quiet`, it shows a progress bar.
     """
-    spare_cores = min(default_workers() - 1, _MOST_PAINTERS) if len(run.entrant_names) >= _MANY_ENTRANTS else 0
-    with speaking(language or run.language), progress(quiet) as track, Painters(spare_cores) as painters:
-        report = report_of(study_of(run), track, painters.begin)
+    spare_cores = min(default_workers() - 1, _MOST_HELPERS) if len(run.entrant_names) >= _MANY_ENTRANTS else 0
+    with speaking(language or run.language), progress(quiet) as track, Helpers(spare_cores) as helpers:
+        painting = Painting(helpers)
+        report = report_of(study_of(run), track, painting)
         index = write_page(
-            folder or run.folder / layout.REPORT, report.page, office=True, track=track, painters=painters
+            folder or run.folder / layout.REPORT, report.page, office=True, track=track, painting=painting
         )
         return terminal.summary(report, index)
 

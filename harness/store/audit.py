@@ -39,7 +39,8 @@ class Fault(NamedTuple):
 
 
 class Audit:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, *, listing: bool = True) -> None:
+        """Without `listing`, `searches` may stay empty if nothing is at fault."""
         self.sources = snapshot(folder)
         self.games: dict[int, GameRecord] = {}
         """The whole games by id, in the file's order."""
@@ -59,7 +60,6 @@ class Audit:
         self._kinds: set[tuple[str, str]] = set()
         self._read_games(self.sources[layout.GAMES])
         self._read_moves(self.sources[layout.MOVES], self.sources[layout.GAMES])
-        self._read_positions(self.sources[layout.POSITIONS])
         if has_judge(manifest):
             self.sources[layout.JUDGEMENTS] = Source(folder / layout.JUDGEMENTS)
             self._read_judgements(self.sources[layout.JUDGEMENTS])
@@ -67,6 +67,8 @@ class Audit:
         others = any((folder / name).exists() for name in (layout.MOVES, layout.PGN, layout.POSITIONS))
         if self.sources[layout.GAMES].absent and others and manifest["planned_games"]:
             self._fault(self.sources[layout.GAMES], "lost", "this file is missing or empty")
+        if listing or self.faults or not self._plainly_whole(self.sources[layout.POSITIONS]):
+            self._read_positions(self.sources[layout.POSITIONS])
 
     @property
     def sound_games(self) -> dict[int, GameRecord]:
@@ -202,10 +204,27 @@ class Audit:
         for game_id in short:
             del self.games[game_id]
 
+    def _plainly_whole(self, positions: Source) -> bool:
+        """It is only a quicker way to say yes. `_read_positions` has the last word on all other files."""
+        if positions.resaved:
+            return False
+        match = positions.plain_pattern("position_id", "entrant", "fen").fullmatch
+        bits = {layout.text_cell(name).encode(): 1 << at for at, name in enumerate(self._names)}
+        searched, fens = dict[bytes, int](), dict[bytes, bytes]()
+        for _, line in positions.lines():
+            if not (found := match(line)):
+                return False
+            position_id, entrant, fen = found.groups()
+            earlier = searched.get(position_id, 0)
+            searched[position_id] = now = earlier | bits.get(entrant, 0)
+            if now == earlier or fens.setdefault(position_id, fen) != fen:
+                return False
+        return len({_text_of(cell) for cell in fens}) == len(fens)
+
     def _read_positions(self, source: Source) -> None:
         """A row that is missing is no fault: no other row depends on it, and it is searched again."""
         fens, doubtful, lines = dict[str, str](), set(), self._search_lines
-        text = functools.cache(lambda cell: layout.unguarded(cells_of(cell)[0]))
+        text = functools.cache(_text_of)
         for number, line, cells in self._sound_rows(source, self._lines(source), *Search._fields):
             key = position_id, entrant = text(cells[0]), text(cells[1])
             fen = text(cells[2])
@@ -251,6 +270,10 @@ class Audit:
 @functools.lru_cache(maxsize=1024)
 def _numerals(count: int) -> list[bytes]:
     return [b"%d" % number for number in range(1, count + 1)]
+
+
+def _text_of(cell: bytes) -> str:
+    return layout.unguarded(cells_of(cell)[0])
 
 
 def _some(game_ids: list[int]) -> str:

@@ -19,14 +19,14 @@ def read_rows(file: IO[bytes], span: range, names: Sequence[str], wanted: Sequen
         "names": [f"repeat {at}" if name in names[:at] else name for at, name in enumerate(names)],
         "index_col": False,
         "usecols": present,
-        "dtype": {column: "float64" if layout.is_number(column) else "str" for column in present},
+        "dtype": {column: "str" for column in present if not layout.is_number(column)},  # Whole numbers parse sooner.
         "keep_default_na": False,
         "na_values": [""],
         "chunksize": _CHUNK_ROWS,
         "low_memory": False,
     }
     chunks = [_compact(chunk) for chunk in pd.read_csv(io.BufferedReader(_Span(file, span)), **options)] if span else []
-    size = sum(map(len, chunks))
+    size = sum(len(chunk[present[0]]) for chunk in chunks)
     joined = {
         column: _join([chunk.pop(column) for chunk in chunks]) if size and column in present else _empty(column, size)
         for column in wanted
@@ -39,13 +39,15 @@ def _empty(column: str, size: int) -> "pd.Series[Any]":
     return cells if layout.is_number(column) else cells.astype("category")
 
 
-def _compact(chunk: pd.DataFrame) -> pd.DataFrame:
-    for column in [own for own in chunk.columns if not layout.is_number(own)]:
-        cells = chunk[column].astype("category")
-        if any(layout.unguarded(text) != text for text in cells.cat.categories):
-            cells = cells.map(layout.unguarded, na_action="ignore").astype("str").astype("category")
-        chunk[column] = cells
-    return chunk
+def _compact(chunk: pd.DataFrame) -> "dict[str, pd.Series[Any]]":
+    return {key: chunk[key].astype("float64") if layout.is_number(key) else _texts(chunk[key]) for key in chunk.columns}
+
+
+def _texts(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    cells: pd.Series[Any] = column.astype("category")
+    if any(layout.unguarded(text) != text for text in cells.cat.categories):
+        cells = cells.map(layout.unguarded, na_action="ignore").astype("str").astype("category")
+    return cells
 
 
 def _join(parts: "list[pd.Series[Any]]") -> Any:

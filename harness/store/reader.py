@@ -1,7 +1,7 @@
 """Open a run's folder: finished, unfinished or still being written. Nothing here writes."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import Audit
 from harness.store.manifest import read_manifest
-from harness.store.records import Judgement, MoveRecord
+from harness.store.records import Judgement
 from harness.store.widening import plugin_columns
 
 _SWITCHES = [key for key, option in OPTIONS.items() if isinstance(option, Switch)]
@@ -45,7 +45,7 @@ class Run:
     @cached_property
     def audit(self) -> Audit:
         """What is whole. Raises `InputError` if rows are missing, doubled or unreadable."""
-        audit = Audit(self.folder, self.manifest)
+        audit = Audit(self.folder, self.manifest, listing=False)
         if audit.faults:
             raise audit.refusal(audit.faults)
         return audit
@@ -99,10 +99,6 @@ class Run:
     def read_moves(self, columns: Sequence[str]) -> pd.DataFrame:
         """Some columns of `moves`, for large runs: unsorted, with numbers as floats and text as categories."""
         return self._of_whole_games(self.audit.sources[layout.MOVES].frame(list(dict.fromkeys(["game_id", *columns]))))
-
-    def moves_of(self, plies: Mapping[int, int]) -> dict[int, list[MoveRecord]]:
-        """The rows of some games, given as their lengths by id."""
-        return dict(self.audit.sources[layout.MOVES].moves_by_game(plies))
 
     def _columns(self, name: str) -> tuple[str, ...]:
         return layout.with_counters(name, layout.COLUMNS[name], plugin_columns(self.manifest))

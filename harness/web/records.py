@@ -1,6 +1,7 @@
 """Games as the pages read them (static/game.js). A move lists the squares it changes, so pages need no rules."""
 
 import functools
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from engine.result import mate_in
 from harness.languages import later, tr
 from harness.store.entrants import options_of
 from harness.store.records import GameRecord, MoveRecord, moves_hash
+from harness.store.source import Source
 
 Record = dict[str, Any]
 _legal_move = functools.cache(chess.Move.from_uci)
@@ -41,6 +43,28 @@ def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
         "plies": plies,
         **({"clocks": clocks} if clocks else {}),
     }
+
+
+def packed_games(source: Source, games: Sequence[GameRecord], room: int) -> tuple[dict[int, str], int]:
+    """By id, the JSON of as many as fit in so many bytes, and the number that were left out as damaged."""
+    moves = dict(source.moves_by_game({game.game_id: game.plies for game in games}))
+    held, damaged = dict[int, str](), 0
+    for game in games:
+        try:
+            text = script_json(game_record(game, moves.get(game.game_id, [])))
+        except ValueError:
+            damaged += 1
+            continue
+        room -= len(text) + 1
+        if room < 0:
+            break
+        held[game.game_id] = text
+    return held, damaged
+
+
+def script_json(value: Any) -> str:
+    """ASCII, and with no `<`, so that no name can end the script element that holds it."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def push_edits(board: chess.Board, move: chess.Move) -> str:

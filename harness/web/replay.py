@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from typing import Any
+from collections.abc import Callable
 
 import jinja2
 import numpy as np
@@ -10,10 +10,11 @@ import pandas as pd
 from markupsafe import Markup
 
 from harness.languages import sentences, spoken, tr
+from harness.running.helpers import Helpers
 from harness.store import layout
 from harness.store.reader import Run
 from harness.web import assets
-from harness.web.records import entrant_limits, game_record
+from harness.web.records import entrant_limits, packed_games, script_json
 
 MAX_DATA_BYTES = 5_500_000
 _PLY_BYTES, _GAME_BYTES = 48, 300
@@ -25,20 +26,16 @@ _SCRIPTS = ("dom.js", "game.js", "board.js", "stage.js", "chart.js", "match.js",
 
 def replay_section(run: Run) -> Markup:
     """Style, markup, data and script for as many of the run's games as fit."""
-    chosen = _choose(run.games)
-    moves = run.moves_of(dict(zip(chosen["game_id"].tolist(), chosen["plies"].tolist(), strict=True)))
-    held: dict[int, str] = {}
-    room, damaged = MAX_DATA_BYTES, 0
-    for game in map(run.audit.games.__getitem__, chosen["game_id"].tolist()):
-        try:
-            text = _json(game_record(game, moves.get(game.game_id, [])))
-        except ValueError:
-            damaged += 1
-            continue
-        room -= len(text) + 1
-        if room < 0:
-            break
-        held[game.game_id] = text
+    return start_replay(run, Helpers())()
+
+
+def start_replay(run: Run, helpers: Helpers) -> Callable[[], Markup]:
+    chosen = [run.audit.games[game_id] for game_id in _choose(run.games)["game_id"].tolist()]
+    packed = helpers.start(packed_games, run.audit.sources[layout.MOVES], chosen, MAX_DATA_BYTES)
+    return lambda: _section(run, *packed())
+
+
+def _section(run: Run, held: dict[int, str], damaged: int) -> Markup:
     ids, files = sorted(held), assets.served_files()
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(assets.FOLDER / "templates"), autoescape=True)
     script, language = "".join(files[name] for name in _SCRIPTS), spoken()
@@ -47,7 +44,7 @@ def replay_section(run: Run) -> Markup:
         environment.get_template("replay.html").render(
             note=_note(ids, len(run.games), damaged),
             games=Markup(",".join(held[game_id] for game_id in ids)),
-            limits=Markup(_json(list(entrant_limits(run.manifest).items()))),
+            limits=Markup(script_json(list(entrant_limits(run.manifest).items()))),
             style=Markup("".join(files[name] for name in _STYLES)),
             script=Markup(script),
             language=language.code,
@@ -65,11 +62,6 @@ def _choose(games: pd.DataFrame) -> pd.DataFrame:
     order = np.argsort(games["pair_id"].map(pd.Series(turn, index=pairs["pair_id"])).to_numpy(), kind="stable")
     sizes = games["plies"].to_numpy()[order] * _PLY_BYTES + _GAME_BYTES
     return games.take(order[sizes.cumsum() <= MAX_DATA_BYTES])
-
-
-def _json(value: Any) -> str:
-    """ASCII, and with no `<`, so that no name can end the script element that holds it."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _note(ids: list[int], total: int, damaged: int) -> str:

@@ -1,7 +1,7 @@
 """What a variant saves against its base: in matches, on the same positions, and up an ablation ladder."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from harness.report.analysis.searches import COSTS, Searches, Unit, total
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
 from harness.stats.jackknife import Ratio
+from harness.stats.ranks import signed_rank
 
 SIGNIFICANCE = 0.05
 
@@ -126,18 +127,9 @@ def agreements(study: Study) -> list[Agreement]:
         same_move = int(np.equal(*moves).sum())
         same_score = int(np.equal(*scores).sum()) if np.isfinite(np.add(*scores)).any() else None
         paired = {cost: searches.paired(*comparison.names, cost) for cost in COSTS}
-        tests = {cost: SignedRank(own.less, own.more, _signed_rank(own.log_ratios)) for cost, own in paired.items()}
+        tests = {cost: SignedRank(own.less, own.more, signed_rank(own.log_ratios)) for cost, own in paired.items()}
         found.append(Agreement(comparison, len(moves[0]), same_move, same_score, tests))
     return found
-
-
-def _signed_rank(log_ratios: Any) -> float:
-    from scipy.stats import wilcoxon  # Late: it takes half a second to import.
-
-    if not len(log_ratios):
-        return np.nan
-    differing = log_ratios[log_ratios != 0]
-    return float(wilcoxon(differing).pvalue) if len(differing) > 1 else 1.0
 
 
 class Gain(NamedTuple):

@@ -139,7 +139,8 @@ class Study:
     def positions(self) -> Searches:
         """The test positions."""
         rows: Any = self.run.positions
-        rows = rows[rows["move"].notna()].astype(dict.fromkeys([*_MEASURED, "score", "loss_cp"], "float64"))
+        rows = rows if rows["move"].notna().all() else rows[rows["move"].notna()]
+        rows = rows.astype(dict.fromkeys([*_MEASURED, "score", "loss_cp"], "float64"))
         return Searches(rows.assign(cluster=self.clusters_of(rows)), self.names, Unit.POSITIONS)
 
     def clusters_of(self, positions: pd.DataFrame) -> Any:

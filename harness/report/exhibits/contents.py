@@ -1,6 +1,7 @@
 """What goes into a run's report, and in which order."""
 
 from collections.abc import Callable
+from functools import partial
 
 from harness.languages import tr
 from harness.report.analysis import caveats, costs, strength
@@ -29,18 +30,20 @@ from harness.report.exhibits import (
 from harness.report.exhibits.finding import finding
 from harness.report.exhibits.loss_section import loss_section
 from harness.report.exhibits.page import Item, Page, Place, Report, Section, Track, untracked
+from harness.report.exhibits.painting import Painting
 from harness.report.exhibits.per_game import per_game_table
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 from harness.store.growth import has_judge
-from harness.web.replay import replay_section
+from harness.web.replay import start_replay
 
 
-def report_of(
-    study: RunStudy, track: Track = untracked, ready: Callable[[list[Item | None]], None] = lambda _: None
-) -> Report:
-    """It writes nothing. `ready` gets each section's items as soon as they are made."""
-    parts = [_ablation, _savings, _reasons, _cost, _time_use, _trees, _sample, _games, _method]
+def report_of(study: RunStudy, track: Track = untracked, painting: Painting | None = None) -> Report:
+    """It writes nothing. `painting` gets each chart as soon as it is made."""
+    painting = painting or Painting()
+    games = partial(_games, start_replay(study.run, painting.helpers) if len(study.run.games) else lambda: None)
+    parts: list[Callable[[RunStudy], Section]]
+    parts = [_ablation, _savings, _reasons, _cost, _time_use, _trees, _sample, games, _method]
     # Where strength is the question, its section leads.
     leads = (study.run.config["matches"] or {}).get("sprt") or not study.comparisons
     parts.insert(0 if leads else parts.index(_sample), _results)
@@ -48,7 +51,7 @@ def report_of(
     made = {}
     for part in track(list(dict.fromkeys([_cost, _trees, *parts])), "tables"):  # The slowest to draw go first.
         made[part] = part(study)
-        ready(made[part].items)
+        painting.begin(made[part].items)
     sections = [made[part] for part in parts]
     page = Page(study.run.name, prose.scope(study), sections, prose.warnings(study))
     lead = finding(study, page.tables())
@@ -138,9 +141,8 @@ def _sample(study: RunStudy) -> Section:
     return Section(tr("Is the sample large enough?"), [*items], Place.DISCUSSION)
 
 
-def _games(study: RunStudy) -> Section:
-    replay = replay_section(study.run) if len(study.run.games) else None
-    return Section(tr("Games"), [replay, per_game_table(study)], Place.APPENDIX)
+def _games(replay: Callable[[], Item | None], study: RunStudy) -> Section:
+    return Section(tr("Games"), [replay(), per_game_table(study)], Place.APPENDIX)
 
 
 def _method(study: RunStudy) -> Section:

@@ -3,21 +3,20 @@
 import contextlib
 import io
 import math
+import threading
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
-import numpy as np
+import pypdfium2
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter, LogLocator, NullLocator, ScalarFormatter
-from PIL import Image
 
 from harness.languages import spoken
 
@@ -33,6 +32,7 @@ DPI, _LEAST_DPI = 300, 170
 _PAGE_HEIGHT = 9.0
 _UNDATED: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 """So that equal data gives equal files."""
+_ONE_PDF_AT_A_TIME = threading.Lock()
 
 
 class Pictures(NamedTuple):
@@ -52,20 +52,20 @@ class Chart:
         return f"{self.id}.png", f"{self.id}.pdf"
 
     def pictures(self) -> Pictures:
-        """A figure that is taller than a page is printed smaller, and so needs fewer dots."""
+        """The PNG is made from the PDF, in a tenth of the time that a second drawing takes.
+
+        A figure that is taller than a page is printed smaller, and so needs fewer dots.
+        """
         figure, png, pdf = self.figure, io.BytesIO(), io.BytesIO()
         dpi = max(_LEAST_DPI, min(DPI, math.ceil(DPI * _PAGE_HEIGHT / figure.get_figheight())))
-        with _drawing(), ThreadPoolExecutor(1) as encoder:
-            figure.set_dpi(dpi)
-            canvas: Any = FigureCanvasAgg(figure)
+        with _drawing():
+            figure.set_dpi(dpi)  # At a screen's, text is measured too coarsely.
             if layout := figure.get_layout_engine():
                 layout.execute(figure)
-            figure.set_layout_engine(None)  # With any engine, each file would be drawn twice.
-            canvas.draw()
-            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-            encoded = encoder.submit(picture.save, png, "png", dpi=(dpi, dpi))
+            figure.set_layout_engine(None)  # With any engine, it would be drawn twice.
             figure.savefig(pdf, format="pdf", metadata=_UNDATED[".pdf"])
-            encoded.result()
+        with _ONE_PDF_AT_A_TIME, pypdfium2.PdfDocument(pdf.getvalue()) as document:
+            document[0].render(scale=dpi / 72).to_pil().save(png, "png", dpi=(dpi, dpi))
         return Pictures(png.getvalue(), pdf.getvalue())
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.errors import InputError
 from harness.report.exhibits.page import Page, Track, untracked
+from harness.report.exhibits.painting import Painting
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 from harness.report.render import stale
@@ -13,7 +14,6 @@ from harness.report.render.csv import csv
 from harness.report.render.html import html
 from harness.report.render.latex import latex
 from harness.report.render.markdown import markdown
-from harness.report.render.painters import Painters
 from harness.report.render.swap import drafting, swap
 
 _TABLE_FORMATS = {"csv": csv, "md": markdown, "tex": latex}
@@ -27,14 +27,14 @@ def write_page(
     *,
     office: bool = False,
     track: Track = untracked,
-    painters: Painters | None = None,
+    painting: Painting | None = None,
 ) -> Path:
     """Replace the last page whole or not at all, and return the path of `index.html`. All other files stay.
 
     `unlisted` is `None` for a kind of page that release 1 never wrote. `office` adds the Word and Excel files.
     """
     with drafting(folder) as draft:
-        names = [*_write_files(draft, page, office, track, painters or Painters()), stale.LISTING, _INDEX]
+        names = [*_write_files(draft, page, office, track, painting or Painting()), stale.LISTING, _INDEX]
         last = stale.files_of_page(folder / _INDEX, unlisted, names)
         for name in names:
             if name not in last and (folder / name).exists():
@@ -44,11 +44,11 @@ def write_page(
     return folder / _INDEX
 
 
-def _write_files(folder: Path, page: Page, office: bool, track: Track, painters: Painters) -> list[str]:
+def _write_files(folder: Path, page: Page, office: bool, track: Track, painting: Painting) -> list[str]:
     """Returns the names of all but the page itself."""
     tables = list(page.tables().values())
     charts = [item for _, items in page.filled() for item in items if isinstance(item, Chart)]
-    pngs, drawn = dict[str, bytes](), painters.finish(charts)
+    pngs, drawn = dict[str, bytes](), painting.finish(charts)
 
     def write_table(table: Table) -> None:
         for suffix, form in _TABLE_FORMATS.items():

@@ -1,9 +1,14 @@
 """The plots."""
 
+import io
+
 import pytest
+from PIL import Image
 
 import harness
 from harness import plots
+from harness.report.exhibits.style import Chart, new_figure
+from harness.report.render.word_styles import TALLEST_FIGURE, WIDTH
 from tests.boards import NAMED
 from tests.harness.report.runs import run
 
@@ -18,3 +23,13 @@ def test_a_long_comparison_is_labelled_with_each_side_on_its_own_line(tmp_path):
     config = {"entrants": entrants, "baseline": "the patient one", "positions": {"fens": [NAMED["start"]]}}
     (label,) = plots.saving_by_depth(run(config, tmp_path)).axes[0].get_yticklabels()
     assert label.get_text() == "a race against the clock\nagainst the patient one (depth 1)"
+
+
+@pytest.mark.parametrize("height", [4, 9, 12, 27])
+def test_a_figure_of_any_height_has_300_dots_an_inch_on_the_page(drawing, height):
+    figure, (axes,) = new_figure(height=height)
+    axes.set_facecolor("#ff0000")
+    picture = Image.open(io.BytesIO(Chart("", "", "", figure).pictures().png))
+    printed_width = min(WIDTH.inches, TALLEST_FIGURE.inches * picture.width / picture.height)
+    assert picture.width / printed_width >= 300
+    assert picture.getpixel((picture.width * 2 // 5 - 40, picture.height // 2)) == (255, 0, 0)
