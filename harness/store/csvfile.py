@@ -25,7 +25,12 @@ def read_rows(file: IO[bytes], span: range, names: Sequence[str], wanted: Sequen
         "chunksize": _CHUNK_ROWS,
         "low_memory": False,
     }
-    chunks = [_compact(chunk) for chunk in pd.read_csv(io.BufferedReader(_Span(file, span)), **options)] if span else []
+    try:
+        chunks = list(map(_compact, pd.read_csv(io.BufferedReader(_Span(file, span)), **options))) if span else []
+    except pd.errors.ParserError as error:
+        if "read(nbytes)" in str(error):  # What pandas makes of a Ctrl-C that comes while it calls `_Span`.
+            raise KeyboardInterrupt from None
+        raise
     size = sum(len(chunk[present[0]]) for chunk in chunks)
     joined = {
         column: _join([chunk.pop(column) for chunk in chunks]) if size and column in present else _empty(column, size)

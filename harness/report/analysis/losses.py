@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from engine.constants import MAX_STATIC
@@ -44,11 +45,20 @@ def losses_of(searches: Searches, name: str) -> Losses:
 
     return Losses(
         searches.count(name),
-        searches.mean(name, "loss_cp"),
+        mean_loss(searches, name),
         searches.median(name, "loss_cp"),
         percent(searches.column(name, "loss_cp") >= BLUNDER_CP),
         percent(searches.column(name, "move") == searches.column(name, "best_move")),
     )
+
+
+def mean_loss(searches: Searches, name: str) -> Estimate:
+    return _possible(searches.mean(name, "loss_cp"))
+
+
+def _possible(loss: Estimate) -> Estimate:
+    """A small sample's interval may reach past the greatest loss that there is."""
+    return Estimate(*(float(np.clip(end, -2 * CAP_CP, 2 * CAP_CP)) for end in loss))
 
 
 class Difference(NamedTuple):
@@ -73,7 +83,7 @@ def _difference(searches: Searches, comparison: Comparison) -> Difference:
     both = searches.side_by_side(*comparison.names, "cluster", "loss_cp", *COSTS)
     changes = both["loss_cp_variant"] - both["loss_cp"]
     sums = changes.groupby(both["cluster"]).agg(["sum", "count"])
-    change = mean_difference(sums["sum"], sums["count"], BLUNDER_CP)
+    change = _possible(mean_difference(sums["sum"], sums["count"], BLUNDER_CP))
     if (sums["sum"] != 0).sum() < FEWEST_DIFFERING:
         change = Estimate(change.value)
 

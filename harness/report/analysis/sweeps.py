@@ -11,6 +11,7 @@ from harness.players.protocol import Limit
 from harness.players.time_control import read_time_control
 from harness.report.analysis import costs, strength
 from harness.report.analysis.design import Described, control_of
+from harness.report.analysis.losses import mean_loss
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
 from harness.stats.proportions import exact_share
@@ -110,7 +111,7 @@ def measures_of(study: Study, names: list[str], scale: Scale | None) -> dict[str
     found = {
         "elo": {name: scale.elos.get(name, Estimate()) for name in names} if scale else {},
         "solved_percent": {name: solved_percent(study, name) for name in names} if costs.is_graded(study) else {},
-        "mean_loss_cp": {name: study.positions.mean(name, "loss_cp") for name in names},
+        "mean_loss_cp": {name: mean_loss(study.positions, name) for name in names},
         "mean_nodes": {name: study.fairest.mean(name, "nodes") for name in names},
         "mean_time_ms": {name: study.fairest.mean(name, "time_ms") for name in names},
     }

@@ -58,8 +58,8 @@ class Chart:
         """
         figure, png, pdf = self.figure, io.BytesIO(), io.BytesIO()
         dpi = max(_LEAST_DPI, min(DPI, math.ceil(DPI * _PAGE_HEIGHT / figure.get_figheight())))
-        with _drawing():
-            figure.set_dpi(dpi)  # At a screen's, text is measured too coarsely.
+        with _drawing(), mpl.rc_context({"text.hinting": "no_hinting"}):
+            figure.set_dpi(dpi)  # With this and no hinting, the layout's text is as wide as the PDF's.
             if layout := figure.get_layout_engine():
                 layout.execute(figure)
             figure.set_layout_engine(None)  # With any engine, it would be drawn twice.

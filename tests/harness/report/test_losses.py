@@ -3,11 +3,14 @@
 import shutil
 import statistics
 
+import pandas as pd
 import pytest
 
 import harness
 from harness.report.analysis.joint import JointStudy
+from harness.report.analysis.losses import losses_of
 from harness.report.analysis.pool import Pool
+from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.loss_section import loss_section
 from harness.report.exhibits.style import Chart
@@ -86,3 +89,9 @@ def test_a_judge_that_ignored_its_limit_is_reported(folder, tmp_path):
     manifest = out / "manifest.json"
     manifest.write_text(manifest.read_text().replace('"depth": 7', '"depth": 20'))
     assert "the judge did not keep to depth, but used a median of 7" in items_of(out)[2]
+
+
+def test_no_interval_reaches_past_the_greatest_possible_loss():
+    cells = {"entrant": "a", "time_ns": 1, "move": "e2e4", "best_move": "d2d4", "cluster": range(8)}
+    searches = Searches(pd.DataFrame(cells | {"loss_cp": [560.0, 9, 2, 0, 0, 0, 0, 0]}), ["a"], Unit.POSITIONS)
+    assert searches.mean("a", "loss_cp").high > losses_of(searches, "a").mean.high == 2000

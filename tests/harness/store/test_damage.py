@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+import signal
 import warnings
 
 import pandas as pd
@@ -266,3 +267,9 @@ def test_a_sample_that_the_games_cannot_fill_is_finished_with_a_note(tmp_path, c
     assert f"only {len(different)} different position" in capsys.readouterr().err
     state = LiveRun(tmp_path).state(None)
     assert state["complete"] and state["searches"] == {"done": 3 * len(different), "planned": 3 * len(different)}
+
+
+def test_ctrl_c_while_a_file_is_read_stays_an_interruption(unbroken, monkeypatch):
+    monkeypatch.setattr("harness.store.csvfile._Span.readinto", lambda *_: signal.default_int_handler(2, None))
+    with pytest.raises(KeyboardInterrupt):
+        harness.load(unbroken).read_moves(["nodes"])

@@ -2,13 +2,16 @@
 
 import io
 
+import numpy as np
 import pytest
 from PIL import Image
 
 import harness
 from harness import plots
+from harness.report.exhibits.chart_parts import dot_plot
 from harness.report.exhibits.style import Chart, new_figure
 from harness.report.render.word_styles import TALLEST_FIGURE, WIDTH
+from harness.stats.estimates import Estimate
 from tests.boards import NAMED
 from tests.harness.report.runs import run
 
@@ -33,3 +36,10 @@ def test_a_figure_of_any_height_has_300_dots_an_inch_on_the_page(drawing, height
     printed_width = min(WIDTH.inches, TALLEST_FIGURE.inches * picture.width / picture.height)
     assert picture.width / printed_width >= 300
     assert picture.getpixel((picture.width * 2 // 5 - 40, picture.height // 2)) == (255, 0, 0)
+
+
+@pytest.mark.parametrize("count", [8, 40])
+def test_a_long_label_is_not_cut_at_the_edge(drawing, count):
+    figure, _ = dot_plot([["alphabeta+recent+mvv+history+sort+table-d3"]] * count, {"a": [Estimate(1, 0, 2)] * count})
+    ink = np.array(Image.open(io.BytesIO(Chart("", "", "", figure).pictures().png)).convert("L")) < 200
+    assert 4 <= ink.any(axis=0).argmax() < 30
