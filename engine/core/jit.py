@@ -7,6 +7,7 @@ import signal
 import sys
 import tempfile
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -88,12 +89,15 @@ def entry_point(*argument_types: Any) -> Callable[[F], F]:
     """Compile, or load from the cache, a function that Python calls. It runs without the GIL."""
 
     def build(function: F) -> F:
-        saved, _config.CACHE_DIR = _config.CACHE_DIR, str(CACHE)
+        # Each has its own folder and lock, so that a run can start while another process compiles another build.
+        folder = CACHE / f"{function.__name__}-{zlib.crc32(str(argument_types).encode()):08x}"
+        folder.mkdir(exist_ok=True)
+        saved, _config.CACHE_DIR = _config.CACHE_DIR, str(folder)
         try:
             dispatcher = _njit(pipeline_class=ENTRY_POINT, nogil=True, **_FLAGS)(function)
             use_quick_cache(dispatcher)
             # The lock makes processes that start together compile once between them.
-            with FileLock(CACHE / "compile.lock"), _SUPERVISOR.watching():
+            with FileLock(folder / "lock"), _SUPERVISOR.watching():
                 return cast(F, dispatcher.compile(argument_types))
         finally:
             _config.CACHE_DIR = saved
