@@ -55,6 +55,21 @@ def drawing(saved_charts, monkeypatch):
     monkeypatch.setattr("harness.report.exhibits.style.Chart.pictures", saved_charts)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_lone_workers():
+    """A worker takes a second to start. One that would only run built-in searches, alone, is left out."""
+    from harness.running import setup
+    from tests.inline import Inline
+
+    def executor(experiment, workers, cluster, usual=setup._executor):
+        plain = all(own.kind == "builtin" and not own.player.plugin for own in experiment.entrants)
+        return Inline() if plain and workers == 1 and not cluster else usual(experiment, workers, cluster)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(setup, "_executor", executor)
+        yield
+
+
 def pytest_collection_modifyitems(items):
     """The tests that compile an engine of their own go first. At the end, one worker would only wait for the other."""
     items.sort(key=lambda item: "grown" not in item.fixturenames)

@@ -15,7 +15,7 @@ from harness import InputError
 from harness.cli import main
 from harness.config import shipped_folder
 from tests import mock_judge
-from tests.harness.conftest import Inline
+from tests.inline import Inline
 from tests.release.test_runs import STUDY
 from tests.runs import contents, rows, write_config
 
