@@ -158,7 +158,7 @@ class Audit:
 
         def one_by_one() -> Iterator[tuple[int, bytes]]:
             """Nearly every game is one plain block, and is taken at a stroke. These are the other lines."""
-            lines = self._lines(moves)
+            lines, plain_rows = self._lines(moves), moves.plain_pattern(*_PLY).findall
             for first in lines:
                 key = first[1].partition(b",")[0]
                 game = self.games.get(int(key)) if key.isdigit() and len(key) < 19 else None
@@ -166,9 +166,9 @@ class Audit:
                     yield first
                     continue
                 block = [first, *itertools.islice(lines, game.plies - 1)]
-                found = moves.plain_columns([line for _, line in block])
-                if found and found["ply"] == _numerals(game.plies) and found["game_id"] == [key] * game.plies:
-                    finish(game, [found[column] for column in _PLY], block[-1][0])
+                found = list(zip(*plain_rows(b"".join([line for _, line in block])), strict=True))
+                if found and found[:2] == [(key,) * game.plies, _numerals(game.plies)]:
+                    finish(game, found, block[-1][0])
                 else:
                     yield from block
 
@@ -268,8 +268,8 @@ class Audit:
 
 
 @functools.lru_cache(maxsize=1024)
-def _numerals(count: int) -> list[bytes]:
-    return [b"%d" % number for number in range(1, count + 1)]
+def _numerals(count: int) -> tuple[bytes, ...]:
+    return tuple(b"%d" % number for number in range(1, count + 1))
 
 
 def _text_of(cell: bytes) -> str:

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
@@ -45,7 +46,13 @@ def _empty(column: str, size: int) -> "pd.Series[Any]":
 
 
 def _compact(chunk: pd.DataFrame) -> "dict[str, pd.Series[Any]]":
-    return {key: chunk[key].astype("float64") if layout.is_number(key) else _texts(chunk[key]) for key in chunk.columns}
+    return {key: (_numbers if layout.is_number(key) else _texts)(chunk[key]) for key in chunk.columns}
+
+
+def _numbers(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Most counters are all zeros, which need no memory."""
+    values = column.to_numpy()
+    return pd.Series(values.astype("float64") if values.any() else np.broadcast_to(0.0, len(values)), copy=False)
 
 
 def _texts(column: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -58,7 +65,12 @@ def _texts(column: "pd.Series[Any]") -> "pd.Series[Any]":
 def _join(parts: "list[pd.Series[Any]]") -> Any:
     if isinstance(parts[0].dtype, pd.CategoricalDtype):
         return union_categoricals(parts)
-    return pd.concat(parts, ignore_index=True)
+    whole, start = np.zeros(sum(map(len, parts))), 0  # The system gives a page of it only when that is written.
+    for values in (part.to_numpy() for part in parts):
+        if values.any():
+            whole[start : start + len(values)] = values
+        start += len(values)
+    return whole
 
 
 class _Span(io.RawIOBase):

@@ -25,8 +25,6 @@ _TEXT = r'[^,"\r\n\0]*+(?!")|"(?:[^"\r\n\0]|"")*+"'
 _NUMBER = r"-?\d{1,18}+(?:\.0{0,2}+)?|\d(?:\.\d{1,6})?[eE]\+?(?:0?[6-9]|1[0-7])"
 """As we, pandas or a spreadsheet write a whole number. `1.000` may be a thousand, and is not one."""
 _FEN = r" *+[1-8a-zA-Z/]{15,71}+ [wb] [KQkq-]{1,4}+ [a-h36-]{1,2}+ \d++ \d++"
-_FENS = re.compile(f"{_FEN}(?:,{_FEN})*+".encode())
-_DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _CELLS = {
     **dict.fromkeys(("game_id", "ply", "plies"), r"\d{1,18}+"),
     **dict.fromkeys(("fen", "opening_fen"), _FEN),
@@ -77,27 +75,12 @@ class Source:
         return re.compile(",".join(cells).encode() + b"\n")
 
     def plain_pattern(self, *wanted: str) -> re.Pattern[bytes]:
-        """Like `row_pattern`, but quicker, as it matches only the usual spellings of a number."""
-        cells = (f"({'' if column in wanted else '?:'}{_plain_cell(column)})" for column in self.columns)
-        return re.compile(",".join(cells).encode() + b"\n")
+        """A quicker way to say yes, for the usual spellings of a number. `row_pattern` has the last word on the rest.
 
-    def plain_columns(self, lines: list[bytes]) -> dict[str, list[bytes]] | None:
-        """Some rows by column, if they are plainly sound: no quote, and only digits for numbers.
-
-        It is only a quicker way to say yes. `row_pattern` has the last word on all other rows.
+        It also finds the rows in a block of lines.
         """
-        text, width = b"".join(lines), len(self.columns)
-        if b'"' in text or b"\r" in text or b"\0" in text:
-            return None
-        cells = text.replace(b"\n", b",\n,").split(b",")
-        if cells[width :: width + 1] != [b"\n"] * len(lines):
-            return None
-        found = {column: cells[at : -1 : width + 1] for at, column in enumerate(self.columns)}
-        numbers = b",".join([b",".join(own) for column, own in found.items() if layout.is_number(column)])
-        shape = numbers.translate(_DIGITS_AS_ONES).replace(b",-1", b",1")
-        if shape.translate(None, b"1,") or b"1" * 19 in shape:
-            return None
-        return found if _FENS.fullmatch(b",".join(found["fen"])) else None
+        cells = (f"({'' if column in wanted else '?:'}{_plain_cell(column)})" for column in self.columns)
+        return re.compile(b"^" + ",".join(cells).encode() + b"\n", re.MULTILINE)
 
     def cell_pattern(self, column: str) -> re.Pattern[str]:
         return re.compile(_cell(column))
