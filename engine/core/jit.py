@@ -14,11 +14,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from filelock import FileLock
 from numba.core import event
 from numba.extending import overload
 
 from engine.core.shortcuts import ENTRY_POINT, HELPER, use_quick_cache
+from engine.locks import file_lock
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -97,7 +97,7 @@ def entry_point(*argument_types: Any) -> Callable[[F], F]:
             dispatcher = _njit(pipeline_class=ENTRY_POINT, nogil=True, **_FLAGS)(function)
             use_quick_cache(dispatcher)
             # The lock makes processes that start together compile once between them.
-            with FileLock(folder / "lock"), _SUPERVISOR.watching():
+            with file_lock(folder / "lock"), _SUPERVISOR.watching():
                 return cast(F, dispatcher.compile(argument_types))
         finally:
             _config.CACHE_DIR = saved

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
+from engine.locks import file_lock
 from harness.errors import InputError
 from harness.store import layout
 from harness.store.growth import Changes, changes, has_judge
@@ -24,7 +25,7 @@ def claim_folder(folder: Path, manifest: Manifest, *, extend: bool, repair: bool
         )
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / layout.LOCK)
+        lock = file_lock(folder / layout.LOCK)
         lock.acquire(timeout=0)
     except Timeout:
         raise InputError(

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import llvmlite
-from filelock import FileLock
 from llvmlite import binding as llvm
 from llvmlite import ir
 
+from engine.locks import file_lock
 from engine.plugins.compiler import numbers
 from engine.plugins.compiler.constants import lowered
 from engine.plugins.compiler.emitter import Emitter, Site
@@ -62,7 +62,7 @@ class Program:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
         key = hashlib.sha256(f"{llvmlite.__version__} {cpu} {features} {self._modules}".encode())
         path = folder / f"plugin-{key.hexdigest()[:32]}.o"
-        with FileLock(folder / "plugin.lock"):
+        with file_lock(folder / "plugin.lock"):
             if not path.exists():
                 draft = path.with_suffix(".part")
                 draft.write_bytes(_object_code(list(self._modules.values()), machine))

@@ -9,8 +9,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from filelock import FileLock
-
+from engine.locks import file_lock
 from harness.errors import RunError
 
 LOCK, WORK = ".report.lock", ".replacing"
@@ -23,7 +22,7 @@ _INCOMING = "incoming"
 def drafting(folder: Path) -> Iterator[Path]:
     """An empty folder to write the new files in, for `swap`. Another process that wants one waits its turn."""
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / LOCK):
+    with file_lock(folder / LOCK):
         _settle(folder)
         try:
             for part in (_NEW, _OLD):
