@@ -4,8 +4,8 @@ seed: 1
 
 entrants:
   - {name: alphabeta, nodes: &budgets [20000, 200000, 2000000]}
-  - {algorithm: mcts, nodes: *budgets, exploration: 0.15}
-  - {algorithm: mcts, nodes: *budgets, playout: random}
+  - {algorithm: mcts, nodes: *budgets}
+  - {algorithm: mcts, nodes: *budgets, playout: random, exploration: 1.4}
 
 positions:
   file: tactics.epd

@@ -6,7 +6,7 @@ entrants:
   - {name: alphabeta, time_ms: 5}               # no ordering, no quiescence; all the others play against it
   - {name: quiescence, time_ms: 5, captures: mvv_lva, killer: recent, quiescence: on}
   - {algorithm: mcts, time_ms: 5, exploration: [0.15, 1.4]}
-  - {algorithm: mcts, time_ms: 5, playout: random}
+  - {algorithm: mcts, time_ms: 5, playout: random, exploration: 1.4}
 
 matches:
   pairing: gauntlet

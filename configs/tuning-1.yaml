@@ -5,6 +5,7 @@ seed: 1
 entrants:
   - &player
     name: one
+    repetition: second       # the rule that the shipped fit was made under
     evaluation: standard
     nodes: 3000
     algorithm: pvs

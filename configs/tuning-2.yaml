@@ -5,6 +5,7 @@ seed: 2
 entrants:
   - &player
     name: one
+    repetition: second       # the rule that the shipped fit was made under
     evaluation: {file: first-fit.yml}
     nodes: 2000
     algorithm: pvs

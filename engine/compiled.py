@@ -23,7 +23,7 @@ from engine.options import COUNTERS, LATER_COUNTERS, OPTIONS, Options
 from engine.options.counters import TUPLE_COUNTERS
 from engine.packing import packed_weights
 from engine.result import SearchResult
-from engine.rules import drawing_moves, no_move_error, require_sound
+from engine.rules import HistoryMoves, history_moves, no_move_error, require_sound
 from engine.storage import Storage
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ _LATER = ("seldepth", *LATER_COUNTERS)
 _later_fields = operator.itemgetter(*map(_ANSWERED.index, _LATER))
 _NO_LIMIT = 1 << 62
 _LONGEST_LINE = 160
+_NO_HISTORY = HistoryMoves()
 
 
 class CompiledSearch:
@@ -127,15 +128,19 @@ class CompiledSearch:
         if board.chess960 or board.uci_variant != "chess":
             require_sound(board)
         turn = board.turn
-        drawing = drawing_moves(board) if history and board.halfmove_clock >= 3 else ()
+        drawing, returning = _NO_HISTORY
+        if history and board.halfmove_clock >= 3:
+            drawing, returning = history_moves(board, self._options.repetition)
+            if self._options.draws == "tree":  # It sees for itself where the repetition leads.
+                returning = ()
         # Side 0 is whoever moved when the tables were last empty, so mirrored games hash alike.
         _REQUEST.pack_into(
             self._bytes, 0,
             board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings,
             board.occupied_co[turn], board.occupied_co[not turn],
             board.clean_castling_rights(), 0 if board.ep_square is None else 1 << board.ep_square,
-            not turn, turn != self._first_turn, forget, depth, nodes, budgeted, len(drawing), len(banned),
-            board.halfmove_clock,
+            not turn, turn != self._first_turn, forget, depth, nodes, budgeted,
+            len(drawing), len(returning), len(banned), board.halfmove_clock,
         )  # fmt: skip
         count = self._build.prepare(self._states)
         if count == UNSOUND:
@@ -143,6 +148,8 @@ class CompiledSearch:
             raise PositionError(f"impossible position ({board.fen()})")
         for at, move in enumerate(drawing):
             self._state.drawing[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
+        for at, move in enumerate(returning):
+            self._state.returning[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         for at, move in enumerate(banned):
             self._state.banned[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         return count

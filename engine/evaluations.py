@@ -40,6 +40,11 @@ def parse_evaluation(spec: object) -> Evaluation:
     return _Derived(**vars(replace(evaluation, name=f"{base.name}_{checksum}")), base=base)
 
 
+def with_base(spec: Any, base: str) -> Any:
+    """A mapping that names nothing to start from gets this preset. Any other value stays as it is."""
+    return {"base": base, **spec} if isinstance(spec, Mapping) and not {"base", "file"} & spec.keys() else spec
+
+
 def evaluation_spec(evaluation: Evaluation) -> str | dict[str, Any]:
     """The plain value that `parse_evaluation` turns into `evaluation`, but for a name of the user's own.
 

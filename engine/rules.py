@@ -1,5 +1,7 @@
 """What both backends ask python-chess before a search: is the position sound, and which moves draw?"""
 
+from typing import NamedTuple
+
 import chess
 
 from engine.errors import PositionError
@@ -45,19 +47,27 @@ def no_move_error(board: chess.Board) -> PositionError:
     return PositionError(f"no move to search: {'checkmate' if board.is_check() else 'stalemate'} ({board.fen()})")
 
 
-def drawing_moves(board: chess.Board) -> list[chess.Move]:
-    """The moves into a position already seen, or that complete fifty moves without mating."""
-    suspects = list(board.legal_moves) if board.halfmove_clock >= 99 else _returning_moves(board)
-    drawing = []
-    for move in suspects:
+class HistoryMoves(NamedTuple):
+    drawing: tuple[chess.Move, ...] = ()
+    """They draw by repetition, or complete fifty moves without mating."""
+    returning: tuple[chess.Move, ...] = ()
+    """They lead to a position that has stood before, but not often enough for a draw."""
+
+
+def history_moves(board: chess.Board, repetition: str) -> HistoryMoves:
+    """The moves whose worth depends on the game so far, under that value of the option `repetition`."""
+    drawing, returning = list[chess.Move](), list[chess.Move]()
+    for move in list(board.legal_moves) if board.halfmove_clock >= 99 else _suspects(board):
         board.push(move)
-        if (board.halfmove_clock >= 100 and not board.is_checkmate()) or board.is_repetition(2):
+        if board.halfmove_clock >= 100 and not board.is_checkmate():
             drawing.append(move)
+        elif board.is_repetition(2):
+            (drawing if repetition == "second" or board.is_repetition(3) else returning).append(move)
         board.pop()
-    return drawing
+    return HistoryMoves(tuple(drawing), tuple(returning))
 
 
-def _returning_moves(board: chess.Board) -> list[chess.Move]:
+def _suspects(board: chess.Board) -> list[chess.Move]:
     """A cheap superset of the repeating moves.
 
     Since the last capture or pawn move, each move has only toggled two squares' occupancy. An earlier

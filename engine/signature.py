@@ -14,6 +14,7 @@ import chess
 
 from engine.evaluations import evaluation_spec
 from engine.options import LIMITS, OPTIONS, Options
+from engine.options.resolved import UCB1_EXPLORATION
 from engine.searcher import Searcher
 
 PLUGIN_TABLES = "the tables of "
@@ -43,7 +44,8 @@ _DEPTHS = (3, 2, 5, 3, 5)
 _BUDGET = 3000
 _MCTS_BUDGET, _FILLING_BUDGET = 20_000, 100_000
 """Enough for random playouts to try every move of the root, and for a megabyte of tree to run out."""
-_NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb", "preset", "plugin", "params")
+_NO_TECHNIQUES = (*LIMITS, "algorithm", "evaluation", "backend", "table_mb", "preset", "plugin", "params", "repetition")
+_THERE_AND_BACK = "3r2k1/1p3ppp/8/8/8/8/PP3PPP/4R1K1 b - - 0 30", "d8d7 g1f1 d7d8 f1g1 d8d7 g1f1 d7d8"
 _PLAIN_EVALUATION = {"pieces": {"knight": 310}, "squares": {"knight": list(range(64)), "pawn": list(range(64, 0, -1))}}
 
 
@@ -66,15 +68,26 @@ def search_signature() -> str:
 
 
 def fingerprints(options: Options) -> dict[str, str]:
-    """By name: a checksum of each of the options' parts alone, and one of them all together."""
+    """By name: a checksum of each of the options' parts alone, and one of them all together.
+
+    Those are taken under `repetition: second`, so that every run has the same. `third` is then one more part.
+    """
     if options.plugin:  # The hash of its source covers the rest of it.
         from engine.plugins.loading import tables_checksum
 
         tables = {PLUGIN_TABLES + options.plugin.name: tables_checksum(options.plugin)}
         return fingerprints(replace(options, plugin=None, params=None)) | tables
+    found = _mcts_fingerprints(options) if options.algorithm == "mcts" else _minimax_fingerprints(options)
+    if options.repetition == "third" and options.algorithm != "random":
+        short = {"nodes": _BUDGET, "tree_mb": 1} if options.algorithm == "mcts" else {"depth": 2, "table_mb": 1}
+        unlimited = replace(options, depth=None, nodes=None, time_ms=None)
+        name = f"repetitions in {options.family}" + " with a budget" * options.budgeted
+        found[name] = _repetition_fingerprint(Options.parse(vars(unlimited) | short))
+    return found
+
+
+def _minimax_fingerprints(options: Options) -> dict[str, str]:
     algorithm, evaluation = options.algorithm, options.evaluation
-    if algorithm == "mcts":
-        return _mcts_fingerprints(options)
     plain: dict[str, object] = {"algorithm": algorithm, "evaluation": _PLAIN_EVALUATION}
     techniques = {key: getattr(options, key) for key in options.changed() if key not in _NO_TECHNIQUES}
     techniques |= {"nodes": _BUDGET} if options.budgeted else {}
@@ -93,7 +106,8 @@ def fingerprints(options: Options) -> dict[str, str]:
         trials[f"evaluation: {name}"] = {"algorithm": "minimax", "evaluation": evaluation}
         whole = f"all of {options.family}" + " with a budget" * options.budgeted
         trials[whole] = {"algorithm": algorithm, "evaluation": evaluation, **techniques}
-    return {name: _fingerprint(Options.parse({"table_mb": 1, **trial})) for name, trial in trials.items()}
+    fixed = {"table_mb": 1, "repetition": "second"}
+    return {name: _fingerprint(Options.parse(fixed | trial)) for name, trial in trials.items()}
 
 
 @functools.cache
@@ -105,8 +119,9 @@ def _fingerprint(options: Options) -> str:
 
 
 def _mcts_fingerprints(options: Options) -> dict[str, str]:
-    rules = Options.parse({"algorithm": "mcts", "playout": options.playout, "evaluation": _PLAIN_EVALUATION})
-    filled = Options.parse({"algorithm": "mcts", "exploration": 0.1, "evaluation": _PLAIN_EVALUATION})
+    plain = {"algorithm": "mcts", "evaluation": _PLAIN_EVALUATION}
+    rules = Options.parse({**plain, "exploration": UCB1_EXPLORATION, "playout": options.playout})
+    filled = Options.parse({**plain, "exploration": 0.1})
     return {
         f"mcts with playout: {options.playout}": _mcts_fingerprint(rules, _MCTS_BUDGET, _POSITIONS),
         "mcts with a full tree": _mcts_fingerprint(filled, _FILLING_BUDGET, _POSITIONS[1:2]),
@@ -116,8 +131,20 @@ def _mcts_fingerprints(options: Options) -> dict[str, str]:
 
 @functools.cache
 def _mcts_fingerprint(options: Options, nodes: int, fens: tuple[str, ...]) -> str:
-    searcher = Searcher(**vars(replace(options, nodes=nodes, time_ms=None, tree_mb=1)))
+    searcher = Searcher(**vars(replace(options, nodes=nodes, time_ms=None, tree_mb=1, repetition="second")))
     return _play(([searcher], fen) for fen in fens).signature
+
+
+@functools.cache
+def _repetition_fingerprint(options: Options) -> str:
+    """A search after each move of a game that returns to its positions, once and then twice."""
+    (fen, moves), searcher, checksum = _THERE_AND_BACK, Searcher(**vars(options)), 0
+    board = chess.Board(fen)
+    for move in moves.split():
+        board.push_uci(move)
+        found = searcher.search(board)
+        checksum = zlib.crc32(f"{found.move} {found.score} {found.nodes}".encode(), checksum)
+    return f"{checksum:08x}"
 
 
 def _play(games: Iterable[tuple[list[Searcher], str]]) -> Bench:

@@ -17,7 +17,7 @@ METHOD = (
 
 def sample_positions(count: int) -> list[str]:
     """Distinct FENs of unfinished games. A larger sample starts with the smaller one."""
-    player = engine.Searcher(depth=2, quiescence=True, captures="mvv_lva")
+    player = engine.Searcher(depth=2, quiescence=True, captures="mvv_lva", repetition="second")
     found: dict[str, None] = {}
     games = itertools.count()
     while len(found) < count:

@@ -205,6 +205,7 @@ class Request:
     node_limit: int
     budgeted: int
     drawing_count: int
+    returning_count: int
     banned_count: int
     halfmoves: int
 
@@ -248,6 +249,8 @@ class State:
     killers: Annotated[Array[KillerStore], MAX_TREE_PLY]
     history: Annotated[Array[int], 64 * 64]
     drawing: Annotated[Array[int], MAX_MOVES]
+    returning: Annotated[Array[int], MAX_MOVES]
+    """Root moves that end the game in a draw, and those that only head for one. See `search.draws`."""
     banned: Annotated[Array[int], MAX_MOVES]
     """Root moves that are not to be searched."""
     lines: Annotated[Array[Line], MAX_DEPTH + 1]

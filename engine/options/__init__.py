@@ -2,7 +2,7 @@
 
 from engine.options.counters import COUNTERS, LATER_COUNTERS
 from engine.options.declared import LIMITS, OPTIONS, code_of
-from engine.options.resolved import DEFAULT_DEPTH, Options, limit_suffix, read_option
+from engine.options.resolved import DEFAULT_DEPTH, Options, limit_suffix, read_option, read_options
 
 __all__ = [
     "COUNTERS",
@@ -14,6 +14,7 @@ __all__ = [
     "code_of",
     "limit_suffix",
     "read_option",
+    "read_options",
 ]
 
 # Released names, which now follow from the declarations.

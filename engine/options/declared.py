@@ -141,11 +141,12 @@ class Declared(Generic[Word]):
     check_extension: bool = option(Switch(tag="checkext", keeps_move=True, clashes=_NOT_MEMO))
     iir: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}, uci="IIR"))
     preset: Word = option(Choice({"off": {}, "modern": {"sets": _MODERN}}))
-    exploration: float = option(Real(0, 100, 1.4, tag="c{}", needs=NEEDS_MCTS))
+    exploration: float = option(Real(0, 100, 0.15, tag="c{}", needs=NEEDS_MCTS))
     playout: Word = option(Choice({"evaluation": {}, "random": {"tag": "playouts"}}, needs=NEEDS_MCTS))
     tree_mb: int = option(Whole(1, 16384, 128, tag="tree{}mb", needs=NEEDS_MCTS))
     plugin: Plugin | None = option(PluginOption(reference=True, plain=True))
     params: Overrides | None = option(ParamsOption(part_of=("plugin", ()), exact=True, reference=True, plain=True))
+    repetition: Word = option(Choice({"third": {}, "second": {}}, **_SETTING))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

@@ -6,14 +6,17 @@ from typing import Any, Self
 
 from engine import values
 from engine.errors import CombinationError, OptionError
+from engine.evaluations import with_base
 from engine.options.declared import LIMITS, NEEDS_MCTS, OPTIONS, Declared
 from engine.options.kinds import Traits
 from engine.plugin_file import Plugin
 
 DEFAULT_DEPTH = 4
 DEFAULT_MCTS_NODES = 100_000
-_MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend", "plugin", "params")
+_MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend", "plugin", "params", "repetition")
 """Beside its own options. A GUI always gives `table_mb`, and `backend` has its own error."""
+UCB1_EXPLORATION = 1.4
+"""Runs under `repetition: second` have it as the `exploration` that goes without saying in a name."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Options(Declared[str]):
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Read options as a config spells them; `None` means the default. Raises `OptionError`."""
-        read = {key: read_option(key, value) for key, value in given.items() if value is not None or key not in OPTIONS}
+        read = written = read_options(given)
         usual = preset_values(read.get("preset"))
         beside = read | (cls(**read).implied() if usual else {})
         read = {key: value for key, value in usual.items() if _fits(key, value, beside)} | read
@@ -36,7 +39,7 @@ class Options(Declared[str]):
         if read.get("params") and "plugin" not in given:
             raise CombinationError("params are a plug-in's", "params", fix="add one, like 'plugin: idea.py'")
         options = cls(**read)
-        for error in options._faults():
+        for error in (*options._faults(), *options._contradictions(written)):
             raise error
         options = replace(options, **options.implied())
         return replace(options, **{key: OPTIONS[key].default for key in options.changed() if options.is_idle(key)})
@@ -92,18 +95,26 @@ class Options(Declared[str]):
 
     def as_dict(self) -> dict[str, Any]:
         """Every option as plain data that `parse` reads back."""
-        return {key: option.plain(getattr(self, key)) for key, option in OPTIONS.items()}
+        plain = {key: option.plain(getattr(self, key)) for key, option in OPTIONS.items()}
+        return plain | ({} if self.preset == "off" else {"evaluation": with_base(plain["evaluation"], "material")})
+
+    def named(self) -> list[str]:
+        """The options that a name shows, where nothing implies them."""
+        shown = {*self.changed()} - {"repetition"}
+        if self.algorithm == "mcts" and self.repetition == "second":
+            shown = shown - {"exploration"} if self.exploration == UCB1_EXPLORATION else shown | {"exploration"}
+        return [key for key in OPTIONS if key in shown]
 
     @property
     def family(self) -> str:
         """The name without the limit: `alphabeta+killer`, `modern+no-lmr`."""
         if self.preset == "off":
-            return "+".join(filter(None, [self.algorithm, *map(self.tag, self.changed())]))
+            return "+".join(filter(None, [self.algorithm, *map(self.tag, self.named())]))
         return "+".join(filter(None, [self.preset, *(self.difference(key) for key in self.given() if key != "preset")]))
 
     @property
     def name(self) -> str:
-        """A short name that no other set of options has: `alphabeta+killer-d4`."""
+        """A short name that tells all options but `repetition`: `alphabeta+killer-d4`."""
         return self.family + limit_suffix(self.depth, self.nodes, self.time_ms)
 
     def tag(self, key: str) -> str:
@@ -120,7 +131,16 @@ class Options(Declared[str]):
         if value == option.default:
             has_one_kind = len(option.variants) <= 2
             return f"no-{option.tag(preset_values(self.preset)[key]) if has_one_kind else key}"
-        return "" if key in LIMITS else option.tag(value)
+        return "" if key in (*LIMITS, "repetition") else option.tag(value)
+
+    def _contradictions(self, written: Mapping[str, object]) -> Iterator[CombinationError]:
+        """An option that is written as off, beside one that cannot do without it."""
+        implied = self.implied()
+        for key, traits in self.traits().items():
+            for other in traits.get("implies", ()):
+                if other in implied and written.get(other, implied[other]) != implied[other]:
+                    who = "a limit in nodes or time" if key in LIMITS else self.algorithm if key == "algorithm" else key
+                    yield CombinationError(f"{who} needs '{other}: on'", other, fix=f"remove '{other}: off'")
 
     def _faults_of_mcts(self) -> Iterator[CombinationError]:
         own = [key for key, traits in self.traits().items() if traits.get("needs") == NEEDS_MCTS]
@@ -182,6 +202,14 @@ def _fits(key: str, value: object, given: Mapping[str, object]) -> bool:
     refused = [*traits.get("clashes", {}).items()]
     refused += [(other, (OPTIONS[other].default,)) for other in traits.get("implies", ())]
     return not any(other in given and given[other] in listed for other, listed in refused)
+
+
+def read_options(given: Mapping[str, object]) -> dict[str, Any]:
+    """Each value in its resolved form. Beside a preset, an evaluation's mapping starts from the preset's."""
+    own = {key: value for key, value in given.items() if value is not None or key not in OPTIONS}
+    if "evaluation" in own and (usual := preset_values(read_option("preset", own.get("preset", "off")))):
+        own["evaluation"] = with_base(own["evaluation"], usual["evaluation"].name)
+    return {key: read_option(key, value) for key, value in own.items()}
 
 
 def read_option(key: str, value: object) -> Any:

@@ -17,7 +17,7 @@ from engine.reference.moves import captures_among, is_quiet, listed_moves
 from engine.reference.quiescence import quiesce
 from engine.reference.reductions import late_move_reduction, null_move_reduction, officers
 from engine.result import SearchResult
-from engine.rules import drawing_moves, no_move_error, require_sound
+from engine.rules import history_moves, no_move_error, require_sound
 
 
 class ReferenceSearch:
@@ -26,6 +26,7 @@ class ReferenceSearch:
 
     A subclass with a `search` or `negamax` of its own is taken to add `quiescence: on` too, until it sets this.
     """
+    returning: tuple[chess.Move, ...] = ()
     _cancel_at = 0
 
     def __init__(self, options: Options) -> None:
@@ -49,7 +50,7 @@ class ReferenceSearch:
         if self.options.keep == "move":
             self.new_game()
         board = board.copy()
-        self.drawing, self.best_move = drawing_moves(board), moves[0]
+        (self.drawing, self.returning), self.best_move = history_moves(board, self.options.repetition), moves[0]
         self.counts: Counter[str] = Counter()
         cpu_start, start = thread_time_ns(), perf_counter_ns()
         self._hooks.start(board)
@@ -223,7 +224,7 @@ class ReferenceSearch:
             self.counts["researches"] += reduction > 0
             score = -self.negamax(board, depth - 1, ply + 1, -beta, -alpha)
         board.pop()
-        return score
+        return min(score, 0) if ply == 0 and move in self.returning else score
 
     def _test(self, board: chess.Board, depth: int, ply: int, bound: int) -> int:
         """The score of the move just played, by a null window: all that it tells is whether it reaches `bound`."""

@@ -44,7 +44,8 @@ def opening_fingerprints(source: OpeningSource) -> dict[str, str]:
 
 def _random_openings(plies: int, stream: Stream) -> Iterator[Position]:
     """Level ones first; only very short openings run out of those, and go on to the rest."""
-    judge = engine.Searcher(depth=2, quiescence=True, captures="mvv_lva")
+    # The rule is fixed, so that a seed keeps its openings.
+    judge = engine.Searcher(depth=2, quiescence=True, captures="mvv_lva", repetition="second")
     seen: set[int] = set()
     supply = _POSITIONS_AFTER.get(plies)
     misses, choosy = 0, True

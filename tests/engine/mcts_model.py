@@ -73,15 +73,27 @@ class Spent(Exception):
 
 
 class Model:
-    def __init__(self, board, *, nodes, seed=0, exploration=1.4, playout="evaluation", room=128 * 32768, moves=None):
+    def __init__(
+        self,
+        board,
+        *,
+        nodes,
+        seed=0,
+        exploration=0.15,
+        playout="evaluation",
+        room=128 * 32768,
+        moves=None,
+        repetition="third",
+    ):
         self.start, self.budget, self.exploration, self.playout = board, nodes, exploration, playout
         self.outputs, self.counts, self.seldepth = splitmix64(seed), Counter(), 0
         self.root = Vertex(None, children=[Vertex(m) for m in in_base_order(board) if moves is None or m in moves])
         self.room = room - 1 - len(self.root.children)
-        past, self.game = board.copy(), {identity(board)}
+        past, stood = board.copy(), Counter()
         while past.move_stack:
             past.pop()
-            self.game.add(identity(past))
+            stood[identity(past)] += 1
+        self.game = {identity(board), *(key for key, times in stood.items() if times > 1 or repetition == "second")}
 
     def below(self, count):
         return (next(self.outputs) >> 32) * count // 2**32

@@ -14,7 +14,7 @@ from engine.static import static_score
 INFINITY, MATE, MAX_STATIC = 32_000, 30_000, 29_000
 WORTH = (0, 100, 300, 300, 500, 900, 0)
 OPTIONS = "algorithm captures killer countermove quiets table deepening aspiration draws quiescence null_move lmr "
-OPTIONS += "futility reverse_futility late_move_pruning see_pruning check_extension iir"
+OPTIONS += "futility reverse_futility late_move_pruning see_pruning check_extension iir repetition"
 
 
 def seen_from(color, square):
@@ -86,6 +86,10 @@ class Model:
         self.board, self.evaluation = board.copy(), evaluation
         self.on = SimpleNamespace(**dict.fromkeys(OPTIONS.split()) | options)
         self.nodes, self.root_move, self.path, self.last = 0, None, [key_of(board)], [None, None]
+        past, self.stood = board.copy(), Counter()
+        while past.move_stack:
+            past.pop()
+            self.stood[key_of(past)] += 1
         self.statics, self.killers, self.countermoves, self.table, self.merits = {}, {}, {}, {}, Counter()
 
     def search(self, depth):
@@ -116,6 +120,8 @@ class Model:
         too_few = max(minors) <= 1 or (not board.bishops and sum(minors) == 2)
         dead = too_few and not board.pawns | board.rooks | board.queens
         repeated = self.path[-1] in self.path[-1 - clock : -1]
+        if clock >= len(self.path) - 1:
+            repeated |= self.stood[self.path[-1]] >= (1 if self.on.repetition == "second" else 2)
         return self.on.draws and (repeated or clock >= 100 or dead) and not board.is_checkmate()
 
     def merit_keys(self, move):

@@ -59,7 +59,7 @@ def test_the_model_agrees_node_for_node(board, nodes, seed, exploration, playout
 @pytest.mark.parametrize(
     "board",
     [
-        played("Kd1 Kd8 Ke1", "4k3/p7/P7/8/8/8/8/4K3 w - - 0 1"),
+        played("Kd1 Kd8 Ke1 Ke8 Kd1 Kd8 Ke1", "4k3/p7/P7/8/8/8/8/4K3 w - - 0 1"),
         played("Kd1 Kd8 Ke1", "4k2r/8/8/8/8/8/8/4K2R w Kk - 96 60"),
         chess.Board("7k/8/5K2/8/8/8/8/6R1 w - - 97 80"),
         chess.Board("k7/8/8/8/3p4/2KN4/8/7N w - - 0 1"),
@@ -207,7 +207,8 @@ def test_uci_gives_the_same_search_and_says_what_it_ignores():
 
 def test_the_fingerprints_are_pinned():
     """A change of rules must come as a new option, or runs that are under way could not resume."""
-    assert signature.fingerprints(Options.parse({"algorithm": "mcts", "playout": "random"})) == {
+    released = {"algorithm": "mcts", "playout": "random", "exploration": 1.4, "repetition": "second"}
+    assert signature.fingerprints(Options.parse(released)) == {
         "mcts with playout: random": "300000-a408017a",
         "mcts with a full tree": "300000-e40ef88f",
         "all of mcts+playouts": "300000-a408017a",

@@ -78,7 +78,7 @@ def test_stalemate_is_seen_only_where_depth_is_left():
 
 @pytest.mark.parametrize("backend", ["compiled", "reference"])
 def test_a_repeating_root_move_is_one_node_worth_nothing(backend):
-    board = played("Kg8 Ra2 Kh8 Ra1", "7k/8/8/8/8/8/8/R3K3 b - - 0 1")
+    board = played("Kg8 Ra2 Kh8 Ra1 " * 2, "7k/8/8/8/8/8/8/R3K3 b - - 0 1")
     searcher = Searcher(algorithm="minimax", depth=2, evaluation="material", backend=backend)
     found, fresh = searcher.search(board), searcher.search(chess.Board(board.fen()))
     assert (found.move.uci(), found.score, fresh.score) == ("h8g8", 0, -500)

@@ -9,7 +9,7 @@ from engine import Searcher
 from engine.errors import CombinationError
 from engine.options import LATER_COUNTERS, OPTIONS, Options
 from engine.options.kinds import Amount
-from engine.rules import drawing_moves
+from engine.rules import history_moves
 from engine.static import static_score
 from tests.boards import ENDINGS, MATES, NAMED, boards
 
@@ -94,7 +94,7 @@ def test_every_exact_combination_gives_the_minimax_score_and_a_move_that_has_it(
     truth = Searcher(algorithm="minimax", depth=depth, evaluation=evaluation).search(board)
     found = Searcher(depth=depth, evaluation=evaluation, **options).search(board)
     assert found.score == truth.score
-    if found.move != truth.move and depth > 1 and found.move not in drawing_moves(board):
+    if found.move != truth.move and depth > 1 and found.move not in sum(history_moves(board, "third"), ()):
         board.push(found.move)
         if any(board.legal_moves):
             after = chess.Board(board.epd())
@@ -156,15 +156,3 @@ def test_quiescence_equals_a_full_tree_of_captures_and_promotions(board, depth, 
 
     board = chess.Board(board.epd())
     assert searcher.search(board).score == value(depth, 0)
-
-
-@settings(max_examples=300)
-@given(boards(["4k3/8/8/p7/P7/8/8/4K2R w K - 0 1", "k7/8/8/1p1p1p1p/1P1P1P1P/8/8/K7 w - - 80 1"], plies=40))
-def test_drawing_moves_equal_trying_every_move(board):
-    expected = set()
-    for move in board.legal_moves:
-        board.push(move)
-        if board.is_repetition(2) or (board.halfmove_clock >= 100 and not board.is_checkmate()):
-            expected.add(move)
-        board.pop()
-    assert set(drawing_moves(board)) == expected

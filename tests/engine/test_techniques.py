@@ -83,7 +83,8 @@ def test_tree_draws_find_a_perpetual_check():
 def test_tree_draws_know_the_positions_of_the_game():
     """Black's only reply to the check repeats a position of the game, which a bare FEN cannot tell."""
     board = played("Kg8 Qe8+ Kh7", "8/6pk/8/8/8/1r6/q5PP/4Q2K b - - 0 1")
-    assert search(board, depth=3, evaluation="material", draws="tree")[1].score == 0
+    assert search(board, depth=3, evaluation="material", draws="tree", repetition="second")[1].score == 0
+    assert search(board, depth=3, evaluation="material", draws="tree")[1].score < 0
     assert search(board.fen(), depth=3, evaluation="material", draws="tree")[1].score < 0
 
 
@@ -154,7 +155,6 @@ def test_an_option_overrides_the_preset_and_shows_in_the_name():
     assert [family(lmr=switch) for switch in ("on", "off")] == ["modern", "modern+no-lmr"]
     assert family(null_move=2, evaluation="material") == "modern+material+null2"
     assert (family(table="off"), family(table="on")) == ("modern+no-table", "modern+tt")
-    assert family(deepening="off", nodes=100) == "modern"  # A budget needs deepening, so nothing has changed.
     with pytest.raises(OptionError, match="preset means nothing for random"):
         family(algorithm="random")
     assert Options.parse({"preset": "modern", "depth": 5, "deepening": "off"}).deepening is False

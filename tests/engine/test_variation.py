@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine import OptionError, PositionError, Searcher
 from engine.reference import base_order
-from engine.rules import drawing_moves
+from engine.rules import history_moves
 from engine.static import static_score
 from tests.boards import NAMED, played
 from tests.engine.test_search_properties import DEEP, EXACT, SHALLOW
@@ -24,7 +24,8 @@ def test_the_line_is_legal_reaches_the_horizon_and_ends_where_the_score_comes_fr
     if again:  # Now the table answers at once, and holds the whole line.
         found = searcher.search(board)
     assert found.pv[0] == found.move
-    if found.move in drawing_moves(board):
+    drawing, returning = history_moves(board, "third")
+    if found.move in drawing or (found.move in returning and (len(found.pv), found.score) == (1, 0)):
         assert (len(found.pv), found.score) == (1, 0)
         return
     for move in found.pv:

@@ -91,11 +91,11 @@ def grid():
 
 
 def counts(options, game):
-    """The entrant's name, and three plies of its searches; or the message that refuses it."""
+    """The entrant's name, and three plies of its searches under the release's rule; or the message that refuses it."""
     fen, moves, depth = GAMES[game]
     depth = 2 if options.get("backend") else min(depth, 4) if options.get("algorithm") == "minimax" else depth
     try:
-        searcher = engine.Searcher(depth=depth, table_mb=1, **options)
+        searcher = engine.Searcher(depth=depth, table_mb=1, repetition="second", **options)
     except CombinationError as error:
         return "", str(error)
     board, found = chess.Board(fen), []

@@ -4,7 +4,7 @@ from engine.constants import INFINITY
 from engine.core.board.position import DRAWS, IDENTITY, NO_MOVE
 from engine.core.intrinsics import signed
 from engine.core.jit import compiled, inlined, merged
-from engine.core.search.draws import flag_drawing_moves
+from engine.core.search.draws import as_table_move, flag_drawing_moves, is_returning
 from engine.core.search.learning import learn_from_cutoff
 from engine.core.search.limits import must_stop
 from engine.core.search.memo import MEMO, memo_minimax
@@ -35,7 +35,9 @@ def _drop_banned(state: State) -> None:
 @compiled
 def _order_root(state: State) -> None:
     """With a table, the last pass's best move comes first."""
-    list_root_moves(state, state.root_move if has_table(state.options) else signed(NO_MOVE))
+    list_root_moves(
+        state, as_table_move(state.options, state.root_move) if has_table(state.options) else signed(NO_MOVE)
+    )
     _drop_banned(state)
     sort_root(state)
     flag_drawing_moves(state)
@@ -67,6 +69,8 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
         if state.status:
             break
         trace_score(state, signed(1), -score)
+        if score > 0 and is_returning(state, move):
+            score = child.line_length = 0
         if score > best:
             best = score
             if best > original_alpha:

@@ -8,6 +8,7 @@ from engine.core.board.movegen import is_checkmate
 from engine.core.board.position import NULL_MOVE, full_key, is_capture, piece_of
 from engine.core.intrinsics import popcount, unsigned
 from engine.core.jit import inlined, technique
+from engine.core.search.draws import draws_on_return
 from engine.core.search.tree import node_at
 from engine.core.state import FIFTY_MOVES, Node, Position, State
 
@@ -25,13 +26,18 @@ def _cannot_force_mate(position: Position) -> bool:
 
 @inlined
 def _repeats(state: State, node: Node) -> bool:
-    """One repetition is enough: whoever chose it once would choose it again."""
+    """Within the search one repetition is enough: whoever chose it once would choose it again.
+
+    A position from before the root must have stood twice, as the players may now choose otherwise.
+    """
     here = FIFTY_MOVES + node.ply
     key = state.path[unsigned(here)] = full_key(node.position)
-    back = 4
+    back, stood = 4, draws_on_return(state.options)
     while back <= node.halfmoves and back <= here:
         if state.path[unsigned(here - back)] == key:
-            return True
+            if stood or back <= node.ply:
+                return True
+            stood = True
         back += 2
     return False
 
