@@ -13,7 +13,7 @@ from harness.books.polyglot import read_polyglot
 from harness.books.position import Finding, Position
 from harness.books.tsv import read_tsv
 from harness.errors import InputError
-from harness.files.text import decode
+from harness.files.text import ILLEGIBLE, WRONG_ENCODING, decode
 
 __all__ = ["Book", "Position", "parse_epd_line", "read_epd_line", "read_positions"]
 
@@ -46,6 +46,8 @@ def read_positions(
         bar_format="{l_bar}{bar}| {n:,}/{total:,} lines [{elapsed}, {remaining} left]" if lines else None,
     ) as bar:
         for finding in findings:
+            if isinstance(finding, Position) and ILLEGIBLE in finding.name:
+                raise InputError(f"a name cannot be read: {WRONG_ENCODING}", source, finding.line)
             if refusal := book.add(finding, skip_invalid):
                 raise InputError(refusal, source, finding.line)
             bar.update(finding.line - bar.n)

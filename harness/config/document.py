@@ -17,8 +17,9 @@ from yaml.parser import ParserError
 from yaml.scanner import ScannerError
 
 from engine import values
+from harness.config.commas import two_readings
 from harness.errors import InputError
-from harness.files.text import decode, read_bytes
+from harness.files.text import ILLEGIBLE, WRONG_ENCODING, decode, read_bytes
 
 MAX_BYTES = 1_000_000
 _MAX_NESTING = 20
@@ -125,6 +126,8 @@ def _syntax_error(error: yaml.YAMLError, text: str, file: Path) -> InputError:
     lines = text.split("\n")
     mark, opening = error.problem_mark, error.context_mark or error.problem_mark
     at = mark.line
+    if ILLEGIBLE in lines[at].partition("#")[0]:
+        return InputError(WRONG_ENCODING, file, at + 1)
     if text.startswith("\t", mark.index):
         return InputError("YAML does not allow tabs here; use spaces", file, at + 1)
     for line in (at, at - 1, opening.line):
@@ -170,11 +173,15 @@ class _Converter:
         if not node.tag.startswith(_TAG) or "python" in node.tag:
             raise self._error(node, f"the tag {node.tag} is not supported; quote text that starts with '!'")
         if isinstance(node, yaml.SequenceNode):
+            if doubt := two_readings(node, [key for key in path if isinstance(key, str)]):
+                raise self._error(node, doubt)
             return [self.convert(item, (*path, at), nesting + 1) for at, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, path, nesting + 1)
         if node.tag == _TAG + "null":
             return None
+        if ILLEGIBLE in node.value:
+            raise self._error(node, WRONG_ENCODING)
         return str(node.value) if getattr(node, "style", None) else Unquoted(node.value)
 
     def _mapping(self, node: yaml.MappingNode, path: KeyPath, nesting: int) -> dict[str, Any]:
@@ -184,6 +191,8 @@ class _Converter:
             key = key_node.value
             if not isinstance(key, str):
                 raise self._error(key_node, "a key must be a word; check the brackets")
+            if ILLEGIBLE in key:
+                raise self._error(key_node, WRONG_ENCODING)
             if key_node.tag == _TAG + "merge":
                 for source in value_node.value if isinstance(value_node, yaml.SequenceNode) else [value_node]:
                     if not isinstance(source, yaml.MappingNode):

@@ -3,17 +3,18 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from engine import OptionError, Options, values
-from engine.options import OPTIONS, read_option
+from engine.options import OPTIONS, read_option, read_options
 from engine.options.plugin import InFolder
 from harness.config.document import Document, KeyPath, listed, missing_space, native
 from harness.config.sections import MAX_ENTRANTS, MAX_GAMES, read_label
 from harness.config.sweeps import Point, Sweep, depths, family_of
+from harness.config.unheeded import unheeded, why_idle
 from harness.errors import InputError
 from harness.players.entrant import Entrant, name_of
 from harness.players.kinds import KINDS, kind_of
@@ -33,18 +34,44 @@ def read_entrants(document: Document, given: object, notes: list[str]) -> dict[s
     else:
         raise document.error(("entrants",), "entrants: expected a list, with items like '- {depth: [2, 3]}'")
     found: dict[str, tuple[Entrant, KeyPath]] = {}
+    usual = ""
     for path, entry in entries:
         if not isinstance(entry, Mapping):
             fix = missing_space(entry) or "write it like '- {algorithm: alphabeta, depth: 3}'"
             raise document.error(path, f"an entrant has keys and values, but this is {values.describe(entry)}; {fix}")
         reader = _SweptEntry if "sweep" in entry else _Entry
         for entrant in reader(document, path, entry, notes).entrants():
+            if rule := _repetition_of(entrant):
+                usual = usual or rule
+                entrant = entrant if rule == usual or _is_told_apart(entrant, entry) else _tagged(entrant, rule)
             if entrant.name in found:
                 raise document.error(path, f"two entrants are named '{entrant.name}'; give each its own name")
             found[entrant.name] = entrant, path
         if len(found) > MAX_ENTRANTS:
             raise document.error(path, _TOO_MANY)
     return found
+
+
+def _repetition_of(entrant: Entrant) -> str:
+    """The rule shows in a name only where it is not the first entrant's. So it renames nobody in a stored run."""
+    options = entrant.player
+    return options.repetition if isinstance(options, Options) and options.algorithm != "random" else ""
+
+
+def _is_told_apart(entrant: Entrant, entry: Mapping[str, Any]) -> bool:
+    return "repetition" in entrant.swept or entrant.name == str(entry.get("name")).strip()
+
+
+def _tagged(entrant: Entrant, tag: str) -> Entrant:
+    family = f"{entrant.family}+{tag}"
+    return replace(entrant, name=name_of(family, entrant.limit, entrant.control), family=family)
+
+
+class _Choice(NamedTuple):
+    """One item of an option's list."""
+
+    value: Any
+    written: Any
 
 
 class _Refusal(InputError):
@@ -72,7 +99,10 @@ class _Entry:
     def entrants(self) -> list[Entrant]:
         name = self.read("name", read_label)
         games = self.read("games", lambda value: values.integer(value, 1, MAX_GAMES))
-        return [replace(entrant, games=games) for entrant in self._expand(name)]
+        entrants = self._expand(name)
+        for text in unheeded(self._choices.keys(), [own.player for own in entrants if isinstance(own.player, Options)]):
+            self.note(text)
+        return [replace(entrant, games=games) for entrant in entrants]
 
     def read(self, key: str, reader: Callable[[Any], T]) -> T | None:
         try:
@@ -85,7 +115,7 @@ class _Entry:
         return self._document.folder
 
     def combinations(self) -> Iterator[dict[str, Any]]:
-        return _combinations(self._choices)
+        return map(_values, _combinations(self._choices))
 
     def options(self) -> dict[str, Any]:
         return self.read("options", _read_options) or {}
@@ -108,20 +138,21 @@ class _Entry:
         swept = [own for own in self._point if keys and own.parts[: len(keys)] == keys[: len(own.parts)]]
         return max(swept, key=lambda own: len(own.parts)).place if swept else (*self._path, *keys)
 
-    def _read_choices(self, key: str) -> dict[Any, Any]:
-        """Each different value, and how it was written."""
+    def _read_choices(self, key: str) -> list[_Choice]:
+        """Each different value. What a mapping means can depend on the preset, so mappings count as written."""
         given = self._given[key]
         if given is None or not listed(given):
             raise self._document.error((*self._path, key), f"{key} has no value; give one, or remove the key")
-        choices: dict[Any, Any] = {}
+        choices: dict[object, _Choice] = {}
         for at, item in enumerate(listed(given)):
             try:
                 for value in depths(item) if key == "depth" else [item]:
-                    choices.setdefault(read_option(key, self._located(key, value)), value)
+                    choice = _Choice(read_option(key, self._located(key, value)), value)
+                    choices.setdefault(repr(value) if _is_relative(key, value) else choice.value, choice)
             except OptionError as error:
                 inner: KeyPath = error.path[1:] if item is given else (at, *error.path[1:])
                 raise self._document.error(self._place((key, *inner)), str(error)) from None
-        return choices
+        return list(choices.values())
 
     def _located(self, key: str, value: object) -> object:
         """Paths start from the config's folder."""
@@ -150,7 +181,7 @@ class _SweptEntry(_Entry):
                 raise self._document.error(sweep.path, _TOO_MANY)
         for key in sweep.axes:
             if not any(key in entrant.swept for entrant in found.values()):
-                raise self._document.error((*sweep.path, key), f"sweeping {key} changes nothing: {_why_idle(key)}")
+                raise self._document.error((*sweep.path, key), f"sweeping {key} changes nothing: {why_idle(key)}")
         if alike:
             kept, dropped = min(alike)
             self.note(f"skipped {len(alike)} of a sweep's combinations, as equal to others: {dropped} is {kept}")
@@ -158,13 +189,13 @@ class _SweptEntry(_Entry):
 
     def _every_combination(self, sweep: Sweep, name: str | None) -> Iterator[Entrant]:
         lists = {key: choices for key, choices in self._choices.items() if key not in sweep.axes}
-        count = math.prod(map(len, [*lists.values(), *sweep.axes.values()]))
+        count = math.prod(map(len, lists.values())) * math.prod(map(len, sweep.axes.values()))
         if count > _MOST_COMBINATIONS:
             raise self._document.error(sweep.path, _TOO_MANY)
         varied = [key for key, choices in lists.items() if len(choices) > 1]
         refusals = []
         for chosen, point in itertools.product(_combinations(lists), itertools.product(*sweep.axes.values())):
-            given = sweep.apply({key: lists[key][value] for key, value in chosen.items()}, point)
+            given = sweep.apply({key: choice.written for key, choice in chosen.items()}, point)
             entry = _Entry(self._document, self._path, given, self._notes, point)
             try:
                 entrants = self._kind.read(entry, name)
@@ -174,7 +205,7 @@ class _SweptEntry(_Entry):
             (asked,) = entry.combinations()
             for entrant in entrants:
                 swept = {own.key: own.plain(entrant) for own in point if _takes_effect(own.parts[0], asked, entrant)}
-                family = family_of(replace(entrant, swept=swept), name, chosen, varied)
+                family = family_of(replace(entrant, swept=swept), name, _values(chosen), varied)
                 yield replace(entrant, name=name_of(family, entrant.limit, entrant.control), family=family, swept=swept)
         if len(refusals) == count:
             raise refusals[0]
@@ -182,9 +213,18 @@ class _SweptEntry(_Entry):
             self.note(f"skipped {times} of a sweep's combinations: {cause}")
 
 
-def _combinations(choices: Mapping[str, Iterable[Any]]) -> Iterator[dict[str, Any]]:
+def _combinations(choices: Mapping[str, list[_Choice]]) -> Iterator[dict[str, _Choice]]:
     for combination in itertools.product(*choices.values()):
         yield dict(zip(choices, combination, strict=True))
+
+
+def _is_relative(key: str, written: object) -> bool:
+    return key == "evaluation" and isinstance(written, Mapping) and "file" not in written
+
+
+def _values(chosen: Mapping[str, _Choice]) -> dict[str, Any]:
+    relative = {key: own.written for key, own in chosen.items() if key == "preset" or _is_relative(key, own.written)}
+    return {key: own.value for key, own in chosen.items()} | (read_options(relative) if "preset" in chosen else {})
 
 
 def _takes_effect(key: str, asked: Mapping[str, Any], entrant: Entrant) -> bool:
@@ -193,13 +233,6 @@ def _takes_effect(key: str, asked: Mapping[str, Any], entrant: Entrant) -> bool:
     if not isinstance(options, Options) or key not in OPTIONS:
         return True
     return not options.is_idle(key) if "part_of" in OPTIONS[key].traits() else getattr(options, key) == asked[key]
-
-
-def _why_idle(key: str) -> str:
-    option = OPTIONS.get(key.partition(".")[0])
-    if option and (part_of := option.traits().get("part_of")):
-        return f"it needs '{part_of[0]}: {part_of[1][0]}'" if part_of[1] else f"it needs a {part_of[0]}"
-    return "the entry's other options settle it, or ignore it"
 
 
 def _read_options(given: object) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine import OptionError, Options, values
 from engine.evaluations import EVALUATION_KEYS, evaluation_spec
-from engine.options import LIMITS, OPTIONS, read_option
+from engine.options import LIMITS, OPTIONS, read_option, read_options
 from engine.options.resolved import preset_values
 from engine.presets import PIECE_NAMES, PRESETS, Evaluation
 from engine.terms import TERMS
@@ -44,7 +44,8 @@ class Setting(NamedTuple):
         if self.key in (*LIMIT_KEYS, "plugin"):
             return entrant.describe()[self.key]
         if (option := OPTIONS.get(self.key)) and _find(self.value, ["file"]) is None:
-            return option.plain(option.read(self.value))
+            preset = getattr(entrant.player, "preset", "off")
+            return option.plain(read_options({"preset": preset, self.key: self.value})[self.key])
         if self.key == "evaluation.base":
             return values.choice(self.value, PRESETS)
         if self.parts[0] == "options" or isinstance(self.value, Mapping | list | tuple):
@@ -163,8 +164,8 @@ def family_of(entrant: Entrant, name: str | None, unswept: Mapping[str, Any], va
     player, techniques = entrant.family, []
     if isinstance(entrant.player, Options):
         options = Options(**unswept)
-        shown = [key for key in OPTIONS if key in varied] if name else options.changed()
-        techniques = [options.tag(key) for key in shown if key in options.changed() or key == "evaluation"]
+        shown = [key for key in OPTIONS if key in varied] if name else options.named()
+        techniques = [options.tag(key) for key in shown if key in options.named() or key == "evaluation"]
         player = options.algorithm
     if name:
         start = [name, player if "algorithm" in varied else ""]

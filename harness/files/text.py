@@ -9,6 +9,11 @@ from harness.errors import InputError
 
 _NUL_AT_LINE_END = re.compile(r"(?<=[^\0])\0(?=[\r\n]|\Z)|(?<=[\r\n])\0(?!\0)")
 """C programs leave one. A longer run is what a crash or an unfinished download leaves."""
+_NOT_WESTERN = re.compile(r"[^\0-\x7f]{3,}|[\x80-\x9f‚ƒ†‡ˆ‰‹›˜]")
+"""What Cyrillic, Greek or East Asian text turns into when it is read as Windows-1252."""
+ILLEGIBLE = "\ufffc"
+"""Stands for such text. It does no harm in a comment, and a name that holds it is refused with `WRONG_ENCODING`."""
+WRONG_ENCODING = "the text is in an encoding such as Windows-1251 or Shift-JIS; save the file as UTF-8"
 
 
 def read_bytes(path: Path, limit: int = -1) -> bytes:
@@ -20,20 +25,29 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
         raise InputError("this is a folder, not a file" if path.is_dir() else str(error.strerror), path) from None
 
 
-def _text(data: bytes) -> str:
-    """Unicode in any of its forms, or else Western text.
+def _text(data: bytes) -> tuple[str, bool]:
+    """Unicode in any of its forms, or else Western text; and whether it was Unicode.
 
     Statistical detectors will not do: our files hold so little prose that they take `é` for `Ã©`, or for Chinese.
     """
     from bs4.dammit import UnicodeDammit  # Here, because `--help` and the workers read no text.
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of lost characters when a file is empty.
-    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup or ""
+    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding not in ("cp1252", "latin-1")
 
 
 def decode(data: bytes, path: Path | str) -> str:
-    """Text with `\\n` line endings. Raises `InputError` for a binary file."""
-    text = _text(data)
+    """A config's or a book's text, with `\\n` line endings. Raises `InputError` for a binary file."""
+    text, is_unicode = _text(data)
+    text = _tidy(text, path)
+    if is_unicode:
+        return text
+    logging.getLogger(__name__).warning("Note: %s is not in the encoding UTF-8, so it is read as Windows-1252.", path)
+    return _NOT_WESTERN.sub(ILLEGIBLE, text)
+
+
+def _tidy(text: str, path: Path | str) -> str:
     if "\0" in text:
         text = _NUL_AT_LINE_END.sub("", text)
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
@@ -44,4 +58,4 @@ def decode(data: bytes, path: Path | str) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)
+    return _tidy(_text(read_bytes(path))[0], path)

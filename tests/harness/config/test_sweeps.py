@@ -109,7 +109,7 @@ def test_the_sweep_wins_over_the_entry_with_a_note(load):
     ("entry", "note"),
     [
         ("killer: on, sweep: {algorithm: [minimax, pvs]}", "killer means nothing for minimax"),
-        ("algorithm: mtdf, sweep: {table: [on, off]}", "mtdf-d4 is mtdf+table=on-d4"),
+        ("algorithm: mtdf, sweep: {table: [on, off]}", "mtdf needs 'table: on'"),
     ],
 )
 def test_a_combination_that_adds_nothing_is_skipped_with_a_note(load, entry, note):

@@ -42,7 +42,8 @@ def read(folder, data, columns=COLUMNS):
 
 @pytest.mark.parametrize(("encoding", "mark"), SAVED)
 def test_text_comes_back_as_it_was_typed(encoding, mark):
-    for text in (file.format(name + pad) for file in FILES for name in names_in(encoding) for pad in ("", " ")):
+    names = [name for name in names_in(encoding) if name.isprintable() or encoding in UNICODE]
+    for text in (file.format(name + pad) for file in FILES for name in names for pad in ("", " ")):
         for ending in ("\n", "\r\n", "\r"):
             assert decode((mark + text.replace("\n", ending)).encode(encoding), Path("file")) == text
 
