@@ -15,7 +15,7 @@ from harness.matches.judging import BLUNDER_CP
 from harness.report.analysis.study import study_of
 from harness.stats import bootstrap, jackknife
 from harness.stats.estimates import Estimate, ratio
-from harness.stats.pentanomial import SCORES, elo, logistic_elo
+from harness.stats.pentanomial import SCORES, effective_counts, elo, logistic_elo
 from harness.stats.proportions import clustered_share
 from harness.stats.ratings import fit_ratings
 
@@ -73,7 +73,10 @@ def intervals(rounds: int) -> Iterator[Row]:
     hits = {f"{share:.0%}": random.binomial(8, random.beta(6 * share, 6 - 6 * share, _LARGE)) for share in (0.03, 0.4)}
     yield _row("share", {name: sampled(clustered_share, own, np.full(_LARGE, 8)) for name, own in hits.items()}, trials)
     yield _row("Elo of a pairing", {name: _pairing(random, own) for name, own in _PENTANOMIALS.items()}, trials)
+    yield _row("Elo with copies", {name: _pairing(random, own, 3) for name, own in _PENTANOMIALS.items()}, trials)
     yield _row("ratings", {name: _rating(random, own) for name, own in _PENTANOMIALS.items()}, trials // 4)
+    copied = {name: _rating(random, own, copied=0.5) for name, own in _PENTANOMIALS.items()}
+    yield _row("ratings with copies", copied, trials // 4)
 
 
 def _drawn(random: np.random.Generator, columns: Any, size: int) -> Any:
@@ -149,23 +152,26 @@ def _unpaired(random: np.random.Generator, totals: Any, counts: Any) -> Trial:
     return trial
 
 
-def _pairing(random: np.random.Generator, shares: tuple[float, ...]) -> Trial:
+def _pairing(random: np.random.Generator, shares: tuple[float, ...], most_copies: int = 1) -> Trial:
+    """Each different pair is played up to so many times."""
     truth = logistic_elo(float(np.dot(shares, SCORES)))
 
     def trial(size: int) -> bool:
-        found = elo(random.multinomial(size, shares).tolist())
+        cells, copies = random.choice(5, size, p=shares), random.integers(1, most_copies + 1, size)
+        found = elo(effective_counts(cells.tolist(), (2 * copies).tolist()))
         return found.low <= truth <= found.high
 
     return trial
 
 
-def _rating(random: np.random.Generator, shares: tuple[float, ...]) -> Trial:
-    """A gauntlet against three equal entrants."""
+def _rating(random: np.random.Generator, shares: tuple[float, ...], copied: float = 0) -> Trial:
+    """A gauntlet against three equal entrants, which play the same games from the share `copied` of the openings."""
     lead = logistic_elo(float(np.dot(shares, SCORES)))
 
     def trial(size: int) -> bool | None:
         points, pairs = 2 * random.choice(SCORES, 3 * size, p=shares), np.arange(3 * size)
-        found = fit_ratings(4, 0 * pairs, 1 + pairs % 3, 2 + 0 * pairs, points, pairs)[1]
+        clusters = np.where(random.random(size).repeat(3) < copied, pairs - pairs % 3, pairs)
+        found = fit_ratings(4, 0 * pairs, 1 + pairs % 3, 2 + 0 * pairs, points[clusters], clusters)[1]
         assert found
         return _holds(Estimate(found.elo, found.elo - found.margin, found.elo + found.margin), -lead / 4)
 

@@ -8,6 +8,7 @@ from experiments import PAPERS
 from experiments.comparison import Row
 from harness.errors import InputError
 from harness.files.text import read_text
+from harness.store.edits import write_keeping_edits
 from harness.store.layout import csv_line, unguarded
 
 NAME = "comparison.csv"
@@ -34,10 +35,8 @@ def read_rows(folder: Path) -> list[Row]:
 
 
 def replace_rows(folder: Path, paper: str, rows: list[Row]) -> list[Row]:
-    """Put in one paper's rows, keep the others', and return them all. A crash leaves the file as it was."""
+    """Put in one paper's rows, keep the others', and return them all."""
     kept = [row for row in read_rows(folder) if row.paper != paper]
     merged = sorted(kept + rows, key=lambda row: PAPERS.index(row.paper))
-    draft = folder / f"{NAME}.part"
-    draft.write_text("".join(map(csv_line, [Row._fields, *merged])), encoding="utf-8", newline="\n")
-    draft.replace(folder / NAME)
+    write_keeping_edits(folder / NAME, "".join(map(csv_line, [Row._fields, *merged])).encode())
     return merged

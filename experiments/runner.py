@@ -21,7 +21,6 @@ from harness.report.exhibits.page import Item, Page, Section
 from harness.report.exhibits.table import Column, Table
 from harness.report.render import terminal
 from harness.report.render.folder import write_page
-from harness.report.render.stale import Unlisted
 
 _BY_ID: dict[str, Paper[Any]] = {
     "thesis": thesis.PAPER,
@@ -30,8 +29,6 @@ _BY_ID: dict[str, Paper[Any]] = {
     "rais": rais.PAPER,
     "novantara": novantara.PAPER,
 }
-# Only these tables come and go: a paper's other exhibits are written over each time.
-_VERDICT, _OVERVIEW = Unlisted(("claims", "score", "mismatches")), Unlisted(("score", "claim_score"))
 
 
 def reproduce_into(paper: str, out: Path, workers: int | None, quiet: bool) -> str:
@@ -75,7 +72,7 @@ def _reproduce(name: str, work: Work) -> list[Row]:
     rows = comparison.rows
     verdict = Section("Verdict", [exhibits.claims(rows), _cell_score(rows), paper.cell_ids, exhibits.mismatches(rows)])
     page = Page(paper.title, paper.citation, [verdict, *paper.sections(measured, comparison)])
-    write_page(work.folder, page, _VERDICT)
+    write_page(work.folder, page)
     return rows
 
 
@@ -92,7 +89,7 @@ def _write_overview(out: Path, rows: list[Row]) -> Path:
         papers.append(line.format(name, paper.title, paper.citation))
     every_row = Markup('<p class="prose"><a href="{0}">{0}</a> has every cell and claim.</p>').format(ledger.NAME)
     sections = [Section("Score", [_cell_score(rows), _claim_score(rows), every_row]), Section("Papers", papers)]
-    return write_page(out, Page("The papers, reproduced", "Printed values beside recomputed ones", sections), _OVERVIEW)
+    return write_page(out, Page("The papers, reproduced", "Printed values beside recomputed ones", sections))
 
 
 def _cell_score(rows: Sequence[Row]) -> Table | None:

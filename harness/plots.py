@@ -8,8 +8,6 @@ import functools
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from matplotlib.figure import Figure
-
 from engine.values import suggest
 from harness.languages import speaking
 from harness.report.analysis.strength import sprt_path
@@ -18,6 +16,9 @@ from harness.report.exhibits import clocks, cost_charts, killers, result_charts,
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.techniques import technique_chart
 from harness.store.reader import Run
+
+# isort: split
+from matplotlib.figure import Figure  # After `exhibits`, which imports Matplotlib whatever MPLBACKEND says.
 
 Plot = TypeVar("Plot", bound=Callable[..., Figure])
 

@@ -65,7 +65,8 @@ def _searches(words: list[str]) -> dict[str, dict[str, Any]]:
 
 def _draw(board: Any, searches: dict[str, Any], arguments: Namespace) -> None:
     from harness.languages import speaking, tr
-    from harness.report.exhibits.style import save_figure
+    from harness.report.exhibits.style import figure_file
+    from harness.store.edits import write_keeping_edits
     from harness.traces.record import record
     from harness.tree_figure import draw_trees
 
@@ -75,8 +76,7 @@ def _draw(board: Any, searches: dict[str, Any], arguments: Namespace) -> None:
         titles = [
             f"{title or own.family}, {depth}" for (title, own), depth in zip(searches.items(), depths, strict=True)
         ]
-        arguments.out.parent.mkdir(parents=True, exist_ok=True)
-        save_figure(draw_trees(traces, titles), arguments.out)
+        write_keeping_edits(arguments.out, figure_file(draw_trees(traces, titles), arguments.out.suffix.lower()))
     for own in traces:
         print(f"{own.options.name}: {own.result.nodes:,} nodes, best move {board.san(own.result.move)}")
     print(f"Figure: {arguments.out}")

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="X",
         help="under 1, the scores of a game's later searches count beside its result; default: 1",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace an earlier fit")
+    parser.add_argument("--overwrite", action="store_true", help="replace an earlier fit; an edited one is kept")
     parser.add_argument("--quiet", action="store_true", help="show no progress")
 
 

@@ -1,19 +1,36 @@
 """Keep the time that other programs took out of a built-in search's `time_ns`. No count changes.
 
 One interruption outweighs hundreds of shallow searches, so on a busy machine means of wall time say little.
+A search with a limit in time loses nodes instead, so its wait is only recorded.
 """
 
 from collections import deque
+from time import perf_counter_ns, thread_time_ns
 
 import chess
 
 from engine import Options, Searcher, SearchResult
+from engine.clocks import SHORTEST_CPU_NS
 
 _WAITING_PARTS = 100
 """A search was interrupted if it was off the processor for more than one of so many parts of its time."""
 _PACES_KEPT, _FIXED_COST_IN_NODES = 16, 50
 _SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
 _MOST_REPEATS = 4
+
+
+def search_in_time(searcher: Searcher, board: chess.Board) -> SearchResult:
+    """For a searcher with a limit in time. Its `time_ns` stays the wall time, which is what the limit spends.
+
+    The wait is that of the whole call, as a game clock also runs while the search is set up.
+    """
+    cpu_start, start = thread_time_ns(), perf_counter_ns()
+    found = searcher.search(board)
+    wall = perf_counter_ns() - start
+    waited = wall - (thread_time_ns() - cpu_start)
+    if wall >= SHORTEST_CPU_NS:
+        found.waited_ns = waited if waited * _WAITING_PARTS > wall else 0
+    return found
 
 
 class Retimer:

@@ -40,7 +40,7 @@ def compare_runs(
     _check_out(Path(out))
     with speaking(language or loaded[0].language), progress(quiet) as track:
         report = report_of(JointStudy(Pool(loaded), baseline))
-        return terminal.summary(report, write_page(Path(out), report.page, unlisted=None, office=True, track=track))
+        return terminal.summary(report, write_page(Path(out), report.page, office=True, track=track))
 
 
 def _check_out(out: Path) -> None:

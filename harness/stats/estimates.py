@@ -29,6 +29,14 @@ class Estimate(NamedTuple):
         """Half the interval's width."""
         return (self.high - self.low) / 2
 
+    @property
+    def is_bound(self) -> bool:
+        """The interval is open on one side, so only its other end may be cited."""
+        return math.isinf(self.margin)
+
+    def negated(self) -> "Estimate":
+        return Estimate(0 - self.value, 0 - self.high, 0 - self.low)  # Never a negative zero.
+
     def saving(self) -> "Estimate":
         """From a ratio of costs to the percentage saved."""
         return Estimate(100 * (1 - self.value), 100 * (1 - self.high), 100 * (1 - self.low))

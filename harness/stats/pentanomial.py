@@ -73,6 +73,19 @@ def checked_counts(pentanomial: Sequence[float]) -> list[float]:
     return counts
 
 
+def effective_counts(cells: Sequence[int], games: Sequence[int]) -> list[float]:
+    """The pentanomial of different pairs that each stand for so many games: 1 if half played, and 4 if played twice.
+
+    Its mean is the score of all the games, and its total is Kish's effective sample size. Pairs of equal weight
+    count 1 each.
+    """
+    totals = [0] * len(SCORES)
+    for cell, weight in zip(cells, games, strict=True):
+        totals[cell] += weight
+    squares = sum(weight**2 for weight in games)
+    return [total * sum(totals) / squares for total in totals]
+
+
 def moments(shares: Sequence[float]) -> tuple[float, float]:
     """Mean and variance of a pair's score per game."""
     mean = sum(share * score for share, score in zip(shares, SCORES, strict=True))

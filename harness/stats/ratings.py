@@ -1,6 +1,7 @@
 """Ratings for a whole field by maximum likelihood, in the Bradley-Terry model with a draw as half a point."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,19 +26,19 @@ class Rating(NamedTuple):
     """Entrants that games connect share a group. Ratings of different groups cannot be compared."""
     regularised: bool
     """Whether a sweep left the group without a finite maximum, so that virtual draws were added."""
+    anchor: int | None
 
 
 def fit_ratings(
-    entrants: int, first: Any, second: Any, games: Any, points: Any, clusters: Any, *, anchor: int | None = None
+    entrants: int, first: Any, second: Any, games: Any, points: Any, clusters: Any, *, anchors: Sequence[int] = ()
 ) -> list[Rating | None]:
     """Each index of the arrays is one pair of games: who played, how many games, and the first's points.
 
-    Pairs of one cluster are copies, and together weigh as one. The 95% margins are sandwich estimates
-    over clusters, so they allow for draws and for a pair's shared opening. An entrant without games
-    gets `None`. In the group of the entrant `anchor`, ratings and margins are of the difference from it.
+    Every game counts in the ratings. The 95% margins are sandwich estimates over clusters, so they allow for draws,
+    for a pair's shared opening, and for pairs that are copies. An entrant without games gets `None`. In a group that
+    holds any of `anchors`, ratings and margins are of the difference from the first of those.
     """
-    _, clusters, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    games, points = games / sizes[clusters], points / sizes[clusters]
+    clusters = np.unique(clusters, return_inverse=True)[1]
     won = np.zeros((entrants, entrants))
     np.add.at(won, (first, second), points)
     np.add.at(won, (second, first), games - points)
@@ -52,12 +53,13 @@ def fit_ratings(
         local = np.searchsorted(members, first[inside]), np.searchsorted(members, second[inside])
         own = games[inside], points[inside], clusters[inside]
         strength, covariance, regularised = _fit_group(won[np.ix_(members, members)], *local, *own)
-        if anchor in members:
+        anchor = next((own for own in anchors if labels[own] == labels[members[0]]), None)
+        if anchor is not None:
             differences = np.eye(len(members)) - (members == anchor)
             strength, covariance = differences @ strength, differences @ covariance @ differences.T
         elos, margins = _ELO * strength, _ELO * quantiles[members] * np.sqrt(np.diag(covariance))
         for member, elo, margin in zip(members, elos, margins, strict=True):
-            ratings[member] = Rating(float(elo), float(margin), number, regularised)
+            ratings[member] = Rating(float(elo), float(margin), number, regularised, anchor)
     return ratings
 
 
@@ -65,9 +67,9 @@ def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any, clust
     played = won + won.T
     share = played / played.sum(axis=1, keepdims=True)
     virtual = (share + share.T) / 2  # about one game for each entrant, spread over its opponents
-    regularised = connected_components(won > 0, connection="strong")[0] > 1
-    if regularised:
-        won, played = won + virtual / 2, played + virtual
+    tiers = connected_components(won > 0, connection="strong")[1]
+    draws = virtual * (tiers[:, None] != tiers)  # only in the clean sweeps that leave no finite maximum
+    won, played = won + draws / 2, played + draws
 
     def cost(strength: Any) -> tuple[float, Any]:
         lead = strength[:, None] - strength
@@ -86,7 +88,7 @@ def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any, clust
     flat = np.diag(meat) < 1e-6
     meat += _laplacian(virtual * np.where(flat[:, None] | flat, _UNSEEN_VARIANCE, (expected**2 + expected.T**2) / 2))
     bread = np.linalg.pinv(_laplacian(played * expected * expected.T), hermitian=True, rcond=1e-12)
-    return strength, bread @ meat @ bread, regularised
+    return strength, bread @ meat @ bread, bool(draws.any())
 
 
 def _laplacian(weights: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.evaluation_files import fitted_text
 from engine.terms import Evaluation
 from harness.errors import InputError
-from harness.store.durable import write_whole
+from harness.store.edits import write_keeping_edits
 from harness.store.manifest import is_run
 from harness.tuning.games import Games
 
@@ -63,6 +63,5 @@ def summary(
 
 def write(out: Path, evaluation: Evaluation, notes: Sequence[str], drawing: bytes) -> None:
     comments = [f"# {line}".rstrip() for line in notes]
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, ["\n".join([_HEADING, *comments, "", fitted_text(evaluation)]).encode()])
-    write_whole(drawing_of(out), [drawing])
+    write_keeping_edits(out, "\n".join([_HEADING, *comments, "", fitted_text(evaluation)]).encode())
+    write_keeping_edits(drawing_of(out), drawing)

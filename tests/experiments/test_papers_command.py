@@ -57,6 +57,16 @@ def test_the_command_writes_a_row_for_every_printed_cell_and_keeps_other_papers(
     assert broken_links(tmp_path / "index.html") == broken_links(tmp_path / "alvaro/index.html") == []
 
 
+def test_an_edited_comparison_is_kept(tmp_path):
+    row = Row("rais", "claim", "ratio.shared", "15", "1", "claim supported", "ours")
+    for computed in "12":
+        ledger.replace_rows(tmp_path, "rais", [row._replace(computed=computed)])
+    path = tmp_path / ledger.NAME
+    path.write_bytes(edited := path.read_bytes().replace(b"ours", b"my note"))
+    ledger.replace_rows(tmp_path, "rais", [row])
+    assert [own.read_bytes() for own in tmp_path.glob("*.kept-*")] == [edited]
+
+
 def test_altering_a_printed_value_changes_its_status_and_nothing_else(tmp_path, monkeypatch):
     experiments.reproduce("alvaro", tmp_path / "true", quiet=True)
     text = comparison.PRINTED.read_text(encoding="utf-8")
@@ -93,6 +103,9 @@ def test_all_runs_every_paper_and_the_thesis_is_the_killer_study(tmp_path, monke
     assert {row.paper for row in rows if row.table == "claim"} == {"thesis", "rais", "novantara"}
     for page in [tmp_path / "index.html", *(tmp_path / paper / "index.html" for paper in experiments.PAPERS)]:
         assert broken_links(page) == []
+
+    written = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path for path in written if tmp_path.name.encode() in path.read_bytes() or ".kept-" in str(path)] == []
 
     searches = harness.load(tmp_path / "thesis/run").positions.query("entrant == 'alphabeta-d3'")
     schemes = pd.read_csv(tmp_path / "thesis/killer_schemes.csv").set_index("depth")

@@ -13,6 +13,7 @@ from engine.options import LIMITS
 from harness.books.position import fen_key
 from harness.players.limits import falls_short, overruns
 from harness.players.termination import Termination
+from harness.report.analysis.design import is_timed
 from harness.report.analysis.strength import sprt_path
 from harness.report.analysis.study import RunStudy, Study
 
@@ -64,22 +65,41 @@ class Waiting(NamedTuple):
     entrant: str
 
 
-def longest_wait(study: Study) -> Waiting | None:
-    """The entrant that waited most for a core, if that is enough to inflate its times."""
-    worst = max(Waiting(s.share_off_cpu(n), n) for s in (study.matches, study.positions) for n in study.names)
-    return worst if worst.share > _MOST_WAITING else None
+def longest_wait(study: Study, *, timed: bool) -> Waiting | None:
+    """Of the entrants with, or without, a limit in time: the one that waited most for a core, if that is much."""
+    names = [name for name in study.names if is_timed(study.by_name[name]) == timed]
+    waits = (Waiting(own.share_off_cpu(name), name) for own in (study.matches, study.positions) for name in names)
+    return max((own for own in waits if own.share > _MOST_WAITING), default=None)
 
 
 class Retimed(NamedTuple):
     searches: int
-    """Those that were watched for interruptions."""
+    """Those without a limit in time that were watched for interruptions."""
     by_cpu: int
     repeated: int
+    timed: int
+    """Those with a limit in time, likewise."""
+    interrupted: int
 
 
 def retimed(study: Study) -> Retimed:
     rows = pd.concat([own.rows[["waited_ns", "repeats"]] for own in (study.matches, study.positions)])
-    return Retimed(int(rows["repeats"].count()), int((rows["waited_ns"] > 0).sum()), int((rows["repeats"] > 0).sum()))
+    untimed, waited = rows["repeats"].notna(), rows["waited_ns"] > 0
+    marks = untimed, untimed & waited, rows["repeats"] > 0, ~untimed & rows["waited_ns"].notna(), ~untimed & waited
+    return Retimed(*(int(own.sum()) for own in marks))
+
+
+def unsearched_moves(study: Study) -> dict[str, Shortfall]:
+    """How many searches finished depth 1, by the timed built-in entrants that have one that did not."""
+    found = {}
+    for name, entrant in study.by_name.items():
+        if entrant["kind"] == "builtin" and is_timed(entrant) and entrant["algorithm"] != "random":
+            cut = _used(study, name, "depth") == 0
+            if entrant["recall"]:  # It plays a recalled move without a search, and means to.
+                cut &= _used(study, name, "nodes") > 0
+            if cut.any():
+                found[name] = Shortfall(int((~cut).sum()), len(cut))
+    return found
 
 
 class Breach(Enum):

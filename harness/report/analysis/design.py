@@ -46,7 +46,11 @@ def limits(entrant: Described) -> tuple[int, ...]:
 
 
 def is_budgeted(entrant: Described) -> bool:
-    return bool(entrant.get("nodes") or entrant.get("time_ms") or entrant.get("tc"))
+    return bool(entrant.get("nodes")) or is_timed(entrant)
+
+
+def is_timed(entrant: Described) -> bool:
+    return bool(entrant.get("time_ms") or entrant.get("tc"))
 
 
 def fixed_depth(entrant: Described) -> int | None:

@@ -10,9 +10,9 @@ import pandas as pd
 from engine.values import suggest
 from harness.errors import InputError
 from harness.report.analysis.design import Comparison, compare, find_comparisons, find_ladders, in_order
+from harness.report.analysis.elos import Rated
 from harness.report.analysis.pool import Member, Pool
 from harness.report.analysis.study import Study, linked
-from harness.stats.ratings import Rating
 
 
 class JointStudy(Study):
@@ -24,12 +24,14 @@ class JointStudy(Study):
         super().__init__(pool, _against(pool, baseline) if baseline else _found(pool.members), ladders)
 
     @cached_property
-    def ratings(self) -> list[Rating | None]:
+    def ratings(self) -> list[Rated | None]:
         """Each run's own, in groups of their own: no game links two runs, and a name proves no equal strength."""
-        found: list[Rating | None] = []
+        found: list[Rated | None] = []
         for member in self.run.members:
             groups = max((rating.group for rating in found if rating), default=0)
-            found += [rating and rating._replace(group=rating.group + groups) for rating in member.study.ratings]
+            for own in member.study.ratings:
+                reference = member.qualified(own.reference) if own and own.reference else None
+                found.append(own and own._replace(group=own.group + groups, reference=reference))
         return found
 
     def clusters_of(self, positions: pd.DataFrame) -> Any:

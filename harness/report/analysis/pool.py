@@ -22,11 +22,9 @@ def position_key(fen: str) -> str:
 
 
 def labels_of(folders: Sequence[Path]) -> list[str]:
-    """Each folder's name; with its parent's where two are alike, and numbered where that is not enough."""
-    paths = [folder.resolve() for folder in folders]
-    names = [path.name for path in paths]
-    labels = [f"{path.parent.name}-{path.name}" if names.count(path.name) > 1 else path.name for path in paths]
-    return labels if len(set(labels)) == len(labels) else [f"{name}-{at}" for at, name in enumerate(names, 1)]
+    """Each folder's name, or all numbered if two are alike. A parent's name could be its user's."""
+    names = [folder.resolve().name for folder in folders]
+    return names if len(set(names)) == len(names) else [f"{name}-{at}" for at, name in enumerate(names, 1)]
 
 
 class Member:

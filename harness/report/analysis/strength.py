@@ -1,17 +1,14 @@
-"""Who won: standings and ratings, each pairing's score and Elo, and the sequential test."""
+"""Who won: standings, each pairing's score, and the sequential test."""
 
 import math
 from collections.abc import Container
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from harness.players.termination import FORFEITS
+from harness.report.analysis.elos import Rated
 from harness.report.analysis.study import Study
-from harness.stats.estimates import Estimate
-from harness.stats.pentanomial import Elo, elo
-from harness.stats.ratings import Rating
 from harness.stats.sprt import SequentialTest
 
 
@@ -23,10 +20,6 @@ def _from_both_sides(study: Study) -> pd.DataFrame:
     return pd.concat([as_white, as_black])[["entrant", "opponent", "points", "termination"]]
 
 
-def _whole_pairs(study: Study) -> pd.DataFrame:
-    return study.pairs[(study.pairs["games"] == 2) & ~study.pairs["repeat"]]
-
-
 class Standing(NamedTuple):
     entrant: str
     games: int
@@ -35,7 +28,7 @@ class Standing(NamedTuple):
     losses: int
     forfeits: int
     score_percent: float
-    rating: Rating | None
+    rating: Rated | None
 
 
 def standings(study: Study) -> list[Standing]:
@@ -46,15 +39,11 @@ def standings(study: Study) -> list[Standing]:
         wins, draws, losses = (int((own["points"] == points).sum()) for points in (1, 0.5, 0))
         forfeits = int(((own["points"] == 0) & own["termination"].isin(FORFEITS)).sum())
         found.append(Standing(name, len(own), wins, draws, losses, forfeits, 100 * own["points"].mean(), rating))
-    return sorted(found, key=lambda s: (s.rating.group, -np.round(s.rating.elo, 3)) if s.rating else (math.inf, 0))
-
-
-def interval_of(rating: Rating | None) -> Estimate:
-    return Estimate(rating.elo, rating.elo - rating.margin, rating.elo + rating.margin) if rating else Estimate()
+    return sorted(found, key=lambda s: (s.rating.group, -round(s.rating.elo.value, 3)) if s.rating else (math.inf, 0))
 
 
 class RatedGroup(NamedTuple):
-    elos: dict[str, Estimate]
+    ratings: dict[str, Rated]
     left_out: int
     """Rated entrants of other groups."""
 
@@ -66,8 +55,8 @@ def largest_group(study: Study, among: Container[str] | None = None) -> RatedGro
     if not rated:
         return None
     group = pd.Series([rating.group for rating in rated.values()]).mode()[0]
-    elos = {name: interval_of(rating) for name, rating in rated.items() if rating.group == group}
-    return RatedGroup(elos, len(rated) - len(elos))
+    members = {name: rating for name, rating in rated.items() if rating.group == group}
+    return RatedGroup(members, len(rated) - len(members))
 
 
 class Score(NamedTuple):
@@ -81,34 +70,14 @@ def head_to_head(study: Study) -> dict[tuple[str, str], Score]:
     return {(row["entrant"], row["opponent"]): Score(row["sum"], row["size"]) for row in totals.to_dict("records")}
 
 
-class Pairing(NamedTuple):
-    entrant: str
-    opponent: str
-    pentanomial: list[int]
-    elo: Elo
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether the likelihood of superiority is beyond 2.5% or 97.5%."""
-        return abs(100 * self.elo.los - 50) > 47.5
-
-
-def by_pairing(study: Study) -> list[Pairing]:
-    """Repeated pairs count once, and single games not at all."""
-    found = []
-    for (first, second), pairs in _whole_pairs(study).groupby(["first", "second"]):
-        counts = np.bincount((2 * pairs["points"]).astype(int), minlength=5).tolist()
-        found.append(Pairing(study.names[cast(int, first)], study.names[cast(int, second)], counts, elo(counts)))
-    return found
-
-
 def sprt_path(study: Study) -> tuple[SequentialTest, list[float]] | None:
     """The test as it stands, and its LLR after each different pair."""
     settings = (study.run.config["matches"] or {}).get("sprt")
     if not settings:
         return None
     test, path = SequentialTest(**settings), []
-    for pair_id, points in _whole_pairs(study)["points"].items():
+    pairs = study.pairs
+    for pair_id, points in pairs.loc[(pairs["games"] == 2) & ~pairs["repeat"], "points"].items():
         test.add_pair(points, str(pair_id))
         path.append(test.llr)
     return test, path

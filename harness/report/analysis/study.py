@@ -13,8 +13,8 @@ from scipy.sparse.csgraph import connected_components
 from engine.options import LATER_COUNTERS
 from harness.books.position import game_of
 from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
+from harness.report.analysis.elos import Pairing, Rated, pairings_of, rate
 from harness.report.analysis.searches import Searches, Unit
-from harness.stats.ratings import Rating, fit_ratings
 from harness.store.reader import Run
 
 _MEASURED = [
@@ -116,16 +116,25 @@ class Study:
         return int((games["pair_id"] > games.groupby("moves_hash")["pair_id"].transform("min")).sum())
 
     @cached_property
-    def ratings(self) -> list[Rating | None]:
-        return fit_ratings(len(self.names), *self._fresh_pairs())
+    def pairings(self) -> dict[tuple[int, int], Pairing]:
+        return pairings_of(self.names, self.pairs)
 
-    def ratings_against(self, name: str) -> list[Rating | None]:
-        """In that entrant's group, each is the difference from it, with that difference's margin."""
-        return fit_ratings(len(self.names), *self._fresh_pairs(), anchor=self.names.index(name))
+    @cached_property
+    def references(self) -> list[str]:
+        """Whom the config makes the zero of Elo: the baseline if that is one entrant, and a gauntlet's first."""
+        config = self.run.config
+        family = [own["entrant"] for own in self.entrants if own["family"] == config["baseline"]]
+        references = [name for name in self.names if name == config["baseline"] or [name] == family]
+        if config["matches"] and config["matches"]["pairing"] == "gauntlet":
+            references.append(self.names[0])
+        return references
 
-    def _fresh_pairs(self) -> list[Any]:
-        fresh = self.pairs[~self.pairs["repeat"]]
-        return [fresh[key].to_numpy() for key in ("first", "second", "games", "points", "cluster")]
+    @cached_property
+    def ratings(self) -> list[Rated | None]:
+        return self.ratings_against(*self.references)
+
+    def ratings_against(self, *references: str) -> list[Rated | None]:
+        return rate(self.names, self.pairs, self.pairings, references)
 
     @cached_property
     def matches(self) -> Searches:

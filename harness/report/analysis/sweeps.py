@@ -9,8 +9,9 @@ from harness.config.sweeps import spelled, tag
 from harness.players.entrant import MOVES_A_GAME, name_of
 from harness.players.protocol import Limit
 from harness.players.time_control import read_time_control
-from harness.report.analysis import costs, strength
+from harness.report.analysis import costs
 from harness.report.analysis.design import Described, control_of
+from harness.report.analysis.elos import Rated
 from harness.report.analysis.losses import mean_loss
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
@@ -64,37 +65,13 @@ def _name_without(key: str, entrant: Described) -> str:
     return name_of(family, Limit(*map(rest.get, LIMITS)), control_of(rest)).lstrip("-")
 
 
-class Scale(NamedTuple):
-    """Ratings that can be compared."""
-
-    elos: dict[str, Estimate]
-    anchor: str | None
-    """The entrant at 0. If there is none, their mean is 0."""
-    regularised: bool
-
-
-def scale_of(study: Study, names: list[str]) -> Scale | None:
-    """Against the baseline, or a gauntlet's first entrant, if games link it to any of `names`."""
-    ratings = dict(zip(study.names, study.ratings, strict=True))
-    rated = [rating.group for name in names if (rating := ratings[name])]
-    if not rated:
-        return None
-    anchor, group = _anchor(study), max(sorted(set(rated)), key=rated.count)
-    if anchor and (own := ratings[anchor]) and own.group in rated:
-        ratings, group = dict(zip(study.names, study.ratings_against(anchor), strict=True)), own.group
-    else:
-        anchor = None
-    members = {name: rating for name, rating in ratings.items() if rating and rating.group == group}
-    elos = {name: Estimate(0.0) if name == anchor else strength.interval_of(own) for name, own in members.items()}
-    return Scale(elos, anchor, any(rating.regularised for rating in members.values()))
-
-
-def _anchor(study: Study) -> str | None:
-    baseline = study.run.config.get("baseline")
-    named = [entrant["entrant"] for entrant in study.entrants if baseline in (entrant["entrant"], entrant["family"])]
-    if baseline in named or len(named) == 1:
-        return str(baseline if baseline in named else named[0])
-    return study.names[0] if study.run.config["matches"]["pairing"] == "gauntlet" else None
+def scale_of(study: Study, names: list[str]) -> dict[str, Rated]:
+    """Of one group: the baseline's if games link it to any of `names`, or else the one with most of them."""
+    ratings = {name: own for name, own in zip(study.names, study.ratings, strict=True) if own}
+    rated = [ratings[name] for name in names if name in ratings]
+    groups = [own.group for own in rated if own.reference in study.references] or [own.group for own in rated]
+    group = max(sorted(set(groups)), key=groups.count, default=None)
+    return {name: own for name, own in ratings.items() if own.group == group}
 
 
 def solved_percent(study: Study, name: str) -> Estimate:
@@ -106,10 +83,10 @@ def solved_percent(study: Study, name: str) -> Estimate:
     return Estimate(*(100 * end for end in exact_share(solved, missed)))
 
 
-def measures_of(study: Study, names: list[str], scale: Scale | None) -> dict[str, dict[str, Estimate]]:
+def measures_of(study: Study, names: list[str], scale: dict[str, Rated]) -> dict[str, dict[str, Estimate]]:
     """The measures that any of the entrants has, by entrant."""
     found = {
-        "elo": {name: scale.elos.get(name, Estimate()) for name in names} if scale else {},
+        "elo": {name: scale[name].elo if name in scale else Estimate() for name in names},
         "solved_percent": {name: solved_percent(study, name) for name in names} if costs.is_graded(study) else {},
         "mean_loss_cp": {name: mean_loss(study.positions, name) for name in names},
         "mean_nodes": {name: study.fairest.mean(name, "nodes") for name in names},

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine import Options
 from engine.options import LIMITS, OPTIONS
 from harness.report.analysis.design import limits
-from harness.report.analysis.strength import interval_of
+from harness.report.analysis.elos import Rated
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
 from harness.store.entrants import options_of
@@ -27,8 +27,12 @@ class Worth(NamedTuple):
     departures: list[Departure]
     added: bool
     """Whether the entrant only adds to the preset. If not, the worth is that of what the preset has in its place."""
-    elo: Estimate
-    regularised: bool
+    rating: Rated
+    """The entrant's, against the base."""
+
+    @property
+    def elo(self) -> Estimate:
+        return self.rating.elo if self.added else self.rating.elo.negated()
 
 
 def worths(study: Study) -> list[Worth]:
@@ -48,8 +52,7 @@ def worths(study: Study) -> list[Worth]:
             if alike and departures[name] and rating and anchor and rating.group == anchor.group:
                 differences = departures[name] + _other_size(options[base], own)
                 added = all(departure.added for departure in differences)
-                elo = interval_of(rating if added else rating._replace(elo=-rating.elo))
-                rows.append(Worth(base, name, differences, added, elo, rating.regularised))
+                rows.append(Worth(base, name, differences, added, rating))
         found += sorted(rows, key=lambda worth: -worth.elo.value)
     return found
 

@@ -35,8 +35,16 @@ def cost_axis(cost: str) -> str:
 def errorbar(
     axes: Axes, places: Sequence[float], found: Sequence[Estimate], style: dict[str, Any], *, across: bool = False
 ) -> Any:
+    """A bound has no point, but an arrow that starts at it."""
     value, low, high = np.array(found, dtype=float).T
+    value = np.where([own.is_bound for own in found], np.nan, value)
     error = np.nan_to_num([value - low, high - value])
+    for place, own in zip(places, found, strict=True):
+        if own.is_bound:
+            above = own.high == math.inf
+            end, head = (own.low, "^>"[across]) if above else (own.high, "v<"[across])
+            line = ([end, own.value], [place, place])
+            axes.plot(*(line if across else line[::-1]), color=style["color"], linewidth=1, marker=head, markevery=[1])
     if across:
         style = style | {"linestyle": "none"}
         return axes.errorbar(value, places, xerr=error, elinewidth=1, capsize=2, **style)[0]

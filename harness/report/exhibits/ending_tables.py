@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from harness.files.folders import without_folders
 from harness.languages import later, phrase, tr
 from harness.players.termination import Termination
 from harness.report.analysis import endings
@@ -65,5 +66,6 @@ def failures(study: Study) -> Table | None:
     ]
     columns = [Column("where", tr("Where")), entrant_column("entrant"), Column("reason", tr("Reason"))]
     data = pd.DataFrame(rows, columns=[column.key for column in columns])
+    data["reason"] = data["reason"].map(without_folders)
     note = tr("At most {n} of each are listed.", n=_MOST_FAILURES)
     return Table("failures", tr("Failures"), reading, data, columns, note)

@@ -5,6 +5,7 @@ import math
 from harness.languages import sentences, tr
 from harness.report.analysis import samples, savings, strength
 from harness.report.analysis.design import Comparison, fixed_depth, is_budgeted, limits
+from harness.report.analysis.elos import Pairing
 from harness.report.analysis.question import changes_only_cost, main_comparisons
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
@@ -12,7 +13,7 @@ from harness.report.exhibits.numbers import Format, fixed
 from harness.report.exhibits.page import Item
 from harness.report.exhibits.samples import UNITS
 from harness.report.exhibits.table import Table
-from harness.report.exhibits.wording import by_entrant, extremes, limit_in_words, side_labels
+from harness.report.exhibits.wording import by_entrant, extremes, limit_in_words, reference_of, side_labels
 from harness.stats.estimates import Estimate
 
 
@@ -22,7 +23,7 @@ def finding(study: Study, tables: dict[str, Table]) -> list[Item | None]:
     if line and not ("loss_by_entrant" in tables or _is_about_solving(tables, line[-1])):
         return [_saving(study, line[-1]), sentences(*_qualifications(study, line, tables))]
     verdict = tables["sprt"].reading if "sprt" in tables else None
-    pairings = strength.by_pairing(study)
+    pairings = list(study.pairings.values())
     if len(study.names) == 2 and pairings:
         return [sentences(verdict, _lead(pairings[0]))]
     sweeps = [id for id in tables if id.startswith("sweep_")]
@@ -117,18 +118,19 @@ def _depths(study: Study) -> str | None:
     return extremes(data, "depth", tr("Mean depth"), fixed(1))
 
 
-def _lead(pairing: strength.Pairing) -> str:
+def _lead(pairing: Pairing) -> str:
     return tr(
-        "Over {n:,} pairs of games, the Elo of {entrant} against {opponent} is: {elo} (95% interval). The likelihood "
+        "Over {games:,} games, the Elo of {entrant} against {opponent} is: {elo} (95% interval). The likelihood "
         "that it is the stronger is {los:.1f}%.",
-        n=sum(pairing.pentanomial),
         los=100 * pairing.elo.los,
         **pairing._asdict(),
     )
 
 
 def _top_rating(study: Study) -> str | None:
-    if len({rating.group for rating in study.ratings if rating}) != 1:
+    ratings, top = list(filter(None, study.ratings)), strength.standings(study)[0]
+    if len({own.group for own in ratings}) != 1 or not top.rating or top.entrant == top.rating.reference:
         return None
-    elo = _stated(strength.interval_of(strength.standings(study)[0].rating), fixed(0))
-    return tr("Its Elo against the mean of all is {elo}.", elo=elo)
+    found = top.rating.elo
+    elo = tr("above {elo:+z.0f}", elo=found.low) if found.is_bound else _stated(found, fixed(0))
+    return tr("Its Elo against {reference} is {elo}.", reference=reference_of(ratings), elo=elo)

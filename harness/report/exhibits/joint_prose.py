@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from harness.files.folders import without_folders
 from harness.languages import later, sentences, tr
 from harness.report.analysis import contrasts
+from harness.report.analysis.design import is_timed
 from harness.report.analysis.joint import JointStudy
 from harness.report.analysis.pool import NEAR_FIFTY_MOVES, Member, Pool
 from harness.report.exhibits import prose
@@ -46,7 +48,7 @@ def runs(pool: Pool) -> Table:
             "run": member.label,
             "name": member.run.name,
             "started": member.run.manifest["created"][:10],
-            "machine": _machines(member),
+            "machine": _machines(pool, member),
             "entrants": len(member.entrants),
             "games": len(member.run.games),
             "positions": len(member.keys) + member.repeats,
@@ -83,20 +85,25 @@ def warnings(study: JointStudy) -> list[str]:
     found = _unshared(pool)
     if contrasts.on_different_machines(pool):
         where = "; ".join(
-            tr("{run} on {machine}", run=m.label, machine=own) for m in pool.members if (own := _machines(m))
+            tr("{run} on machine {machine}", run=m.label, machine=own)
+            for m in pool.members
+            if (own := _machines(pool, m))
         )
-        found.append(tr("Times come from different machines: {where}. Compare node counts, not times.", where=where))
+        advice = tr("Compare node counts, not times.")
+        if any(map(is_timed, study.entrants)):
+            advice = tr("Do not compare times, or the nodes and moves of entrants that have a limit in time.")
+        found.append(sentences(tr("Times come from different machines: {where}.", where=where), advice))
     if parts := contrasts.changed_searches(pool):
         found.append(
             tr(
                 "The fingerprints of {runs} differ in: {parts}. The search or an evaluation changed between them, so a "
                 "saving may not be the work of an entrant's options.",
                 runs=listed(list(dict.fromkeys(label for own in parts.values() for label in own))),
-                parts=listed(list(parts)),
+                parts=listed(list(map(without_folders, parts))),
             )
         )
     for name, having in contrasts.changed_files(pool).items():
-        found.append(tr("The file {name} differs between {runs}.", name=name, runs=listed(having)))
+        found.append(tr("The file {name} differs between {runs}.", name=without_folders(name), runs=listed(having)))
     if unlike := contrasts.unlike_namesakes(pool):
         pairs = [f"{listed(list(comparison.names))} ({', '.join(keys)})" for comparison, keys in unlike]
         found.append(tr("Entrants of one name differ in their settings: {pairs}.", pairs=listed(pairs)))
@@ -136,5 +143,7 @@ def _unshared(pool: Pool) -> list[str]:
     return found
 
 
-def _machines(member: Member) -> str:
-    return listed([f"{host} ({cpu})" for host, cpu in contrasts.machines(member)])
+def _machines(pool: Pool, member: Member) -> str:
+    """By number, as `host` may hold a computer's name."""
+    hosts = list(dict.fromkeys(own.host for each in pool.members for own in contrasts.machines(each)))
+    return listed([f"#{hosts.index(host) + 1} ({cpu})" for host, cpu in contrasts.machines(member)])

@@ -1,6 +1,7 @@
 """The report's section on what the chosen moves are worth."""
 
 from harness.config.judge import JUDGE
+from harness.files.folders import without_folders
 from harness.languages import sentences, tr
 from harness.matches.judging import CAP_CP
 from harness.players.limits import advice
@@ -53,8 +54,8 @@ def _rule(study: RunStudy) -> str:
         "move and after each entrant's, each time from a clean state and to the same limit. A move's loss is the score "
         "of the judge's move less that move's, in the judge's centipawns, and at least 0. Scores are first capped at "
         "±{cap:,}, and every mate counts as the cap, so a slower win or a quicker defeat loses nothing.",
-        name=study.run.manifest.get("id_names", {}).get(JUDGE) or " ".join(judge["uci"]),
-        settings=", ".join(settings),
+        name=study.run.manifest.get("id_names", {}).get(JUDGE) or without_folders(" ".join(judge["uci"])),
+        settings=", ".join(map(without_folders, settings)),
         cap=CAP_CP,
     )
 

@@ -1,10 +1,11 @@
 """How a run was made and measured, written from its manifest."""
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 
 from engine.options import LIMITS, OPTIONS
 from harness.config.judge import JUDGE
+from harness.files.folders import without_folders
 from harness.languages import later, sentences, tr
 from harness.report.analysis import caveats
 from harness.report.analysis.design import Described, fixed_depth, limits
@@ -41,10 +42,11 @@ def _entrants(entrants: list[Described]) -> Iterator[str]:
     values = {
         key: list(dict.fromkeys(_word(key, entrant) for entrant in builtin)) for key in OPTIONS if key not in LIMITS
     }
-    if varied := [f"{key} ({', '.join(own[:_MOST_NAMED])})" for key, own in values.items() if len(own) > 1]:
+    shown = {key: ", ".join(map(without_folders, own[:_MOST_NAMED])) for key, own in values.items()}
+    if varied := [f"{key} ({shown[key]})" for key, own in values.items() if len(own) > 1]:
         yield tr("The options that vary are {options}.", options=listed(varied, _MOST_NAMED))
     if len(values["evaluation"]) == 1:
-        yield tr("The built-in entrants score positions with the evaluation “{name}”.", name=values["evaluation"][0])
+        yield tr("The built-in entrants score positions with the evaluation “{name}”.", name=shown["evaluation"])
 
 
 def _word(key: str, entrant: Described) -> str:
@@ -92,7 +94,7 @@ def _positions(study: RunStudy) -> Iterator[str]:
 
 
 def _name(file: str | None) -> str:
-    return PurePosixPath(file or "").name
+    return PureWindowsPath(file or "").name  # It takes either kind of slash.
 
 
 def measures(study: Study) -> str:
@@ -100,7 +102,7 @@ def measures(study: Study) -> str:
         tr("Depth is in plies. Nodes are the positions entered by making a move; the root does not count."),
         mcts_note(study),
         tr("Times are wall-clock and cover the search alone."),
-        _retiming(study),
+        *_interruptions(study),
         tr(
             "Intervals are at 95%. Those of costs are Student's, with the jackknife's error on a log scale, widened "
             "for skew and small samples. They are left out where there are fewer than {n} independent units.",
@@ -109,15 +111,21 @@ def measures(study: Study) -> str:
     )
 
 
-def _retiming(study: Study) -> str | None:
-    if not (found := caveats.retimed(study)).searches:
-        return None
-    return tr(
-        "Where another program interrupted a built-in search that had no time limit, the wait is left out: of "
-        "{searches:,} such searches, the processor's clock timed {by_cpu:,}, and a repeat from the same state "
-        "{repeated:,}.",
-        **found._asdict(),
-    )
+def _interruptions(study: Study) -> Iterator[str]:
+    found = caveats.retimed(study)
+    if found.searches:
+        yield tr(
+            "Where another program interrupted a built-in search that had no time limit, the wait is left out: of "
+            "{searches:,} such searches, the processor's clock timed {by_cpu:,}, and a repeat from the same state "
+            "{repeated:,}.",
+            **found._asdict(),
+        )
+    if found.timed:
+        yield tr(
+            "Of {timed:,} built-in searches with a time limit, {interrupted:,} waited for a core, and so had less "
+            "time to search.",
+            **found._asdict(),
+        )
 
 
 def history(study: RunStudy) -> list[str]:
@@ -139,7 +147,8 @@ def history(study: RunStudy) -> list[str]:
         ),
         tr("The run was extended {n} time(s).", n=extensions) if extensions > 0 else None,
     )
-    return [made, *(tr("Note: {note}.", note=note) for note in manifest["notes"]), *filter(None, [sample_note(study)])]
+    notes = [tr("Note: {note}.", note=without_folders(note)) for note in manifest["notes"]]
+    return [made, *notes, *filter(None, [sample_note(study)])]
 
 
 def sample_note(study: RunStudy) -> str | None:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from harness.files.folders import without_folders
 from harness.languages import phrase, sentences, tr
 from harness.report.analysis import plugins
 from harness.report.analysis.design import fixed_depth
@@ -64,6 +65,7 @@ def _reading(found: list[plugins.Twins]) -> str:
 
 
 def _kept(name: str, rows: list[plugins.Twins]) -> str:
+    name = without_folders(name)
     searches, same = sum(own.positions for own in rows), sum(own.same_score for own in rows)
     if not any(own.twin for own in rows):
         return tr("{name} has no twin to be compared with; write 'plugin: [off, {name}]'.", name=name)

@@ -71,30 +71,52 @@ def run_warnings(study: RunStudy) -> list[str]:
 
 def study_warnings(study: Study) -> list[str]:
     found = []
-    if wait := caveats.longest_wait(study):
+    if wait := caveats.longest_wait(study, timed=False):
         found.append(
             tr(
-                "Searches of {entrant} spent {share:.0%} of their time waiting for a core, so mean times are "
-                "inflated; node counts are not. Cite medians, or use fewer workers or a quieter machine.",
+                "Searches of {entrant} spent {share:.0%} of their time waiting for a core, so its mean times are "
+                "inflated; its node counts are not. Cite medians, or use fewer workers or a quieter machine.",
                 **wait._asdict(),
+            )
+        )
+    if wait := caveats.longest_wait(study, timed=True):
+        found.append(
+            tr(
+                "Searches of {entrant} spent {share:.0%} of their time waiting for a core. It has a limit in time, so "
+                "it searched fewer nodes, and its moves and results are affected. Play the run again with fewer "
+                "workers, or on a quieter machine.",
+                **wait._asdict(),
+            )
+        )
+    if unsearched := caveats.unsearched_moves(study):
+        found.append(
+            tr(
+                "Some moves were played unsearched, as the limit was reached before depth 1 was finished: {counts}. "
+                "Their rows have depth 0, and they affect the results. Allow more time, or use a quieter machine.",
+                counts=_lacking(unsearched),
             )
         )
     found += limit_warnings(study)
     if uncounted := caveats.uncounted_searches(study):
-        counts = [
-            tr("{n:,} of {total:,} by {name}", n=own.planned - own.done, total=own.planned, name=name)
-            for name, own in uncounted.items()
-        ]
         found.append(
             tr(
                 "Some searches came with no node count, or with one that cannot be: {counts}. Their cells are "
                 "empty, and means leave them out.",
-                counts=listed(counts),
+                counts=_lacking(uncounted),
             )
         )
     if (shown := len(study.comparisons)) < (total := len(study.all_comparisons)):
         found.append(tr("Only {n} of {total:,} comparisons are shown; name a baseline.", n=shown, total=total))
     return found
+
+
+def _lacking(shortfalls: dict[str, caveats.Shortfall]) -> str:
+    return listed(
+        [
+            tr("{n:,} of {total:,} by {name}", n=own.planned - own.done, total=own.planned, name=name)
+            for name, own in shortfalls.items()
+        ]
+    )
 
 
 def limit_warnings(study: Study) -> list[str]:

@@ -18,6 +18,7 @@ from harness.report.exhibits.style import (
     new_figure,
     series,
 )
+from harness.report.exhibits.wording import rating_note, reference_of
 from harness.stats.sprt import SequentialTest
 
 
@@ -25,7 +26,8 @@ def strength_by_cost(study: Study, among: Container[str] | None = None) -> Chart
     group = strength.largest_group(study, among)
     if group is None:
         return None
-    elos = group.elos
+    ratings = group.ratings.values()
+    elos = {name: own.elo for name, own in group.ratings.items()}
     times = {name: study.matches.mean(name, "time_ms") for name in elos}
     families = by_family([study.by_name[name] for name in elos])
     left_out = tr("{n} entrant(s) of other rating groups are left out.", n=group.left_out) * bool(group.left_out)
@@ -46,7 +48,9 @@ def strength_by_cost(study: Study, among: Container[str] | None = None) -> Chart
         legend_below(figure, handles)
         reading = tr("Up and to the left is better. A line joins one entrant's limits, and bars are 95% intervals.")
     log_scale(axes, "x")
-    return Chart("strength_by_cost", tr("Strength against cost"), sentences(reading, left_out), figure)
+    zero = tr("Elo is relative to {reference}.", reference=reference_of(ratings))
+    reading = sentences(reading, zero, rating_note(ratings), left_out)
+    return Chart("strength_by_cost", tr("Strength against cost"), reading, figure)
 
 
 def llr_path(test: SequentialTest, path: list[float]) -> Chart:

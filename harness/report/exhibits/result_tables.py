@@ -8,10 +8,12 @@ import pandas as pd
 
 from harness.languages import later, phrase, sentences, spoken, tr
 from harness.report.analysis import strength
+from harness.report.analysis.elos import Pairing
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import entrant_column
+from harness.report.exhibits.wording import entrant_column, rating_note, reference_of
+from harness.stats.estimates import Estimate
 from harness.stats.sprt import Hypothesis, SequentialTest
 
 _CROSSTABLE_LIMIT = 60
@@ -30,7 +32,7 @@ def results(study: Study) -> Table | None:
     ratings = [standing.rating for standing in standings if standing.rating]
     data = pd.DataFrame(
         {key: value for key, value in standing._asdict().items() if key != "rating"}
-        | spread("elo", strength.interval_of(standing.rating))
+        | spread("elo", standing.rating.elo if standing.rating else Estimate())
         | {"group": standing.rating and standing.rating.group}
         for standing in standings
     )
@@ -40,19 +42,12 @@ def results(study: Study) -> Table | None:
     columns.append(Column("score_percent", tr("Score (%)"), fixed(1)))
     columns.append(Column("elo", "Elo [95%]", fixed(0), interval=True))
     reading = tr("{entrant} rates highest, scoring {score_percent:.1f}% in {games:,} games.", **standings[0]._asdict())
-    notes = [
-        tr("Ratings are maximum-likelihood estimates with mean 0; intervals treat a pair of games as one observation.")
-    ]
-    if any(rating.regularised for rating in ratings):
-        notes.append(
-            tr(
-                "A clean sweep has no finite rating, so one virtual draw per entrant is added: the gap may be far "
-                "larger."
-            )
-        )
+    zero = tr("Elo is relative to {reference}.", reference=reference_of(ratings))
     if (groups := len({rating.group for rating in ratings})) > 1:
         columns.append(Column("group", tr("Group"), count))
         reading = tr("No games connect these {n} groups: compare ratings within a group only.", n=groups)
+        zero = tr("In each group, Elo is relative to the entrant that has 0 and no interval, or else to the mean.")
+    notes = [zero, rating_note(ratings), tr("Intervals treat a pair of games as one observation.")]
     if len(ratings) < len(standings):
         notes.append(tr("An entrant that no games connect to the others has no rating."))
     return Table("results", tr("Results by entrant"), reading, data, columns, sentences(*notes))
@@ -93,7 +88,7 @@ def _pentanomial_columns() -> list[Column]:
     return [Column("pairs", tr("Pairs"), count), Column("pentanomial", tr("Pentanomial"), str)]
 
 
-def _pairing_row(pairing: strength.Pairing) -> dict[str, Any]:
+def _pairing_row(pairing: Pairing) -> dict[str, Any]:
     elo = pairing.elo
     interval = {"margin": elo.margin, "elo_low": elo.low, "elo_high": elo.high}
     return {
@@ -106,15 +101,18 @@ def _pairing_row(pairing: strength.Pairing) -> dict[str, Any]:
         "los_percent": 100 * elo.los,
         "verdict": phrase(str, elo),
         "note": elo.note,
+        "games": pairing.games,
+        "score_percent": 100 * pairing.points / pairing.games,
     }
 
 
 def pairings(study: Study) -> Table | None:
-    found = strength.by_pairing(study)
+    found = study.pairings.values()
     if not found:
         return None
     data = pd.DataFrame(map(_pairing_row, found))
-    columns = [entrant_column("entrant"), Column("opponent", tr("Opponent")), *_pentanomial_columns()]
+    columns = [entrant_column("entrant"), Column("opponent", tr("Opponent")), Column("games", tr("Games"), count)]
+    columns += [Column("score_percent", tr("Score (%)"), fixed(1)), *_pentanomial_columns()]
     columns += [Column("verdict", "Elo (95%)", str), Column("nelo", "nElo", fixed(1))]
     columns.append(Column("los_percent", "LOS (%)", fixed(1)))
     reading = tr(
@@ -123,8 +121,8 @@ def pairings(study: Study) -> Table | None:
         total=len(data),
     )
     note = tr(
-        "The pentanomial counts the pairs in which the entrant scored 0, ½, 1, 1½ and 2 points. Repeated pairs count "
-        "once, and single games not at all. Where few pairs differ from the rest, the interval and LOS come from "
+        "Elo follows from the score of all the games. The pentanomial counts the different, whole pairs in which the "
+        "entrant scored 0, ½, 1, 1½ and 2 points. Where few pairs differ from the rest, the interval and LOS come from "
         "methods for small samples."
     )
     return Table("pairings", tr("Strength by pairing"), reading, data, columns, note, keys=2)

@@ -7,7 +7,6 @@ import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -69,9 +68,10 @@ class Chart:
         return Pictures(png.getvalue(), pdf.getvalue())
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def figure_file(figure: Figure, suffix: str) -> bytes:
     with _drawing():
-        figure.savefig(path, dpi=DPI, metadata=_UNDATED.get(path.suffix.lower()))
+        figure.savefig(file := io.BytesIO(), format=suffix[1:], dpi=DPI, metadata=_UNDATED.get(suffix))
+    return file.getvalue()
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """A table and a chart for each swept key."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
+from harness.files.folders import without_folders
 from harness.languages import later, sentences, spoken, tr
 from harness.report.analysis import sweeps
 from harness.report.analysis.study import Study
@@ -27,7 +27,16 @@ from harness.report.exhibits.style import (
     short_ticks,
 )
 from harness.report.exhibits.table import Column, Table, spread
-from harness.report.exhibits.wording import extremes, mark, mark_note, mcts_note, source_note
+from harness.report.exhibits.wording import (
+    extremes,
+    listed,
+    mark,
+    mark_note,
+    mcts_note,
+    rating_note,
+    reference_of,
+    source_note,
+)
 from harness.stats.estimates import Estimate
 
 
@@ -61,7 +70,8 @@ class SweepExhibit:
         rows = []
         for line, names in curves.lines.items():
             for value, name in names.items():
-                row: dict[str, Any] = {"entrant": name, "line": line, "value": value, "games": study.games_played[name]}
+                row: dict[str, Any] = {"entrant": name, "line": line, "value": without_folders(value)}
+                row["games"] = study.games_played[name]
                 for key, found in self.measures.items():
                     row |= spread(key, found[name])
                 row["mean_depth"] = study.fairest.column(name, "depth").mean()
@@ -75,7 +85,7 @@ class SweepExhibit:
             if key in self.measures
         ]
         columns += [Column("mean_depth", tr("Depth"), fixed(1))] if data["mean_depth"].notna().any() else []
-        notes = [self._zero(), *self._doubts(), tr("Costs are means."), source_note(study.fairest)]
+        notes = [self._scale_note(), tr("Costs are means."), source_note(study.fairest)]
         note = sentences(*notes, mark_note(study), mcts_note(study))
         worded = {"value": list(map(spoken().number, data["value"]))} if curves.numeric else {}
         title = tr("Sweep of {key}", key=self.key)
@@ -98,7 +108,7 @@ class SweepExhibit:
             axes.set_ylabel(tr(_MEASURES[key].title))
             if key == "elo":
                 axes.axhline(0, color=GREY, linewidth=0.9)
-                relative = tr("Relative to {reference}", reference=self._reference())
+                relative = tr("Relative to {reference}", reference=reference_of(self._scale.values()))
                 axes.set_title(plain(relative), fontsize=9, loc="left", color=GREY)
             elif key.startswith("mean"):
                 _cost_scale(axes, list(found.values()))
@@ -109,25 +119,26 @@ class SweepExhibit:
         title = tr("Cost against {key}", key=self.key)
         if self.measures.keys() - {"mean_nodes", "mean_time_ms"}:
             title = tr("Strength and cost against {key}", key=self.key)
-        reading = sentences(self._zero(), tr("Bars are 95% intervals."), cut_note(len(lines), len(curves.lines)))
+        reading = sentences(self._scale_note(), tr("Bars are 95% intervals."), cut_note(len(lines), len(curves.lines)))
         return Chart(f"{self._id}_plot", title, sentences(reading, mark_note(self._study)), figure)
 
-    def _reference(self) -> str:
-        assert self._scale
-        return self._scale.anchor or tr("the mean of the {n:,} entrants that games connect", n=len(self._scale.elos))
-
-    def _zero(self) -> str:
-        return tr("Elo is relative to {reference}.", reference=self._reference()) if self._scale else ""
-
-    def _doubts(self) -> Iterator[str]:
-        if self._scale and any(name not in self._scale.elos for name in self._curves.names):
-            yield tr("An entrant that no games connect to those has no Elo.")
-        if self._scale and self._scale.regularised:
-            yield tr("Some entrants won or lost every game, so virtual draws are added: gaps may be far larger.")
+    def _scale_note(self) -> str:
+        if not self._scale:
+            return ""
+        ratings = [self._scale[name] for name in self._curves.names if name in self._scale]
+        return sentences(
+            tr("Elo is relative to {reference}.", reference=reference_of(self._scale.values())),
+            rating_note(ratings),
+            tr("An entrant that no games connect to those has no Elo.") * (len(ratings) < len(self._curves.names)),
+        )
 
     def _reading(self, data: pd.DataFrame) -> str:
         key = next(iter(self.measures))
         reading = extremes(data, key, tr(_MEASURES[key].noun), _MEASURES[key].format)
+        if swept := [name for name, own in self.measures[key].items() if own.is_bound]:
+            rest = extremes(data, key, tr("The others' Elo"), fixed(0)) if data[key].notna().any() else ""
+            fields = {"names": listed(swept), "reference": reference_of(self._scale.values())}
+            reading = sentences(tr("{names} won or lost every game against {reference}.", **fields), rest)
         if key == "elo" and len(data) > 2:
             luck = tr("The best of several values tends to have been lucky: confirm it with new games.")
             reading = sentences(reading, luck)
@@ -158,7 +169,8 @@ def _style(at: int) -> dict[str, Any]:
 def _places(curves: Curves, axes: Axes) -> dict[str, float]:
     """Set up the values' axis, and return where each stands on it."""
     if not curves.numeric:
-        labels = [text if len(text) <= _LONGEST_TICK else f"…{text[1 - _LONGEST_TICK :]}" for text in curves.values]
+        texts = map(without_folders, curves.values)
+        labels = [text if len(text) <= _LONGEST_TICK else f"…{text[1 - _LONGEST_TICK :]}" for text in texts]
         crowded = len(labels) * (max(map(len, labels)) + 2) > _LETTERS_ACROSS
         slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
         axes.set_xticks(range(len(labels)), list(map(plain, labels)), **slant)

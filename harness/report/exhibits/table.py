@@ -1,5 +1,6 @@
 """A table: full-precision data for its CSV file, and columns that say how people see it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +20,9 @@ MOST_ROWS = 5_000
 
 
 def spread(key: str, found: Estimate) -> dict[str, float]:
-    """An estimate as the three cells that an interval column reads."""
+    """An estimate as the three cells that an interval column reads. A bound has only its finite end."""
+    if found.is_bound:
+        found = Estimate(math.nan, *(end if math.isfinite(end) else math.nan for end in found[1:]))
     return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}
 
 
@@ -52,13 +55,20 @@ class Column:
     def parts(self, row: Row) -> Cell:
         value = row[self.key]
         if pd.isna(value):
-            return Cell("")
+            return Cell(self._bound(row) if self.interval else "")
         if self.format is None:
             return Cell(str(value))
         if not self.interval or pd.isna(row[f"{self.key}_low"]):
             return Cell(self.format(value))
         low, high = (self.format(row[f"{self.key}_{end}"]) for end in ("low", "high"))
         return Cell(self.format(value), f" {interval(low, high)}")
+
+    def _bound(self, row: Row) -> str:
+        """Only an Elo can be one."""
+        low, high = (row.get(f"{self.key}_{end}") for end in ("low", "high"))
+        if pd.isna(low) == pd.isna(high):
+            return ""
+        return tr("above {elo:+z.0f}", elo=low) if pd.isna(high) else tr("below {elo:+z.0f}", elo=high)
 
     def cell(self, row: Row) -> str:
         return self.parts(row).text

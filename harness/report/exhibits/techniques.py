@@ -10,6 +10,7 @@ from harness.report.exhibits.chart_parts import MOST_ROWS, cut_note, dot_plot
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.style import GREY, Chart
 from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.wording import rating_note
 
 _TITLE = later("What each technique is worth")
 
@@ -41,9 +42,7 @@ def technique_table(study: Study) -> Table | None:
         "Elo is the lead of the search with the technique over the same search without it, or with the value that is "
         "named. Techniques overlap, so their worths do not add up. Depth and time are ratios of means per move."
     )
-    if any(own.regularised for own in worths):
-        swept = tr("Some entrants won or lost every game, so virtual draws are added: gaps may be far larger.")
-        note = sentences(note, swept)
+    note = sentences(note, rating_note([own.rating for own in worths]))
     return Table("techniques", tr(_TITLE), reading, pd.DataFrame(rows), columns, note)
 
 
@@ -55,7 +54,9 @@ def technique_chart(study: Study) -> Chart | None:
     figure, (axes,) = dot_plot(labels, {tr("Elo gained by the technique"): [own.elo for own in shown]})
     axes.axvline(0, color=GREY, linewidth=0.9)
     reading = sentences(
-        tr("Each against the same search without it. Bars are 95% intervals."), cut_note(len(shown), len(worths))
+        tr("Each against the same search without it. Bars are 95% intervals."),
+        rating_note([own.rating for own in shown]),
+        cut_note(len(shown), len(worths)),
     )
     return Chart("techniques_plot", tr(_TITLE), reading, figure)
 

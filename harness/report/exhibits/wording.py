@@ -1,13 +1,15 @@
 """The labels and phrases that several exhibits share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import pandas as pd
 
 from engine.options import OPTIONS
-from harness.languages import later, tr
+from harness.files.folders import without_folders
+from harness.languages import later, sentences, tr
 from harness.report.analysis.design import Comparison, Described
+from harness.report.analysis.elos import Rated
 from harness.report.analysis.savings import Rung
 from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import Study
@@ -71,6 +73,7 @@ def describe_step(step: Comparison) -> str:
     word = str(step.variant[step.option])
     if option := OPTIONS.get(step.option):
         word = option.word(option.read(step.variant[step.option]))
+    word = without_folders(word)
     if step.option == "algorithm":
         return word
     return f"+ {step.option}" if word == "on" else f"+ {step.option}: {word}"
@@ -94,6 +97,26 @@ def extremes(data: pd.DataFrame, key: str, what: str, form: Callable[[float], st
     if len(rows) == 1:
         return tr("{what} is {value}.", what=what, value=low)
     return tr("{what} runs from {low} to {high}.", what=what, low=low, high=high)
+
+
+def reference_of(group: Collection[Rated]) -> str:
+    """What is 0 among the ratings of one whole group."""
+    return next(iter(group)).reference or tr("the mean of the {n:,} entrants that games connect", n=len(group))
+
+
+def rating_note(ratings: Collection[Rated]) -> str:
+    """What they rest on."""
+    pooled = tr(
+        "Ratings are maximum-likelihood estimates from the games of all pairings, so the gap between two entrants "
+        "can differ from the Elo of their own pairing."
+    )
+    bound = tr("After a clean sweep, only a bound is known: a plot shows it as an arrow.")
+    virtual = tr("Some entrants won or lost every game, so virtual draws are added: gaps may be far larger.")
+    return sentences(
+        pooled * any(own.pooled for own in ratings),
+        bound * any(own.elo.is_bound for own in ratings),
+        virtual * any(own.regularised for own in ratings),
+    )
 
 
 def source_note(searches: Searches) -> str:

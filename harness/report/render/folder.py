@@ -1,20 +1,22 @@
 """Write a page's tables and charts in every format, and its `index.html`."""
 
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from harness.errors import InputError
 from harness.report.exhibits.page import Page, Track, untracked
 from harness.report.exhibits.painting import Painting
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
-from harness.report.render import stale
+from harness.report.exhibits.wording import listed
 from harness.report.render.csv import csv
 from harness.report.render.html import html
 from harness.report.render.latex import latex
 from harness.report.render.markdown import markdown
 from harness.report.render.swap import drafting, swap
+from harness.store import edits
+from harness.store.layout import EXHIBITS
 
 _TABLE_FORMATS = {"csv": csv, "md": markdown, "tex": latex}
 _INDEX, _WORD, _WORKBOOK = "index.html", "report.docx", "tables.xlsx"
@@ -23,29 +25,49 @@ _INDEX, _WORD, _WORKBOOK = "index.html", "report.docx", "tables.xlsx"
 def write_page(
     folder: Path,
     page: Page,
-    unlisted: stale.Unlisted | None = stale.RUN_REPORT,
     *,
     office: bool = False,
     track: Track = untracked,
     painting: Painting | None = None,
 ) -> Path:
-    """Replace the last page whole or not at all, and return the path of `index.html`. All other files stay.
+    """Replace the last page whole or not at all, and return the path of `index.html`. No work of a user's is lost.
 
-    `unlisted` is `None` for a kind of page that release 1 never wrote. `office` adds the Word and Excel files.
+    The last page's files must go, so that no thesis inputs a stale table. `office` adds the Word and Excel files.
     """
     with drafting(folder) as draft:
-        names = [*_write_files(draft, page, office, track, painting or Painting()), stale.LISTING, _INDEX]
-        last = stale.files_of_page(folder / _INDEX, unlisted, names)
-        for name in names:
-            if name not in last and (folder / name).exists():
-                raise InputError("no report wrote this file, and the new one needs its name; rename it", folder / name)
+        _write_files(draft, page, office, track, painting or Painting())
+        new, last = edits.checksums(draft.iterdir()), edits.read_record(folder / EXHIBITS)
+        (draft / EXHIBITS).write_bytes(edits.record_lines(new))
+        outgoing = edits.checksums(folder / name for name in last | new)
+        edited = [name for name, checksum in outgoing.items() if checksum not in (last.get(name), new.get(name))]
+        # Without checksums, any file may hold edits. So many would bury the report, and get a folder of their own.
+        kept = _copy_each(folder, edited, draft) if any(last.values()) else _copy_together(folder, edited, draft)
         # The page is the first to go and the last to come, so that it never links to another's files.
-        swap(folder, sorted(last, key=lambda name: name != _INDEX), names)
+        going = sorted([*outgoing, *[EXHIBITS] * (folder / EXHIBITS).exists()], key=lambda name: name != _INDEX)
+        swap(folder, going, sorted((path.name for path in draft.iterdir()), key=lambda name: name == _INDEX))
+    for what, name in kept.items():
+        edits.announce(what, folder / name)
     return folder / _INDEX
 
 
-def _write_files(folder: Path, page: Page, office: bool, track: Track, painting: Painting) -> list[str]:
-    """Returns the names of all but the page itself."""
+def _copy_each(folder: Path, names: list[str], draft: Path) -> dict[str, str]:
+    """The copies come in with the new page, and so are part of its swap."""
+    kept = {name: edits.free_name(folder / name).name for name in names}
+    for name, copy in kept.items():
+        shutil.copy2(folder / name, draft / copy)
+    return kept
+
+
+def _copy_together(folder: Path, names: list[str], draft: Path) -> dict[str, str]:
+    if not names:
+        return {}
+    (place := draft / edits.free_name(folder / "earlier").name).mkdir()
+    for name in names:
+        shutil.copy2(folder / name, place)
+    return {listed(names): place.name}
+
+
+def _write_files(folder: Path, page: Page, office: bool, track: Track, painting: Painting) -> None:
     tables = list(page.tables().values())
     charts = [item for _, items in page.filled() for item in items if isinstance(item, Chart)]
     pngs, drawn = dict[str, bytes](), painting.finish(charts)
@@ -70,8 +92,5 @@ def _write_files(folder: Path, page: Page, office: bool, track: Track, painting:
         steps.append(partial(write_word, folder / _WORD, page, pngs))
     for step in track(steps, "files"):
         step()
-    names = sorted(path.name for path in folder.iterdir())
     downloads = {"Word": _WORD, "Excel": _WORKBOOK} if office else {}
     (folder / _INDEX).write_text(html(page, pngs, downloads), encoding="utf-8", newline="\n")
-    stale.list_exhibits(folder, names)
-    return names

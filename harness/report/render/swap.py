@@ -11,11 +11,12 @@ from pathlib import Path
 
 from engine.locks import file_lock
 from harness.errors import RunError
+from harness.store import edits
 
 LOCK, WORK = ".report.lock", ".replacing"
 _NEW, _OLD = "new", "old"
 _INCOMING = "incoming"
-"""Names the new files, one a line. It exists only while every old file is out of their way."""
+"""The record of the new files. It exists only while every old file is out of their way."""
 
 
 @contextlib.contextmanager
@@ -45,7 +46,9 @@ def swap(folder: Path, outgoing: Sequence[str], incoming: Sequence[str]) -> None
             f"close {' and '.join(held)}, which another program such as Excel holds open, and try again. "
             "The old report is unchanged"
         )
-    (work / "list").write_text("\n".join(incoming), encoding="utf-8")
+    (work / "list").write_bytes(
+        edits.record_lines(dict.fromkeys(incoming, "") | edits.checksums((work / _NEW).iterdir()))
+    )
     (work / "list").replace(work / _INCOMING)
     for name in incoming:
         (work / _NEW / name).replace(folder / name)
@@ -57,13 +60,16 @@ def _settle(folder: Path) -> None:
     new, old, journal = work / _NEW, work / _OLD, work / _INCOMING
     if journal.exists():
         if any(new.glob("*")):
-            for name in journal.read_text(encoding="utf-8").splitlines():
+            for name, checksum in edits.read_record(journal).items():
                 if not (new / name).exists() and (folder / name).exists():
+                    if edits.set_aside(folder / name, checksum):  # It was edited after a kill.
+                        continue
                     (folder / name).replace(new / name)
         elif old.exists():
             shutil.rmtree(old)
         journal.unlink()
     for path in list(old.glob("*")):
+        edits.set_aside(folder / path.name)
         path.replace(folder / path.name)
     if work.exists():
         shutil.rmtree(work)

@@ -6,8 +6,10 @@ import chess
 import pytest
 
 import engine.compiled
-from engine import Searcher
+from engine import Searcher, SearchResult
+from engine.time_manager import Clock
 from harness.config import load_config
+from harness.players import retiming
 from harness.players.retiming import Retimer
 from tests.boards import NAMED
 
@@ -59,7 +61,14 @@ def test_a_search_that_learns_is_never_repeated(clocks, options):
     assert [timing(retimer.search(BOARD)) for _ in range(2)] == [(50_000, 0, 0), (9_000_000, 0, 0)]
 
 
-def test_a_search_on_a_time_budget_keeps_its_wall_time():
-    config = {"entrants": [{"time_ms": 1}, {"nodes": 100}], "positions": {"fens": [BOARD.fen()]}}
-    by_time, by_nodes = (entrant.start().play(BOARD) for entrant in load_config(config).entrants)
-    assert (by_time.repeats, by_time.waited_ns, by_nodes.repeats) == (None, None, 0)
+@pytest.mark.parametrize(("entry", "clock"), [({"time_ms": 1}, None), ({"tc": "1+0"}, Clock(60))])
+def test_a_timed_search_keeps_its_wall_time_and_says_what_it_waited(monkeypatch, entry, clock):
+    (entrant,) = load_config({"entrants": [entry], "positions": {"fens": [BOARD.fen()]}}).entrants
+    player = entrant.start()
+    monkeypatch.setattr(retiming, "perf_counter_ns", iter([0, 50_100, 0, 4_050_000]).__next__)
+    monkeypatch.setattr(retiming, "thread_time_ns", itertools.count(0, 50_000).__next__)
+    monkeypatch.setattr(retiming, "SHORTEST_CPU_NS", 0)
+    monkeypatch.setattr(
+        Searcher, "search", lambda *_: SearchResult(chess.Move.null(), None, 0, 20, time_ns=7, cpu_ns=3)
+    )
+    assert [timing(player.play(BOARD, clock)) for _ in range(2)] == [(7, 0, None), (7, 4_000_000, None)]

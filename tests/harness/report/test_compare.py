@@ -94,7 +94,7 @@ def test_baseline_is_an_entrant_a_family_or_a_run(folder, idea):
 
 
 def test_equal_folder_names_are_told_apart():
-    assert labels_of([Path("may/quick"), Path("june/quick"), Path("idea")]) == ["may-quick", "june-quick", "idea"]
+    assert labels_of([Path("may/quick"), Path("june/quick"), Path("idea")]) == ["quick-1", "quick-2", "idea-3"]
     assert labels_of([Path("a/results/quick"), Path("b/results/quick")]) == ["quick-1", "quick-2"]
 
 

@@ -53,7 +53,7 @@ def test_a_match_about_strength_leads_with_its_elo(tmp_path):
         "entrants": [{"depth": 1, "evaluation": ["standard", "material"]}],
         "matches": {"games": 12, "max_plies": 60},
     }
-    assert lead(run(config, tmp_path).folder).startswith("Over 6 pairs of games, the Elo of alphabeta")
+    assert lead(run(config, tmp_path).folder).startswith("Over 12 games, the Elo of alphabeta")
 
 
 def test_the_killers_tries_and_cutoffs_are_those_of_the_rows(folder):

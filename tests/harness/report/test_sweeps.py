@@ -75,9 +75,9 @@ def test_a_grown_sweep_is_rated_against_the_gauntlets_first_entrant(tmp_path):
 def test_against_a_baseline_the_interval_is_that_of_the_difference(tmp_path):
     study = RunStudy(run(pawns([10], baseline="q+pawn=10-d2"), tmp_path))
     assert exhibits_of(study)[0].measures["elo"]["q+pawn=10-d2"].value == 0
-    # Each of two entrants is half their difference from the mean.
-    (from_mean, _), (from_other, _) = study.ratings, study.ratings_against("q+pawn=10-d2")
-    assert from_other[:2] == pytest.approx([2 * from_mean.elo, 2 * from_mean.margin])
+    (pairing,) = study.pairings.values()
+    found = harness.elo(pairing.pentanomial)
+    assert study.ratings[0].elo == pytest.approx((found.elo, found.low, found.high))
 
 
 def test_positions_alone_show_cost_and_the_share_solved_in_a_comparison_too(tmp_path):

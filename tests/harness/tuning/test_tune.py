@@ -65,6 +65,15 @@ def test_the_printed_errors_are_those_of_the_written_file_and_a_second_fit_is_th
     assert "--overwrite" in capsys.readouterr().err
     assert tune(run.folder, "--out", out, "--overwrite") == 0
     assert out.read_text("utf-8") == text
+    assert not list(out.parent.glob("*.kept-*"))
+    assert run.folder.parent.name not in text
+
+    out.write_text(edited := text + "# My note.\n", "utf-8")
+    out.with_suffix(".png").write_bytes(b"my drawing")
+    assert tune(run.folder, "--out", out, "--overwrite") == 0
+    kept = out.with_stem(f"{out.stem}.kept-1")
+    assert (kept.read_text("utf-8"), kept.with_suffix(".png").read_bytes()) == (edited, b"my drawing")
+    assert (out.read_text("utf-8"), capsys.readouterr().err.count("Kept")) == (text, 2)
 
 
 def test_no_input_is_overwritten(run, tmp_path, capsys):

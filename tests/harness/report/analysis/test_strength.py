@@ -6,6 +6,7 @@ import pytest
 from harness.cli import main
 from harness.report.analysis.study import study_of
 from harness.report.exhibits import result_tables
+from harness.stats.ratings import fit_ratings
 from tests.harness.report.runs import run
 from tests.runs import rows
 
@@ -32,7 +33,7 @@ def test_repeated_games_are_counted_and_do_not_narrow_intervals(tmp_path, capsys
         study = study_of(loaded := run(config, tmp_path / str(games)))
         return (
             study.repeated_games,
-            result_tables.pairings(study).cells(),
+            result_tables.pairings(study).data.drop(columns="games").to_dict(),
             study.ratings,
             study.matches.mean("alphabeta-d3", "nodes"),
             loaded,
@@ -52,8 +53,9 @@ def test_entrants_that_play_alike_do_not_narrow_the_ratings(tmp_path):
         study = study_of(
             run({"entrants": [{"depth": [1, 2], "killer": killers}], "matches": matches}, tmp_path / str(len(killers)))
         )
-        weak, strong = study.ratings[0], study.ratings[-1]
-        return study.repeated_games, strong.elo - weak.elo, strong.margin
+        columns = (study.pairs[key].to_numpy() for key in ("first", "second", "games", "points", "cluster"))
+        strong = fit_ratings(len(study.names), *columns, anchors=[0])[-1]
+        return study.repeated_games, strong.elo, strong.margin
 
     alone, copied = gap_and_margin(["off"]), gap_and_margin(["off", "weighted", "recent"])
     assert (alone[0], copied[0]) == (0, 450 - 4 * 15 - 2 * 15)  # all but the first pair of each kind and opening

@@ -8,7 +8,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from harness import InputError
 from harness.cli import main
 from harness.report.exhibits.page import Page, Section
 from harness.report.exhibits.table import Column, Table
@@ -106,11 +105,3 @@ def test_a_file_that_excel_holds_is_named_and_the_old_report_stays(folder, tmp_p
     assert main(["report", str(copy)]) == 1
     assert f"close {held}," in capsys.readouterr().err
     assert files(copy) == before
-
-
-def test_a_user_s_file_is_not_written_over_by_a_new_exhibit(tmp_path):
-    (written(tmp_path, OLD) / "added.csv").write_text("mine")
-    before = files(tmp_path)
-    with pytest.raises(InputError, match=r"added\.csv"):
-        write_page(tmp_path, NEW)
-    assert files(tmp_path) == before
