@@ -95,7 +95,7 @@ def test_baseline_is_an_entrant_a_family_or_a_run(folder, idea):
 
 def test_equal_folder_names_are_told_apart():
     assert labels_of([Path("may/quick"), Path("june/quick"), Path("idea")]) == ["quick-1", "quick-2", "idea-3"]
-    assert labels_of([Path("a/results/quick"), Path("b/results/quick")]) == ["quick-1", "quick-2"]
+    assert labels_of([Path("may/quick"), Path("may/idea")]) == ["quick", "idea"]
 
 
 def test_another_host_search_file_or_setting_is_announced(tmp_path):
@@ -108,7 +108,7 @@ def test_another_host_search_file_or_setting_is_announced(tmp_path):
     (copy / "manifest.json").write_text(json.dumps(manifest))
     study = joint(FINISHED, copy)
     shown = " ".join([*joint_prose.warnings(study), *joint_prose.method(study)])
-    for text in ("different machines", "laptop", "fingerprints", "guest.py differs", "(history)", "extended 2 time"):
+    for text in ("different machines", "and #2 (", "fingerprints", "guest.py differs", "(history)", "extended 2 time"):
         assert text in shown
 
 
