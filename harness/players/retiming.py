@@ -11,6 +11,7 @@ import chess
 
 from engine import Options, Searcher, SearchResult
 from engine.clocks import SHORTEST_CPU_NS
+from engine.time_manager import Allotment
 
 _WAITING_PARTS = 100
 """A search was interrupted if it was off the processor for more than one of so many parts of its time."""
@@ -19,17 +20,20 @@ _SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
 _MOST_REPEATS = 4
 
 
-def search_in_time(searcher: Searcher, board: chess.Board) -> SearchResult:
-    """For a searcher with a limit in time. Its `time_ns` stays the wall time, which is what the limit spends.
+def search_in_time(searcher: Searcher, board: chess.Board, time: Allotment | None = None) -> SearchResult:
+    """Under `time_ms`, or a clock that allots `time`. Its `time_ns` stays the wall time, which the limit spends.
 
     The wait is that of the whole call, as a game clock also runs while the search is set up.
     """
-    cpu_start, start = thread_time_ns(), perf_counter_ns()
+    # The wall clock is outermost, as a thread often loses its core just as it asks for its CPU time.
+    start, cpu_start = perf_counter_ns(), thread_time_ns()
+    if time:
+        searcher.stop_at(*time.moments(start))
     found = searcher.search(board)
-    wall = perf_counter_ns() - start
-    waited = wall - (thread_time_ns() - cpu_start)
+    cpu, wall = thread_time_ns() - cpu_start, perf_counter_ns() - start
     if wall >= SHORTEST_CPU_NS:
-        found.waited_ns = waited if waited * _WAITING_PARTS > wall else 0
+        waited = wall - cpu
+        found.waited_ns = waited if waited > max(wall / _WAITING_PARTS, _SHORTEST_INTERRUPTION_NS) else 0
     return found
 
 

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit, stdtrit
 
-from harness.stats.estimates import FEWEST_CLUSTERS
+from harness.stats.estimates import FEWEST_CLUSTERS, ratio
 from harness.stats.pentanomial import Z95
 
 _ELO = 400 / math.log(10)
@@ -86,7 +86,11 @@ def _fit_group(won: Any, first: Any, second: Any, games: Any, points: Any, clust
     # A virtual game, won or lost at even odds, widens small samples. Where an entrant's results show no
     # scatter at all, the margin is raised to about the exact bound that its pentanomial would get.
     flat = np.diag(meat) < 1e-6
-    meat += _laplacian(virtual * np.where(flat[:, None] | flat, _UNSEEN_VARIANCE, (expected**2 + expected.T**2) / 2))
+    variance = np.where(flat[:, None] | flat, _UNSEEN_VARIANCE, (expected**2 + expected.T**2) / 2)
+    # It has as many copies as its pairing's real games have, or copies would narrow the margins.
+    different = coo_array((games / np.bincount(clusters)[clusters], (first, second)), shape=won.shape).toarray()
+    copies = np.nan_to_num(ratio(played - draws, different + different.T))
+    meat += _laplacian(virtual * variance * copies**2)
     bread = np.linalg.pinv(_laplacian(played * expected * expected.T), hermitian=True, rcond=1e-12)
     return strength, bread @ meat @ bread, bool(draws.any())
 
