@@ -1,19 +1,40 @@
 """Keep the time that other programs took out of a built-in search's `time_ns`. No count changes.
 
 One interruption outweighs hundreds of shallow searches, so on a busy machine means of wall time say little.
+A search with a limit in time loses nodes instead, so its wait is only recorded.
 """
 
 from collections import deque
+from time import perf_counter_ns, thread_time_ns
 
 import chess
 
 from engine import Options, Searcher, SearchResult
+from engine.clocks import SHORTEST_CPU_NS
+from engine.time_manager import Allotment
 
 _WAITING_PARTS = 100
 """A search was interrupted if it was off the processor for more than one of so many parts of its time."""
 _PACES_KEPT, _FIXED_COST_IN_NODES = 16, 50
 _SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
 _MOST_REPEATS = 4
+
+
+def search_in_time(searcher: Searcher, board: chess.Board, time: Allotment | None = None) -> SearchResult:
+    """Under `time_ms`, or a clock that allots `time`. Its `time_ns` stays the wall time, which the limit spends.
+
+    The wait is that of the whole call, as a game clock also runs while the search is set up.
+    """
+    # The wall clock is outermost, as a thread often loses its core just as it asks for its CPU time.
+    start, cpu_start = perf_counter_ns(), thread_time_ns()
+    if time:
+        searcher.stop_at(*time.moments(start))
+    found = searcher.search(board)
+    cpu, wall = thread_time_ns() - cpu_start, perf_counter_ns() - start
+    if wall >= SHORTEST_CPU_NS:
+        waited = wall - cpu
+        found.waited_ns = waited if waited > max(wall / _WAITING_PARTS, _SHORTEST_INTERRUPTION_NS) else 0
+    return found
 
 
 class Retimer:
