@@ -22,10 +22,10 @@ class Line:
 
 
 class Timing:
-    """How a run kept interruptions out of `time_ns`. Both are `None` where it did not try."""
+    """How a run kept interruptions out of `time_ns`. Each is `None` where it did not try."""
 
     waited_ns: int | None = None
-    """The wall time that is left out, where `time_ns` is the thread's CPU time."""
+    """The wall time that is left out, where `time_ns` is the thread's CPU time. A timed search's stays in."""
     repeats: int | None = None
     """How often the search was made again, to be timed again."""
 

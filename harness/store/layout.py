@@ -15,7 +15,7 @@ MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", 
 OWNER = "run.owner"
 """It is there while a process writes the run."""
 EXHIBITS = ".exhibits"
-"""In a report's folder: the files that were written with the page, one a line."""
+"""In a report's folder: the record of the files that were written with the page. See `edits`."""
 MOVES, GAMES, PGN, POSITIONS = "moves.csv", "games.csv", "games.pgn", "positions.csv"
 JUDGEMENTS = "judgements.csv"
 """Only a run with a judge has it."""

@@ -9,6 +9,7 @@ import chess
 
 from engine.constants import MAX_STATIC
 from engine.result import mate_in
+from harness.files.folders import without_folders
 from harness.languages import later, tr
 from harness.store.entrants import options_of
 from harness.store.records import GameRecord, MoveRecord, moves_hash
@@ -36,7 +37,8 @@ def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
         plies.append([searched.san, edits, searched.depth, score, searched.nodes, searched.time_ns, *clock])
     return {
         "id": game.game_id,
-        **{key: getattr(game, key) for key in ("white", "black", "termination", "opening", "detail")},
+        **{key: getattr(game, key) for key in ("white", "black", "termination", "opening")},
+        "detail": game.detail and without_folders(game.detail),
         "score": game.white_score,
         "fen": fen,
         "check": check,

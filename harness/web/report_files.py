@@ -4,7 +4,7 @@ from pathlib import Path
 
 from flask import Response, abort
 
-from harness.store import layout
+from harness.store import edits, layout
 
 INDEX = "index.html"
 # The page runs its own script, so it gets an origin of its own, from which it can call nothing.
@@ -17,10 +17,7 @@ _POLICY = (
 def report_file(folder: Path, name: str) -> Response:
     report = folder / layout.REPORT
     try:
-        listed = (
-            name == INDEX
-            or name in (report / layout.EXHIBITS).read_text(encoding="utf-8", errors="replace").splitlines()
-        )
+        listed = name == INDEX or name in edits.read_record(report / layout.EXHIBITS)
         if not listed or (report / name).resolve().parent != report.resolve():
             abort(404)
         data = (report / name).read_bytes()  # At once: Windows cannot replace a file that is being sent.
