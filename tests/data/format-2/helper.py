@@ -1,0 +1,3 @@
+"""A module that both players import."""
+
+PIECE = "knight"

@@ -1,0 +1,4 @@
+entrants:
+  - {name: idea, depth: 2, plugin: idea.py}
+  - {name: guest, python: "guest.py:Guest"}
+matches: {games: 4, max_plies: 4}
