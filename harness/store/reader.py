@@ -44,20 +44,17 @@ class Run:
 
     @cached_property
     def audit(self) -> Audit:
-        """What is whole. Raises `InputError` if rows are missing, doubled or unreadable."""
+        """What is whole. Raises `InputError` if rows are missing, doubled, unreadable or edited."""
         audit = Audit(self.folder, self.manifest, listing=False)
-        if audit.faults:
-            raise audit.refusal(audit.faults)
+        if faults := [*audit.faults, *audit.edited.values()]:
+            raise Audit(self.folder, self.manifest).refusal(faults)  # Its message counts the searches too.
         return audit
 
     @cached_property
     def warnings(self) -> list[str]:
         """Damage that leaves the rows readable."""
-        edited, sources = list(self.audit.edited.values()), self.audit.sources
+        sources = self.audit.sources
         found = [f"{fault.path.name}: {fault.text}, and are left out" for fault in self.audit.torn]
-        if edited:
-            more = f", and so were {len(edited) - 1:,} more" * (len(edited) > 1)
-            found.append(f"{edited[0].path.name}: {edited[0].text}{more}; `run --repair` plays such games again")
         if self.config["positions"] and sources[layout.POSITIONS].absent and not sources[layout.GAMES].absent:
             found.append(f"{layout.POSITIONS} is missing or empty; `run` searches its positions again")
         return found
@@ -109,7 +106,7 @@ class Run:
 
 
 def load(folder: str | Path) -> Run:
-    """Open a run's folder. Raises `InputError` if it is not one, or has lost rows. Lesser damage gives a warning."""
+    """Open a run's folder. Raises `InputError` if it is none, or has lost or edited rows. Lesser damage warns."""
     run = Run(folder)
     for text in run.warnings:
         warnings.warn(text, stacklevel=2)
