@@ -1,7 +1,9 @@
 """A config with its entrants expanded and its files read: all that a run follows from."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import zlib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +13,16 @@ from harness.books import Book, Position, read_epd_line, read_positions
 from harness.config.document import Document, KeyPath, read_document
 from harness.config.entrants import read_entrants
 from harness.config.judge import JUDGE_PATH, read_judge
-from harness.config.sections import MAX_GAMES, Matches, Openings, Positions, Settings, read_settings
+from harness.config.sections import MAX_GAMES, Matches, Openings, Positions, read_settings
+from harness.config.sweeps import spelled, tag
 from harness.errors import InputError
 from harness.files.digests import hash_file
+from harness.files.paths import NUMBER, Paths, each_text
 from harness.languages import ENGLISH
 from harness.matches.openings import OpeningSource, opening_fingerprints
 from harness.matches.schedule import Plan, plan_matches
 from harness.players.entrant import Entrant
+from harness.players.inputs import Input
 
 ConfigSource = str | Path | Mapping[str, Any]
 
@@ -39,8 +44,8 @@ class Experiment:
     """The positions, unless they come from the matches."""
     judge: Entrant | None = None
     """What scores the moves chosen in the positions. It is none of the `entrants`, but has an entry's path."""
-    inputs: dict[str, str] = field(default_factory=dict)
-    """SHA-256 of each file that the results depend on, by its name in the config."""
+    books: dict[str, Input] = field(default_factory=dict)
+    """The files of the openings and the positions, by their dotted keys."""
     notes: list[str] = field(default_factory=list)
     language: str = ENGLISH
     """Of the report. It is no part of what the run is."""
@@ -71,13 +76,14 @@ class Experiment:
                 found.setdefault(entrant.player.plugin, entrant)
         return found
 
-    def one_of_each_entry(self) -> list[Entrant]:
-        """And one for each swept value. The other entrants share their program, file and options with these."""
-        first: dict[tuple[KeyPath, str], Entrant] = {}
-        for entrant in self.players:
-            for setting in entrant.swept.items() or [None]:
-                first.setdefault((self.entry_paths[entrant.name], repr(setting)), entrant)
-        return list({entrant.name: entrant for entrant in first.values()}.values())
+    def change_players(self, change: Callable[[Entrant], Entrant]) -> None:
+        """What refers to one by name follows it."""
+        pairs = [(own, change(own)) for own in self.players]
+        names = {old.family: new.family for old, new in pairs} | {old.name: new.name for old, new in pairs}
+        self.entrants = [new for _, new in pairs[: len(self.entrants)]]
+        self.judge = self.judge and pairs[-1][1]
+        self.entry_paths = {names[name]: path for name, path in self.entry_paths.items()}
+        self.baseline = self.baseline and names.get(self.baseline, self.baseline)
 
     def fingerprints(self) -> dict[str, str]:
         """Checksums of all that the rows take from our search. This compiles the engine if need be."""
@@ -128,7 +134,8 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
         notes=notes,
         language=settings.report.language,
     )
-    _check_whole(experiment, settings)
+    experiment.change_players(lambda own: _placed(own, document.folder.absolute()))
+    _check_whole(experiment)
     if settings.positions and settings.positions.judge:
         experiment.judge = read_judge(document, settings.positions.judge, experiment.entry_paths, notes)
         experiment.entry_paths[experiment.judge.name] = JUDGE_PATH
@@ -136,9 +143,6 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
         _plan_matches(experiment, settings.matches, quiet)
     if settings.positions and not settings.positions.source:
         _read_suite(experiment, settings.positions, quiet)
-    for entrant in experiment.one_of_each_entry():
-        experiment.inputs |= entrant.inputs()
-    experiment.inputs |= {plugin.name: plugin.sha256 for plugin in experiment.plugins}
     return experiment
 
 
@@ -154,16 +158,33 @@ def _find(path: Path) -> Path:
     raise InputError(f"no such file or shipped config; {values.suggest(path.stem, shipped)}", path)
 
 
-def _check_whole(experiment: Experiment, settings: Settings) -> None:
+def _placed(entrant: Entrant, folder: Path) -> Entrant:
+    """In a name, a swept path from outside the folder is the file's name, and a checksum to tell it from others."""
+    name, family = entrant.name, entrant.family
+    for key, value in entrant.swept.items():
+        short, hidden = each_text(Paths(folder).shorten, value), each_text(Paths(folder).hide, value)
+        if hidden != value:
+            new = tag(key, each_text(lambda text: NUMBER.sub("", text), hidden))
+            new += f"~{zlib.crc32(spelled(short).encode()) >> 16:04x}" * (short != hidden)
+            name, family = (own.replace(tag(key, value), new, 1) for own in (name, family))
+    return replace(entrant, name=name, family=family, folder=folder)
+
+
+def _check_whole(experiment: Experiment) -> None:
     error = experiment.document.error
-    if not settings.matches and not settings.positions:
+    if not experiment.matches and not experiment.positions:
         raise error((), "there is nothing to run; add 'matches: {games: 20}', 'positions', or both")
-    if settings.positions and settings.positions.source and not settings.matches:
+    if experiment.positions and experiment.positions.source and not experiment.matches:
         raise error(("positions", "from"), "'from: matches' needs a matches section; add one, or give a file")
+    for name, count in Counter(entrant.name for entrant in experiment.entrants).items():
+        if count > 1:
+            raise error(
+                experiment.entry_paths[name], f"two swept paths give the name '{name}'; keep one, or rename a file"
+            )
     names = dict.fromkeys(name for entrant in experiment.entrants for name in (entrant.name, entrant.family))
-    if settings.baseline and settings.baseline not in names:
-        hint = values.suggest(settings.baseline, names)
-        raise error(("baseline",), f"baseline: no entrant is named '{settings.baseline}'; {hint}")
+    if experiment.baseline and experiment.baseline not in names:
+        hint = values.suggest(experiment.baseline, names)
+        raise error(("baseline",), f"baseline: no entrant is named '{experiment.baseline}'; {hint}")
 
 
 def _plan_matches(experiment: Experiment, matches: Matches, quiet: bool) -> None:
@@ -202,10 +223,11 @@ def _read_suite(experiment: Experiment, positions: Positions, quiet: bool) -> No
 
 def _read_file(experiment: Experiment, key: KeyPath, section: Openings | Positions, quiet: bool) -> Book:
     assert section.file
-    path = experiment.document.folder / section.file
+    path = experiment.document.folder.absolute() / section.file
     if not path.is_file():
         raise experiment.document.error(key, f"there is no file {path}; paths start from the config's folder")
     every = section.every if isinstance(section, Positions) else None
     book = read_positions(path, section.plies, every=every, skip_invalid=section.skip_invalid, quiet=quiet)
-    experiment.inputs[section.file] = hash_file(path)
+    digest = hash_file(path)
+    experiment.books[".".join(map(str, key))] = Input(section.file, digest, digest)
     return book

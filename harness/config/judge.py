@@ -24,4 +24,5 @@ def read_judge(document: Document, given: Judge, entrants: Mapping[str, KeyPath]
     if given.time_ms or threaded:
         cause = "is limited by time" if given.time_ms else "has several threads"
         notes.append(f"the judge {cause}, so another run would give other losses")
-    return UciEntrant(JUDGE, JUDGE, Limit(given.depth, given.nodes, given.time_ms), program, given.options)
+    limit = Limit(given.depth, given.nodes, given.time_ms)
+    return UciEntrant(JUDGE, JUDGE, limit, program, given.options, folder=document.folder.absolute())

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from engine import values
 from engine.options import limit_suffix
 from harness.errors import InputError
+from harness.players.inputs import Input, Named
 from harness.players.protocol import Limit, RefereedPlayer
 from harness.players.time_control import TimeControl, read_time_control
 
@@ -73,6 +74,12 @@ class Entrant(ABC):
     control: TimeControl | None = None
     swept: dict[str, Any] = field(default_factory=dict)
     """The values that its entry's `sweep` gave it, by their dotted keys."""
+    files: tuple[Input, ...] = ()
+    """All that decide its moves, and those that it writes. A run finds them in its trial."""
+    id_name: str | None = None
+    """What it called itself in that trial."""
+    folder: Path = Path()
+    """The config's."""
 
     @classmethod
     @abstractmethod
@@ -81,14 +88,21 @@ class Entrant(ABC):
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:
-        """`player` as plain data, with no path that depends on the machine."""
+        """`player` as plain data, with paths as the config has them."""
 
     @abstractmethod
     def start(self) -> RefereedPlayer: ...
 
-    def inputs(self) -> dict[str, str]:
-        """The SHA-256 of each file that its play depends on, by the file's name in the config."""
-        return {}
+    def named_files(self) -> Iterator[Named]:
+        """Whatever in its command or options may name a file."""
+        return iter(())
+
+    def with_files(self, files: tuple[Input, ...]) -> Self:
+        return replace(self, files=files)
+
+    def locate(self, path: Path) -> Path:
+        """Where this machine has one of its files."""
+        return path
 
     def fingerprints(self) -> dict[str, str]:
         """Checksums of whatever it uses of our own search."""

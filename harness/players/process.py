@@ -14,7 +14,7 @@ from harness.players.lifetime import kill_tree, start_tied
 _BLOCK = 1 << 16
 _BLOCKS_AHEAD = 256
 """A process that writes more than is read then waits, and cannot fill our memory."""
-_KEPT_OF_STDERR = 4096
+_KEPT_LINES, _LONGEST_LINE = 8, 4096
 _POLL_S = 0.5
 
 
@@ -30,7 +30,7 @@ class Process:
         self._blocks: queue.Queue[tuple[int, bytes]] = queue.Queue(_BLOCKS_AHEAD)
         self._closed = False
         self.stderr = b""
-        """The end of it. It is complete after `close`."""
+        """Its last lines. It is complete after `close`."""
         threading.Thread(target=self._read_stdout, args=(self._child.stdout,), daemon=True).start()
         self._stderr_reader = threading.Thread(target=self._read_stderr, args=(self._child.stderr,), daemon=True)
         self._stderr_reader.start()
@@ -104,4 +104,5 @@ class Process:
         if pipe:
             with pipe:
                 while block := os.read(pipe.fileno(), _BLOCK):
-                    self.stderr = (self.stderr + block)[-_KEPT_OF_STDERR:]
+                    lines = (self.stderr + block).split(b"\n")[-_KEPT_LINES:]
+                    self.stderr = b"\n".join(line[:_LONGEST_LINE] for line in lines)

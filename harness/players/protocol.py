@@ -1,5 +1,6 @@
 """What a Python entrant implements, and what the referee asks of any player."""
 
+import re
 from typing import NamedTuple, Protocol
 
 import chess
@@ -9,6 +10,8 @@ from engine.options.counters import Counters
 from engine.result import Line, Timing, with_later_fields
 from engine.time_manager import Clock, share_ms
 from harness.players.termination import Termination
+
+_LONGEST = 1000
 
 
 class _LimitFields(NamedTuple):
@@ -70,7 +73,9 @@ class Forfeit(Exception):
         """`key` is the entry's key that is to blame, if one is."""
         super().__init__(detail)
         self.termination, self.key = termination, key
-        self.detail = " ".join("".join(c if c.isprintable() else " " for c in detail).split())[:1000]
+        text = " ".join("".join(c if c.isprintable() else " " for c in detail).split())
+        # A path that is cut short would end in a folder's name, which may be its owner's.
+        self.detail = text if len(text) <= _LONGEST else re.sub(r"(?<=[\\/])[^\\/]{0,100}$", "…", text[:_LONGEST])
 
 
 class RefereedPlayer(Protocol):

@@ -1,8 +1,10 @@
 """Keeps players between games, since a table takes time to allocate and an engine to start."""
 
 from collections import OrderedDict
+from collections.abc import Iterable
 
 from harness.players.entrant import Entrant
+from harness.players.inputs import check_unchanged
 from harness.players.outside import OutsidePlayer
 from harness.players.protocol import RefereedPlayer
 
@@ -11,6 +13,16 @@ _BUDGET_MB = 1024
 
 class Abandoned(Exception):
     """The run no longer wants this job."""
+
+
+def check_files(entrants: Iterable[Entrant]) -> None:
+    """Before a player starts, and after each job, in which it may have started again or read a file late.
+
+    Raises `RunError`, so that the job's rows are never written.
+    """
+    for own, entrant in {file: user for user in entrants for file in user.files}.items():
+        if own.path:
+            check_unchanged(own, entrant.locate(own.path), entrant.name)
 
 
 class Roster:
@@ -22,6 +34,7 @@ class Roster:
 
     def player(self, entrant: Entrant) -> RefereedPlayer:
         if entrant.name not in self._players:
+            check_files([entrant])
             self._players[entrant.name] = entrant.start(), entrant.megabytes
             while len(self._players) > 2 and sum(size for _, size in self._players.values()) > _BUDGET_MB:
                 self._players.popitem(last=False)[1][0].close()

@@ -2,24 +2,33 @@
 
 import contextlib
 import errno
+import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from engine.signature import search_signature
 from harness.config import Experiment
+from harness.config.judge import JUDGE
 from harness.errors import RunError
 from harness.languages import ENGLISH
+from harness.players.entrant import Entrant
+from harness.players.python.host import Host
+from harness.players.trial import Unfit
 from harness.running import preflight
 from harness.running.executors import Executor
 from harness.running.executors.local import LocalPool
+from harness.running.identity import Survey
 from harness.running.progress import say
 from harness.running.runner import Runner
 from harness.running.work import schedule_of, with_openings
 from harness.store import layout, machine, mending
 from harness.store.audit import Audit
 from harness.store.folder import claim_folder, default_folder
-from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, stages_of, write_manifest
+from harness.store.growth import has_judge
+from harness.store.identity import file_name, former_names, guarded, renamed, written_files
+from harness.store.manifest import Manifest, build_manifest, extended, is_run, read_manifest, stages_of, write_manifest
 from harness.store.owner import owning
 
 
@@ -35,20 +44,50 @@ def open_run(
     repair: bool = False,
 ) -> Iterator[Runner]:
     """The folder stays locked for the block."""
-    findings = preflight.try_players(experiment, python=True)
-    for line in preflight.remarks(experiment, findings):
-        say(line)
+    with contextlib.closing(Host.open()) as host:
+        survey = Survey(experiment, out or Path("results"), host)
+        findings = preflight.try_players(experiment, python=True)
+    survey.identify(findings.id_names)
     with contextlib.closing(_executor(experiment, workers, cluster)) as executor:
         # Finding the signature also fills the compiler's cache, before any worker needs it.
         wanted = build_manifest(experiment, search_signature(), executor.workers, findings.id_names)
         folder = out or default_folder(wanted, say, extend=extend, repair=repair)
+        refuse_unfit(experiment, findings.warnings, _playing(read_manifest(folder), wanted) if is_run(folder) else ())
+        for line in preflight.remarks(experiment, findings):
+            say(line)
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
                 manifest, audit = _prepare(experiment, folder, wanted, growth, repair)
-                with owning(folder):
+                with owning(folder), _noting_new_files(folder, manifest, survey):
                     yield Runner(experiment, folder, manifest, audit, executor, quiet)
         except OSError as error:
             raise RunError(f"cannot write the run's files: {_cause(error)}") from None
+
+
+def refuse_unfit(experiment: Experiment, warnings: list[str], playing: Container[str] = ()) -> None:
+    """Raises `InputError` for an engine that would not play as written, unless a stored run has it `playing`."""
+    for warning in warnings:
+        if isinstance(warning, Unfit) and warning.entrant not in playing:
+            raise experiment.document.error(experiment.entry_paths[warning.entrant], warning)
+
+
+def _playing(stored: Manifest, wanted: Manifest) -> list[str]:
+    names = [own["entrant"] for own in stored["config"]["entrants"]]
+    return [*names, *former_names(stored, wanted), *[JUDGE] * has_judge(stored)]
+
+
+@contextlib.contextmanager
+def _noting_new_files(folder: Path, manifest: Manifest, survey: Survey) -> Iterator[None]:
+    """So that a resumed run does not take what a player wrote for a new input."""
+    try:
+        yield
+    finally:
+        if created := survey.created():
+            files = {
+                name: own | dict.fromkeys(map(file_name, created.get(name, ())))
+                for name, own in manifest["files"].items()
+            }
+            write_manifest(folder, manifest | {"files": files})
 
 
 def _executor(experiment: Experiment, workers: int | None, cluster: str | None) -> Executor:
@@ -70,7 +109,13 @@ def _prepare(
     experiment: Experiment, folder: Path, wanted: Manifest, growth: list[str], repair: bool
 ) -> tuple[Manifest, Audit]:
     stored = read_manifest(folder) if (folder / layout.MANIFEST).exists() else None
-    manifest = stored or wanted
+    manifest = wanted
+    if stored:
+        names = former_names(stored, wanted)
+        wanted = renamed(wanted, names)
+        manifest = guarded(stored, wanted)
+        experiment.change_players(functools.partial(_as_stored, names, written_files(manifest)))
+        wanted["config"]["baseline"] = experiment.baseline
     audit = Audit(folder, manifest)
     _find_strays(audit, manifest, experiment)
     faults = mending.faults_of(audit) + (audit.torn if repair else [])
@@ -81,8 +126,6 @@ def _prepare(
     elif repair and stored:
         say(f"Note: {folder} needs no repair.")
 
-    for line in preflight.renaming_remarks(manifest, wanted):
-        say(line)
     manifest = manifest | {"config": manifest["config"] | {"baseline": wanted["config"]["baseline"]}}
     if manifest.get("language", ENGLISH) != experiment.language:
         manifest |= {"language": experiment.language}
@@ -98,6 +141,12 @@ def _prepare(
     if faults:
         say(f"Kept {len(audit.sound_games):,} whole game(s) and {len(audit.searches):,} search(es) of positions.")
     return manifest, audit
+
+
+def _as_stored(names: dict[str, tuple[str, str]], written: set[str], entrant: Entrant) -> Entrant:
+    name, family = names.get(entrant.name, (entrant.name, entrant.family))
+    files = tuple(own for own in entrant.files if file_name(own.name) not in written)
+    return replace(entrant, name=name, family=family, files=files)
 
 
 def _find_strays(audit: Audit, manifest: Manifest, experiment: Experiment) -> None:

@@ -3,11 +3,14 @@
 import copy
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.signature import PLUGIN_TABLES
+from harness.files.paths import NUMBER
+from harness.store.identity import changed_players, comparable
 from harness.store.manifest import Manifest
 
 _ONLY_LABELS = ("name", "baseline")
@@ -23,17 +26,14 @@ class Changes(NamedTuple):
 
 
 def changes(old: Manifest, new: Manifest) -> Changes:
+    """`new` is as `build_manifest` gives it."""
+    old, new = comparable(old, new)
     before, after = ({key: own for key, own in m["config"].items() if key not in _ONLY_LABELS} for m in (old, new))
     after = copy.deepcopy(after)
     _take_out_new_timeouts(before, after)
     steps = _take_out_entrants, _take_out_games, _take_out_sample, _take_out_judge
     growth = [text for take_out in steps for text in take_out(before, after)]
-    files = [name for name, digest in new["inputs"].items() if old["inputs"].get(name, digest) != digest]
-    conflicts = [
-        *_lost_entrants(before, after),
-        *_compare("", before, after),
-        *(f"the file {name} has changed" for name in files),
-    ]
+    conflicts = [*_lost_entrants(before, after), *_compare("", before, after), *changed_players(old, new)]
     return Changes(growth, [*conflicts, *_changed_searches(old, new)])
 
 
@@ -112,8 +112,11 @@ def _changed_searches(old: Manifest, new: Manifest) -> Iterator[str]:
         earlier = json.loads(_FIRST_FINGERPRINTS.read_bytes()).get(old["search_signature"])
     if earlier is None and old["search_signature"] != new["search_signature"]:
         yield f"the search signature was {old['search_signature']} and is now {new['search_signature']}"
+    today = defaultdict[str, set[str]](set)
     for part, checksum in new["fingerprints"].items():
-        if earlier and earlier.get(part, checksum) != checksum:
+        today[NUMBER.sub("", part)].add(checksum)  # Plug-ins of one name may have been numbered in another order.
+    for part, checksum in (earlier or {}).items():
+        if checksum not in today.get(NUMBER.sub("", part), [checksum]):
             is_ours = not part.startswith(PLUGIN_TABLES)
             yield f"this version searches differently ({part})" if is_ours else f"{part} have changed"
 

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harness.errors import InputError
+from harness.files.paths import Paths
 from harness.files.text import read_text
 from harness.players.kinds import KINDS
 from harness.store import machine
 from harness.store.durable import write_whole
+from harness.store.identity import PRIVATE, hidden
 from harness.store.layout import EXTENDED_FORMAT, FORMAT, MANIFEST
 from harness.version import __version__
 
@@ -31,11 +33,14 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
         own.name: {"functions": own.hooks, "params": dict(own.params), "counters": own.counters, "source": own.source}
         for own in experiment.plugins
     }
+    files = {own.name: own.files for own in experiment.players if own.files or own.kind != "builtin"}
+    files |= {key: (book,) for key, book in experiment.books.items()}
     manifest = {
         "format": FORMAT,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "config": experiment.resolved(),
-        "inputs": experiment.inputs,
+        "inputs": {own.name: own.sha256 for inputs in files.values() for own in inputs if own.sha256},
+        "files": {name: {own.name: own.digest for own in inputs} for name, inputs in files.items()},
         "search_signature": signature,
         "fingerprints": experiment.fingerprints(),
         "planned_games": experiment.plan.games if experiment.plan else 0,
@@ -53,7 +58,9 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
         **({"plugins": plugins} if plugins else {}),
     }
     plain: Manifest = json.loads(json.dumps(manifest, default=str))
-    return plain
+    folder = experiment.document.folder.absolute()
+    private = {key: plain[key] for key in ("config", "inputs", "files", "fingerprints")} | {"folder": str(folder)}
+    return hidden(plain, Paths(folder)) | {PRIVATE: private}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -74,6 +81,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"damaged: it has no '{missing[0]}'", path)
     try:
         dict.items(manifest.get("id_names", {}))
+        for files in dict.values(manifest.get("files", {})):
+            dict.items(files)
         for plugin in dict.values(manifest.get("plugins", {})):
             iter(plugin["counters"])
         for stage in (manifest, *manifest.get("stages", ())):
@@ -90,7 +99,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_whole(folder / MANIFEST, [json.dumps(manifest, indent=2, ensure_ascii=False).encode(), b"\n"])
+    public = {key: part for key, part in manifest.items() if key != PRIVATE}
+    write_whole(folder / MANIFEST, [json.dumps(public, indent=2, ensure_ascii=False).encode(), b"\n"])
 
 
 def stages_of(manifest: Manifest) -> list[Manifest]:

@@ -11,6 +11,7 @@ from engine import SearchResult
 from engine.plugin_file import COLUMN_PREFIX
 from engine.searcher import transcribe
 from harness.books.position import Position
+from harness.files.paths import Paths
 from harness.matches.referee import Game, Ply, game_phase
 from harness.players.entrant import Entrant
 from harness.players.protocol import Reply
@@ -50,7 +51,8 @@ def game_rows(
     totals = [_total(game.plies, color, name) for name in ("nodes", "time_ns") for color in (chess.WHITE, chess.BLACK)]
     score = game.white_score if game.white_score == 0.5 else int(game.white_score)
     played = game_id, pair_id, white.name, black.name, opening.fen, score, game.termination, len(game.plies)
-    record = GameRecord._make([*played, *totals, opening.name, game.detail, digest])
+    detail = Paths(white.folder).hide(game.detail)
+    record = GameRecord._make([*played, *totals, opening.name, detail, digest])
     cells = record._asdict() | {"host": machine.host(), "cpu": machine.cpu_model()}
     row = csv_line(map(cells.get, (*layout.RELEASED[layout.GAMES], *added[layout.GAMES])))
     plies = [(own[2], ply.reply, ply.clock_after_ms) for own, ply in zip(fields, game.plies, strict=True)]
@@ -60,7 +62,7 @@ def game_rows(
 
 def position_row(
     position: Position,
-    entrant: str,
+    entrant: Entrant,
     board: chess.Board,
     reply: Reply | SearchResult | None,
     error: str,
@@ -71,9 +73,13 @@ def position_row(
     cells: dict[str, object] = {name: getattr(reply, name) for name in layout.MEASUREMENTS} if reply else {}
     cells |= {name: getattr(reply, name, None) for name in added[layout.POSITIONS] if name.startswith(COLUMN_PREFIX)}
     cells |= {"pv": _line(reply.pv) if reply else None}
-    cells |= {"position_id": position.name, "entrant": entrant, "fen": position.fen, "move": move}
+    cells |= {"position_id": position.name, "entrant": entrant.name, "fen": position.fen, "move": move}
     cells |= {"solved": None if solved is None else int(solved and bool(reply)), "phase": game_phase(board)}
-    cells |= {"legal_moves": board.legal_moves.count(), "pair_id": position.pair_id, "error": error}
+    cells |= {
+        "legal_moves": board.legal_moves.count(),
+        "pair_id": position.pair_id,
+        "error": Paths(entrant.folder).hide(error),
+    }
     cells |= {"host": machine.host(), "cpu": machine.cpu_model()}
     return csv_line(map(cells.get, (*layout.RELEASED[layout.POSITIONS], *added[layout.POSITIONS])))
 

@@ -2,10 +2,9 @@
 
 import contextlib
 import functools
-import hashlib
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import chess
@@ -13,15 +12,18 @@ import chess
 from engine import Options
 from engine.options import LIMITS
 from engine.signature import fingerprints
+from harness.files.imports import imports_in
 from harness.players import trial
 from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial
+from harness.players.inputs import Input, Named, named_in
 from harness.players.limits import UNITS
 from harness.players.outside import DEFAULT_TIMEOUT_S, Patience, read_timeout
-from harness.players.protocol import Forfeit
+from harness.players.protocol import Forfeit, Limit
 from harness.players.python.host import HostLost
 from harness.players.python.player import PythonPlayer
 from harness.players.python.source import PythonClass, find_python_class
 from harness.players.termination import Termination
+from harness.seeds import derive
 
 _MOST_IN_A_TRIAL = {"depth": 2, "nodes": 2000, "time_ms": 100}
 
@@ -35,6 +37,7 @@ class PythonEntrant(Entrant):
     player: PythonClass
     timeout_s: float | None = None
     """There is no default without a clock: a search in Python may rightly take hours, and any would forfeit it."""
+    uses_engine: bool = False
 
     @classmethod
     def read(cls, entry: Entry, name: str | None) -> list[Self]:
@@ -47,13 +50,22 @@ class PythonEntrant(Entrant):
     def settings(self) -> dict[str, Any]:
         return {"python": self.player.written} | ({"timeout_s": self.timeout_s} if self.timeout_s else {})
 
-    def inputs(self) -> dict[str, str]:
-        return {self.player.written.rpartition(":")[0]: hashlib.sha256(self.player.source.encode()).hexdigest()}
+    def named_files(self) -> Iterator[Named]:
+        """A class runs in the working folder, and may look beside its own file."""
+        return named_in(self.options, [self.folder, Path(), Path(self.player.path).parent])
+
+    def with_files(self, files: tuple[Input, ...]) -> Self:
+        sources: list[str | bytes] = [
+            self.player.source,
+            *(own.path.read_bytes() for own in files if own.path and own.is_code),
+        ]
+        uses_engine = any(name.partition(".")[0] == "engine" for own in sources for _, name in imports_in(own))
+        player = replace(self.player, version=derive(*(own.digest for own in files)))
+        return replace(self, files=files, player=player, uses_engine=uses_engine)
 
     def fingerprints(self) -> dict[str, str]:
         """Which of our options a class uses cannot be known. One that imports the engine gets those of its core."""
-        uses_engine = re.search(r"^\s*(from|import)\s+engine\b", self.player.source, re.MULTILINE)
-        return fingerprints(Options.parse({"backend": "reference"})) if uses_engine else {}
+        return fingerprints(Options.parse({"backend": "reference"})) if self.uses_engine else {}
 
     def check(self, *, run_python: bool, limits: Collection[str] = ()) -> Trial:
         if not run_python:
@@ -66,6 +78,11 @@ class PythonEntrant(Entrant):
                 self._vet(player, limits)
             except HostLost as lost:
                 raise Forfeit(Termination.CRASH, str(lost)) from None
+            if not limits and player.host.footprints is not None:  # Only a move shows the files that `play` reads.
+                with contextlib.suppress(Forfeit, HostLost):
+                    player.new_game(0)
+                    short = Limit(*(given and asked[key] for key, given in self.limit._asdict().items()))
+                    player.ask(chess.Board(trial.POSITION), short, self.control and trial.CLOCK, trial.PATIENCE)
             search = functools.partial(self._trial_search, player)
             cold = trial.try_warm_up(self.family, search) if "tc" in limits else ()
             kept = trial.try_limits(self.family, search, {key: asked[key] for key in limits}, exact=False)

@@ -12,6 +12,7 @@ import sys
 import threading
 from typing import Any
 
+from harness.players.footprints import Footprints
 from harness.players.outside import DEFAULT_TIMEOUT_S, Patience
 from harness.players.process import Process, deadline_in
 from harness.players.protocol import Forfeit
@@ -33,6 +34,8 @@ class Host:
     def __init__(self) -> None:
         self._process: Process | None = None
         self._users, self._lock = 0, threading.Lock()
+        self.footprints: dict[str, Footprints] | None = None
+        """If it is set, it gathers what each entrant touches, by its name, until the host is closed."""
 
     @classmethod
     def open(cls) -> "Host":
@@ -46,6 +49,7 @@ class Host:
         with self._lock:
             self._users -= 1
             if not self._users:
+                self.footprints = None
                 self._end()
 
     @property
@@ -56,8 +60,11 @@ class Host:
         """A method of `Service`, for the entrant of that name. Raises `Forfeit` or `HostLost`."""
         if self._process is None:
             self._process = Process([sys.executable, "-u", "-c", _START, *map(str, sys.path)])
-            self._exchange(ENDLESS, name, ("warm_up", ()))
-        result, failure = self._exchange(patience, name, (method, (name, *arguments)))
+            self._exchange(ENDLESS, name, ("warm_up", (), False))
+        call = method, (name, *arguments), self.footprints is not None
+        result, failure, footprints = self._exchange(patience, name, call)
+        if self.footprints is not None:
+            self.footprints.setdefault(name, Footprints()).add(footprints)
         if failure:
             raise Forfeit(*failure)
         return result

@@ -15,7 +15,7 @@ from engine.constants import MATE
 from engine.options import LATER_COUNTERS
 from harness.clashes import hidden_module
 from harness.players.protocol import Forfeit, Limit, Player, Reply
-from harness.players.python.source import PythonClass, import_module
+from harness.players.python.source import PythonClass, import_module, modules_of
 from harness.players.termination import Termination
 
 _COUNTS = (*Reply._fields[2:], "seldepth", *LATER_COUNTERS)
@@ -65,7 +65,8 @@ class Instance:
     @contextlib.contextmanager
     def _guard(self) -> Iterator[None]:
         try:
-            yield
+            with modules_of(self._spec.path, self._spec.version).in_use():
+                yield
         except Forfeit:
             raise
         except (Exception, SystemExit) as error:

@@ -13,6 +13,7 @@ import chess
 
 from engine.stdin import take_stdin
 from engine.time_manager import Clock
+from harness.players.footprints import following
 from harness.players.lifetime import exit_with_parent
 from harness.players.prints import show_prints
 from harness.players.protocol import Forfeit, Limit
@@ -61,11 +62,13 @@ def main() -> None:
     service = Service()
     with contextlib.suppress(EOFError, OSError):
         while True:
-            method, arguments = pickle.load(calls)
-            try:
-                answer = pickle.dumps((getattr(service, method)(*arguments), None))
-            except Forfeit as failure:
-                answer = pickle.dumps((None, (failure.termination, failure.detail, failure.key)))
+            method, arguments, followed = pickle.load(calls)
+            with following() if followed else contextlib.nullcontext() as footprints:
+                try:
+                    result, fault = getattr(service, method)(*arguments), None
+                except Forfeit as failure:
+                    result, fault = None, (failure.termination, failure.detail, failure.key)
+            answer = pickle.dumps((result, fault, footprints))
             answers.write(LENGTH.pack(len(answer)) + answer)
             answers.flush()
     os._exit(0)  # An entrant's threads would keep it alive.

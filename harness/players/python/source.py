@@ -1,12 +1,14 @@
 """From a config's `python` to a class: found without running the file, and imported where it is to play."""
 
 import ast
+import functools
 import sys
 import types
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine import values
+from engine.own_modules import OwnModules
 from harness.files.text import read_text
 from harness.seeds import derive
 
@@ -18,6 +20,12 @@ class PythonClass:
     class_name: str
     source: str
     """The file's text when the run began. Workers run this, so a later edit cannot mix into the run."""
+    version: int = 0
+    """A checksum of its files. A process that has imported one version imports another afresh."""
+
+    @property
+    def name(self) -> str:
+        return self.written.rpartition(":")[0]
 
 
 def find_python_class(spec: object, folder: Path) -> PythonClass:
@@ -40,11 +48,15 @@ def find_python_class(spec: object, folder: Path) -> PythonClass:
     return PythonClass(written, str(path.absolute()), class_name, source)
 
 
+@functools.cache
+def modules_of(path: str, _version: int) -> OwnModules:
+    return OwnModules(path)
+
+
 def import_module(spec: PythonClass) -> types.ModuleType:
-    name = f"plyground_entrant_{derive(spec.path, spec.source):x}"
+    """Its `modules_of` must be in use."""
+    name = f"plyground_entrant_{derive(spec.path, spec.source, spec.version):x}"
     if name not in sys.modules:
-        if (folder := str(Path(spec.path).parent)) not in sys.path:
-            sys.path.append(folder)
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = spec.path
         try:

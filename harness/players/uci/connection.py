@@ -45,8 +45,10 @@ class Connection:
         """Those on stdout, then those on stderr. The process must be closed."""
         rest = (self._unfinished, *self.process.stderr.splitlines()[-_LAST_LINES:])
         lines = [*self._said, *(line.decode(errors="replace").strip() for line in rest)]
-        words = " | ".join(dict.fromkeys(filter(None, lines)))
-        return words if len(words) <= _LAST_CHARACTERS else f"…{words[-_LAST_CHARACTERS:]}"
+        kept = list(dict.fromkeys(filter(None, lines)))
+        while kept[1:] and len(" | ".join(kept)) > _LAST_CHARACTERS:
+            del kept[0]  # Whole lines, since a path that has lost its start can no longer be hidden.
+        return " | ".join(kept)
 
     def _remember(self, line: str) -> None:
         words = line.split(maxsplit=2)

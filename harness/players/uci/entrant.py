@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -10,13 +10,14 @@ from typing import Any, Self
 import chess
 
 from engine.options import LIMITS
-from harness.files.digests import hash_file
 from harness.players import trial
 from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial, read_controls
+from harness.players.inputs import Named
 from harness.players.limits import UNITS, overruns
 from harness.players.outside import DEFAULT_TIMEOUT_S, read_timeout
 from harness.players.protocol import Forfeit, Limit
 from harness.players.termination import Termination
+from harness.players.uci.files import named_files
 from harness.players.uci.info import SearchInfo
 from harness.players.uci.player import UciPlayer, go_command
 from harness.players.uci.program import UciProgram, find_uci_program
@@ -43,26 +44,24 @@ class UciEntrant(Entrant):
     def settings(self) -> dict[str, Any]:
         return {"uci": self.player.written, "timeout_s": self.player.timeout_s}
 
-    def inputs(self) -> dict[str, str]:
-        """The program, and the script if it is an interpreter. Other arguments may name logs, which change."""
-        program, found = self.player, {}
-        for written, word in list(zip(program.written, program.argv, strict=True))[:2]:
-            path = Path(program.folder, word)
-            if (word == program.argv[0] or path.suffix in (".py", ".js", ".sh")) and path.is_file():
-                found[written] = hash_file(path)
-        return found
+    def named_files(self) -> Iterator[Named]:
+        return named_files(self.player, self.options)
+
+    def locate(self, path: Path) -> Path:
+        return Path(self.player.here()[0][0]) if path == Path(self.player.argv[0]) else path
 
     def check(self, *, run_python: bool, limits: Collection[str] = ()) -> Trial:
         # Only a large budget of nodes tells an engine that ignores it from one that counts in thousands.
         asked = {"depth": 3, "nodes": 20_000, "time_ms": min(self.limit.time_ms or 1, 200), "tc": trial.CLOCK.time_ms}
         with contextlib.closing(self.start()) as player:
             player.new_game(0)
-            for name, fault in player.rounded.items():
-                if f"options.{name}" in self.swept:  # Its name and its plot would show a value that was never played.
-                    raise Forfeit(Termination.CRASH, fault, "options")
             search = functools.partial(self._trial_search, player)
             warnings = trial.try_limits(self.family, search, {key: asked[key] for key in limits}, exact=True)
-        return Trial(player.id_name, (*(f"{self.family}'s {fault}" for fault in player.rounded.values()), *warnings))
+        found = (*(trial.Unfit(f"{self.family}'s {fault}") for fault in player.altered), *warnings)
+        for warning in found:
+            if isinstance(warning, trial.Unfit):
+                warning.entrant = self.name
+        return Trial(player.id_name, found)
 
     def start(self) -> UciPlayer:
         return UciPlayer(self)

@@ -101,5 +101,5 @@ def _score(fields: _Fields) -> int | None:
     if (moves := _whole(fields.get("mate", ()))) is not None:
         plies = 2 * moves - 1 if moves > 0 else -2 * moves
         return max(MATE - plies, MAX_STATIC + 1) * (1 if moves > 0 else -1)
-    centipawns = _whole(fields.get("cp", ()))
+    centipawns = _whole(fields.get("cp") or fields.get("score", ()))  # Some engines leave out `cp`.
     return None if centipawns is None else max(-MAX_STATIC, min(MAX_STATIC, centipawns))

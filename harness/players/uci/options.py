@@ -26,6 +26,8 @@ class Option(NamedTuple):
         """As `setoption` has the value; `None` for a button. Raises `ValueError`."""
         match self.type:
             case "button":
+                if value is False:
+                    raise ValueError("it is a button, which cannot be off; remove it, or it would be pressed")
                 return None
             case "check":
                 return "true" if values.switch(value) else "false"
@@ -65,14 +67,16 @@ def read_option(line: str) -> Option | None:
     return Option(*found.groups()) if found else None
 
 
-def rounding_faults(declared: Iterable[Option], given: Mapping[str, Any]) -> dict[str, str]:
-    """By name, for each fraction that is given to an option of whole numbers."""
-    spins = {option.name.lower() for option in declared if option.type == "spin"}
-    return {
-        name: f"option {name} takes whole numbers, so {value} is sent as {int(value)}"
-        for name, value in given.items()
-        if str(name).lower() in spins and isinstance(value, float) and value % 1
-    }
+def altered_values(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:
+    """A sentence for each value that the engine would not get as it was written."""
+    types, found = {option.name.lower(): option.type for option in declared}, []
+    for name, value in given.items():
+        kind, is_switch = types[str(name).lower()], isinstance(value, bool)
+        if kind == "spin" and (is_switch or (isinstance(value, float) and value % 1)):
+            found.append(f"option {name} would get {value} as {int(value)}; give a whole number")
+        elif kind == "string" and is_switch:
+            found.append(f"option {name} takes text, and would get '{value}'; put its value in quotes")
+    return found
 
 
 def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:
@@ -82,6 +86,8 @@ def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> lis
         if (option := known.get(key := str(name).lower())) is None:
             hint = values.suggest(name, [own.name for own in known.values()]) if known else "it has none"
             raise ValueError(f"the engine has no option '{name}'; {hint}")
+        if key in chosen:
+            raise ValueError(f"option {option.name} is given twice, as its name ignores case; keep one")
         try:
             chosen[key] = option.text_of(value)
         except ValueError as error:

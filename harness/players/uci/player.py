@@ -7,6 +7,7 @@ from time import perf_counter_ns
 import chess
 
 from engine.time_manager import Clock
+from harness.errors import RunError
 from harness.players.entrant import Entrant
 from harness.players.outside import OutsidePlayer, Patience, legal_move
 from harness.players.process import deadline_in
@@ -14,7 +15,7 @@ from harness.players.protocol import Forfeit, Limit, Reply
 from harness.players.termination import Termination
 from harness.players.uci.connection import Connection
 from harness.players.uci.info import SearchInfo
-from harness.players.uci.options import option_commands, read_option, rounding_faults
+from harness.players.uci.options import altered_values, option_commands, read_option
 from harness.players.uci.program import UciProgram
 
 MIN_STARTUP_S = 30.0
@@ -24,7 +25,7 @@ class UciPlayer(OutsidePlayer):
     def __init__(self, entrant: Entrant) -> None:
         super().__init__(entrant)
         self.id_name: str | None = None
-        self.rounded: dict[str, str] = {}
+        self.altered: list[str] = []
         self._program: UciProgram = entrant.player
         self._startup = Patience(max(self._program.timeout_s, MIN_STARTUP_S))
         self._engine: Connection | None = None
@@ -94,13 +95,18 @@ class UciPlayer(OutsidePlayer):
                     declared.append(option)
                 elif (words := line.split())[:2] == ["id", "name"]:
                     self.id_name = "".join(filter(str.isprintable, " ".join(words[2:])))[:200] or None
+        if (was := self.entrant.id_name) not in (None, self.id_name):  # A wrapper may start another engine.
+            self.close()
+            raise RunError(
+                f"{self.entrant.name} was the engine '{was}' and is now '{self.id_name}'; put the first back"
+            )
         engine.forget()  # Its greeting explains no failure.
         try:
             commands = option_commands(declared, self.entrant.options)
         except ValueError as error:
             self.close()
             raise Forfeit(Termination.CRASH, str(error), "options") from None
-        self.rounded = rounding_faults(declared, self.entrant.options)
+        self.altered = altered_values(declared, self.entrant.options)
         self._settle(self._startup, *commands, key="options" if self.entrant.options else "uci")
 
     def _settle(self, patience: Patience, *commands: str, key: str | None = None) -> None:

@@ -43,7 +43,7 @@ def test_prints_are_shown_while_the_entrant_still_thinks(tmp_path):
             (tmp_path / "seen").touch()
     assert terminations(tmp_path) == ["max_plies"] * 2
     shown = log.read_bytes()
-    assert [shown.count(text.encode()) for text in ("made →", "e2 → e4 \\ud800", "thinking → ")] == [3, 2, 2]
+    assert [shown.count(text.encode()) for text in ("made →", "e2 → e4 \\ud800", "thinking → ")] == [4, 3, 3]
 
 
 def test_prints_that_nobody_reads_lose_no_game(tmp_path):

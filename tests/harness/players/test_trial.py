@@ -35,12 +35,32 @@ def test_an_engine_that_searches_in_silence_does_not_hang_its_trial(monkeypatch)
     assert "may ignore nodes" in found
 
 
-def test_a_fraction_for_a_whole_option_is_warned_of_and_refused_in_a_sweep():
-    engine = {"name": "e", "uci": mock("good"), "depth": 3}
-    (found,) = try_players(experiment_of(engine | {"options": {"Hash": 1.5}}), python=False).warnings
-    assert found == "e's option Hash takes whole numbers, so 1.5 is sent as 1"
-    with pytest.raises(InputError, match=r"1\.5 is sent as 1"):
-        try_players(experiment_of(engine | {"sweep": {"options.Hash": [1.5, 2]}}), python=False)
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ({"uci": mock("good"), "depth": 3, "options": {"Hash": 1.5}}, r"would get 1\.5 as 1; give a whole number"),
+        ({"uci": mock("good"), "depth": 3, "sweep": {"options.Hash": [2, 1.5]}}, r"would get 1\.5 as 1"),
+        ({"uci": mock("good"), "depth": 3, "options": {"Script": True}}, "put its value in quotes"),
+        ({"uci": mock("good"), "depth": 3, "options": {"Hash": 2, "hash": 4}}, "Hash is given twice"),
+        (scripted("info nodes 99000", "sleep 600", nodes=9), "ignores nodes.*use depth or time_ms instead"),
+        (scripted("info nodes 6", "bestmove MOVE", nodes=9000), "ignores nodes.*it stopped at 6"),
+        (scripted("info depth 30 score cp 0", "sleep 600", depth=9), "ignores depth"),
+    ],
+)
+def test_an_engine_that_would_not_play_as_written_is_refused(tmp_path, entry, cause):
+    with pytest.raises(InputError, match=cause):
+        harness.run({"entrants": [entry], "positions": POSITIONS}, tmp_path / "out", workers=1, report=False)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_run_that_already_has_such_an_engine_goes_on_with_a_warning(inline, tmp_path, monkeypatch, capsys):
+    config = {"entrants": [{"uci": mock("good"), "depth": 3, "options": {"Hash": 1.5}}], "positions": POSITIONS}
+    with monkeypatch.context() as patch:
+        patch.setattr("harness.running.setup.refuse_unfit", lambda *_: None)
+        harness.run(config, tmp_path, quiet=True, report=False)
+    capsys.readouterr()
+    assert len(harness.run(config, tmp_path, quiet=True, report=False).positions) == 1
+    assert "would get 1.5 as 1" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("times", "warned"), [([900, 30], True), ([900, 800], False), ([30, 30], False)])
@@ -72,11 +92,9 @@ def test_each_set_of_options_is_tried_once_and_so_is_each_kind_of_limit(tmp_path
         try_players(experiment, python=False)
 
 
-def test_names_stay_as_first_recorded_and_a_new_one_is_warned_of(inline, tmp_path, monkeypatch, capsys):
+def test_an_engine_that_calls_itself_something_else_is_refused(inline, tmp_path, monkeypatch):
     config = {"entrants": [{"name": "old", "uci": mock("good"), "depth": 2}], "positions": POSITIONS}
     harness.run(config, tmp_path, quiet=True, report=False)
     monkeypatch.setenv("MOCK_NAME", "Mock 2.0")
-    config["entrants"].append({"name": "new", "uci": mock("good"), "depth": 3})
-    run = harness.run(config, tmp_path, quiet=True, report=False, extend=True)
-    assert run.entrants["id_name"].tolist() == ["Mock 1.0", "Mock 2.0"]
-    assert "old was 'Mock 1.0' when this run began and is now 'Mock 2.0'" in capsys.readouterr().err
+    with pytest.raises(InputError, match=r"old was the engine 'Mock 1\.0' and is now 'Mock 2\.0'"):
+        harness.run(config, tmp_path, quiet=True, report=False)

@@ -24,6 +24,10 @@ def test_the_pv_is_legal_and_starts_with_the_move(pv, kept, noted):
     assert (reply.score, reply.depth, reply.seldepth) == (9, 3, 4)
 
 
+def test_a_score_without_its_unit_is_in_centipawns():
+    assert ask("info depth 3 score -35 nodes 9", "bestmove e2e4")[0].score == -35
+
+
 def test_counts_that_cannot_be_are_empty_with_a_note():
     reply, notes = ask(f"info depth -3 seldepth 1e3 score mate 99999 nodes {2**64 - 1}", "bestmove e2e4")
     assert (reply.depth, reply.seldepth, reply.nodes, len(notes)) == (None, None, None, 3)

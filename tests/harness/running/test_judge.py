@@ -114,7 +114,7 @@ def test_each_move_is_judged_once_through_a_larger_sample_and_more_entrants(tmp_
     assert {0} < set(grown.positions["loss_cp"])
     assert searched(tmp_path) == searches_needed(grown)
     assert all((grown.folder / name).read_bytes().startswith(old) for name, old in before.items())
-    assert {sys.executable, mock_judge.__file__} <= set(grown.manifest["inputs"])
+    assert any(name.endswith("mock_judge.py") for name in grown.manifest["files"]["the judge"])
 
 
 def test_mates_and_moves_that_end_the_game(tmp_path):
