@@ -44,17 +44,20 @@ class Run:
 
     @cached_property
     def audit(self) -> Audit:
-        """What is whole. Raises `InputError` if rows are missing, doubled, unreadable or edited."""
+        """What is whole. Raises `InputError` if rows are missing, doubled or unreadable."""
         audit = Audit(self.folder, self.manifest, listing=False)
-        if faults := [*audit.faults, *audit.edited.values()]:
-            raise Audit(self.folder, self.manifest).refusal(faults)  # Its message counts the searches too.
+        if audit.faults:
+            raise audit.refusal(audit.faults)
         return audit
 
     @cached_property
     def warnings(self) -> list[str]:
         """Damage that leaves the rows readable."""
-        sources = self.audit.sources
+        edited, sources = list(self.audit.edited.values()), self.audit.sources
         found = [f"{fault.path.name}: {fault.text}, and are left out" for fault in self.audit.torn]
+        if edited:
+            more = f", and so were {len(edited) - 1:,} more" * (len(edited) > 1)
+            found.append(f"{edited[0].path.name}: {edited[0].text}{more}; `run --repair` plays such games again")
         if self.config["positions"] and sources[layout.POSITIONS].absent and not sources[layout.GAMES].absent:
             found.append(f"{layout.POSITIONS} is missing or empty; `run` searches its positions again")
         return found
@@ -106,7 +109,7 @@ class Run:
 
 
 def load(folder: str | Path) -> Run:
-    """Open a run's folder. Raises `InputError` if it is none, or has lost or edited rows. Lesser damage warns."""
+    """Open a run's folder. Raises `InputError` if it is not one, or has lost rows. Lesser damage gives a warning."""
     run = Run(folder)
     for text in run.warnings:
         warnings.warn(text, stacklevel=2)

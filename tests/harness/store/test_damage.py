@@ -85,16 +85,16 @@ def damage(path, rng):
 
 
 def opened(folder):
-    """The games that `load` gives, or `None` if it refuses."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    """The games that `load` gives, or `None` if it refuses or warns of an edit."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
         try:
             loaded = harness.load(folder)
         except InputError:
             return None
     assert len(loaded.moves) == loaded.games["plies"].sum()
     assert not loaded.positions.duplicated(["position_id", "entrant"]).any()
-    return loaded.games
+    return None if any("edited" in str(warning.message) for warning in caught) else loaded.games
 
 
 @pytest.mark.parametrize("block", range(4))
@@ -178,9 +178,8 @@ def test_an_edited_game_is_named_by_all_and_played_again_by_a_repair(unbroken, f
     table = pd.read_csv(folder / name, dtype=str)
     table.loc[0, column] = str(value)
     table.to_csv(folder / name, index=False, lineterminator="\n")
-    with pytest.raises(InputError, match=f"game 1 was edited.*{cause}"):
-        harness.load(folder)
-    assert main(["report", str(folder)]) == 2
+    with pytest.warns(UserWarning, match=f"game 1 was edited.*{cause}"):
+        assert len(harness.load(folder).games) == 6
     with pytest.raises(InputError, match=f"game 1 was edited.*{cause}"):
         run(folder)
     assert contents(run(folder, repair=True).folder) == contents(unbroken)
