@@ -53,7 +53,7 @@ ALGORITHMS = dict(_declared()) | {
     "ordered": Algorithm("PVS, all ordering", 12, {"algorithm": "pvs", **_ORDERED}),
     "strongest": Algorithm("PVS + quiescence", 12, {"algorithm": "pvs", **_ORDERED, "quiescence": True}),
     "modern": Algorithm("Modern", 20, {"preset": "modern"}),
-    "mcts": Algorithm("MCTS", 7, {"algorithm": "mcts", "exploration": 0.15}),
+    "mcts": Algorithm("MCTS", 7, {"algorithm": "mcts"}),
 }
 MAX_COMPARISON_DEPTH = 8
 

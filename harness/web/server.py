@@ -1,10 +1,9 @@
-"""What the served pages share: a guarded Flask app, and Waitress on loopback."""
+"""What the served pages share: a guarded Flask app, and Waitress on loopback behind a secret address."""
 
 import contextlib
 import logging
 import socket
 import threading
-import webbrowser
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +15,7 @@ from werkzeug.exceptions import HTTPException
 
 from harness.errors import InputError
 from harness.web import assets
+from harness.web.secret import SecretPath, open_privately
 
 MAX_REQUEST_BYTES = 256 * 1024
 _THREADS = 12
@@ -25,6 +25,7 @@ _HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",  # The address holds the secret.
 }
 
 
@@ -36,11 +37,10 @@ def guarded_app() -> Flask:
 
     @app.before_request
     def refuse_other_sites() -> None:
-        # The trusted hosts stop DNS rebinding. This stops a page from elsewhere that knows the port.
-        foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin") and request.path != "/"
-        # A report's page has an origin of its own, so its links to its files count as another site's.
-        download = request.headers.get("Sec-Fetch-Mode") == "navigate" and str(request.endpoint).endswith(".report")
-        if (foreign and not download) or request.origin not in (None, f"http://{request.host}"):
+        # A page from elsewhere that knows the address, such as a report's, may link here but call nothing.
+        foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+        link = request.headers.get("Sec-Fetch-Mode") == "navigate"
+        if (foreign and not link) or request.origin not in (None, f"http://{request.host}"):
             abort(403, "Only this app's own pages may call it.")
 
     @app.after_request
@@ -80,11 +80,12 @@ def serving(app: Flask, port: int, open_browser: bool) -> Iterator[str]:
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]  # `os.strerror` does not know Windows's socket errors.
         raise InputError(f"cannot use port {port}: {cause}; choose another, or leave --port out") from None
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    guard = SecretPath(app)
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}/{guard.secret}/"
     logging.getLogger("waitress").setLevel(logging.ERROR)  # Its notes would tear the progress bar.
     channels: dict[int, Any] = {}
     server: Any = create_server(
-        app,
+        guard,
         map=channels,
         sockets=[listener],
         threads=_THREADS,
@@ -95,10 +96,11 @@ def serving(app: Flask, port: int, open_browser: bool) -> Iterator[str]:
     thread.start()
     if open_browser:
         # A text-mode browser would hold this call until it quits.
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        threading.Thread(target=open_privately, args=(url, guard.visited), daemon=True).start()
     try:
         yield url
     finally:
+        guard.visited.set()
         server.task_dispatcher.shutdown(timeout=1.5)  # First, so that answers under way still go out.
         server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
         thread.join(1)

@@ -4,7 +4,7 @@
 const THESIS = Object.fromEntries(["alphabeta", "killer"].map((name) => [name, { 2: 20, 3: 20, 4: 20, 5: 20 }]));
 const NUMBERS = ["sample", "random_plies", "max_plies", "seed"];
 const LIST_EVERY_MS = 2000;
-const runAddress = (folder) => `/runs/${encodeURIComponent(folder)}/`;
+const runAddress = (folder) => `${HOME}runs/${encodeURIComponent(folder)}/`;
 
 class LabMenu {
   constructor() {
@@ -87,7 +87,7 @@ function runItem(run) {
     el("span", { class: "pill", "data-tone": tone }, word),
     el("span", { class: "soft" }, created ? `${date} · ${done}` : ""),
     el("span", { class: "links" }, reportLinks(report, runAddress(folder)),
-      lab.own && !lab.busy ? el("a", { href: `/?${new URLSearchParams({ extend: folder })}` }, "Extend") : null));
+      lab.own && !lab.busy ? el("a", { href: `${HOME}?${new URLSearchParams({ extend: folder })}` }, "Extend") : null));
 }
 
 async function listRuns() {

@@ -25,7 +25,7 @@ class LivePage {
     }
   }
 
-  /** It never gives up, as the run may be resumed behind the same address. */
+  /** It never gives up, as a forwarded port may come back. */
   async listen() {
     const page = Math.random().toString(36).slice(2);
     for (let reached = false; ; ) {
@@ -87,7 +87,7 @@ class LivePage {
     const { lab: { busy, own }, running, report, name } = this.state;
     byId("stop").hidden = !busy;
     byId("resume").hidden = !own || Boolean(running) || (word === "Finished" && Boolean(report?.current));
-    Object.assign(byId("extend"), { hidden: !own || Boolean(running), href: `/?${new URLSearchParams({ extend: name })}` });
+    Object.assign(byId("extend"), { hidden: !own || Boolean(running), href: `${HOME}?${new URLSearchParams({ extend: name })}` });
   }
 
   showStatus(text, tone, notice = "") {

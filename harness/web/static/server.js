@@ -2,6 +2,8 @@
 // A served page's line to its server.
 
 const byId = (id) => document.getElementById(id);
+/** The first page's path. It holds the secret, so every link and request must begin with it. */
+const HOME = new URL("..", document.currentScript.src).pathname;
 const SETUP = JSON.parse(document.querySelector("[data-setup]")?.dataset.setup ?? "null");
 
 /** The route is relative to the page. Aborting `signal` hangs up, which also ends a search of the play page. */
@@ -11,7 +13,10 @@ async function call(route, body, signal) {
     signal?.throwIfAborted();
     throw new Error("The program behind this page has ended. Start it again.");
   });
-  const answer = await reply.json();
+  const answer = await reply.json().catch(() => {
+    signal?.throwIfAborted();
+    throw new Error("This page's address is out of date. Open the one that the command printed.");
+  });
   signal?.throwIfAborted();
   if (!reply.ok) throw new Error(answer.error);
   return answer;

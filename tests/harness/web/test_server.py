@@ -136,7 +136,7 @@ def test_play_prints_its_address_and_ends_on_quit():
     command = [sys.executable, "-m", "harness", "play", "--no-browser"]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+            url = re.search(r"http://127\.0\.0\.1:\d+/\S+", process.stdout.readline())[0]
             request = urllib.request.Request(f"{url}api/quit", b"{}", {"Content-Type": "application/json"})
             with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
                 assert json.load(reply) == {"quit": True}
