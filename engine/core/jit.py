@@ -2,10 +2,12 @@
 
 import contextlib
 import hashlib
+import itertools
 import os
+import secrets
+import shutil
 import signal
 import sys
-import tempfile
 import threading
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,31 +16,34 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import bytecode, event
 from numba.extending import overload
 
-from engine.core.shortcuts import ENTRY_POINT, HELPER, use_quick_cache
 from engine.locks import file_lock
+from engine.user_folders import writable_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The search allocates nothing, so Numba's reference counting (NRT) is off.
 _FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED = {"pipeline_class": HELPER, "no_cpython_wrapper": True, "forceinline": True, **_FLAGS}
+_INLINED = {"no_cpython_wrapper": True, "forceinline": True, **_FLAGS}
 PLAIN_MARK, TRACED_MARK = "plain_build", "traced_build"
 """Each names a field that only that build's state has."""
 _njit: Any = numba.njit
 _config: Any = numba.config
+# Numba names machine code by a counter that starts at 1 in every process. Two builds that were cached by two processes
+# could then share a name, and a process that loads both would run the wrong one.
+bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
 
 
 def compiled(function: F) -> F:
     """Compile a function that only other compiled functions call. Unless told, it would inherit `forceinline`."""
-    return cast(F, _njit(pipeline_class=HELPER, no_cpython_wrapper=True, forceinline=False, **_FLAGS)(function))
+    return cast(F, _njit(no_cpython_wrapper=True, forceinline=False, **_FLAGS)(function))
 
 
 def inlined(function: F) -> F:
     """Like `compiled`, for a small helper that should cost no call."""
-    return cast(F, _njit(pipeline_class=HELPER, no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function))
+    return cast(F, _njit(no_cpython_wrapper=True, forceinline=True, **_FLAGS)(function))
 
 
 def technique(otherwise: object) -> Callable[[F], F]:
@@ -91,18 +96,33 @@ def entry_point(*argument_types: Any) -> Callable[[F], F]:
     def build(function: F) -> F:
         # Each has its own folder and lock, so that a run can start while another process compiles another build.
         folder = CACHE / f"{function.__name__}-{zlib.crc32(str(argument_types).encode()):08x}"
-        folder.mkdir(exist_ok=True)
-        saved, _config.CACHE_DIR = _config.CACHE_DIR, str(folder)
-        try:
-            dispatcher = _njit(pipeline_class=ENTRY_POINT, nogil=True, **_FLAGS)(function)
-            use_quick_cache(dispatcher)
-            # The lock makes processes that start together compile once between them.
-            with file_lock(folder / "lock"), _SUPERVISOR.watching():
-                return cast(F, dispatcher.compile(argument_types))
-        finally:
-            _config.CACHE_DIR = saved
+        # The lock makes processes that start together compile once between them.
+        with file_lock(folder / "lock"), _checked(folder) as code, _SUPERVISOR.watching():
+            saved, _config.CACHE_DIR = _config.CACHE_DIR, str(code)
+            try:
+                dispatcher = _njit(cache=True, nogil=True, **_FLAGS)(function)
+            finally:
+                _config.CACHE_DIR = saved
+            return cast(F, dispatcher.compile(argument_types))
 
     return build
+
+
+@contextlib.contextmanager
+def _checked(folder: Path) -> Iterator[Path]:
+    """A folder for Numba's files, emptied unless they are as they were left. Numba would run damaged code."""
+    code, seal = folder / "code", folder / "checksum"
+
+    def checksum() -> bytes:
+        files = sorted(path for path in code.rglob("*") if path.is_file())
+        return hashlib.sha256(b"".join(path.name.encode() + path.read_bytes() for path in files)).digest()
+
+    sealed = seal.read_bytes() if seal.exists() else None
+    if code.exists() and checksum() != sealed:
+        shutil.rmtree(code)
+    yield code
+    if (now := checksum()) != sealed:
+        seal.write_bytes(now)
 
 
 def _cache_folder() -> Path:
@@ -113,25 +133,8 @@ def _cache_folder() -> Path:
     declarations = [*here.parent.glob("options/*.py"), here.parent / "constants.py", here.parent / "terms.py"]
     for source in sorted([*here.rglob("*.py"), *declarations]):
         digest.update(source.read_bytes())
-    usual = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR or platformdirs.user_cache_dir("plyground")
-    roots: list[Callable[[], Path]] = [lambda: Path(usual), _private_temporary_folder]
-    for root in roots:
-        with contextlib.suppress(OSError):
-            folder = root() / digest.hexdigest()[:16]
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            return folder
-    raise OSError(f"cannot write the compiled engine to {usual}; set PLYGROUND_CACHE to a writable folder")
-
-
-def _private_temporary_folder() -> Path:
-    """For a read-only home. The cache holds code, so a folder that another user made will not do."""
-    user = os.getuid() if hasattr(os, "getuid") else 0
-    folder = Path(tempfile.gettempdir(), f"plyground-{user}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    if folder.lstat().st_uid != user:
-        raise PermissionError(folder)
-    return folder
+    chosen = os.environ.get("PLYGROUND_CACHE") or _config.CACHE_DIR
+    return writable_folder(lambda: chosen or platformdirs.user_cache_dir("plyground"), digest.hexdigest()[:16])
 
 
 class _Supervisor(event.Listener):
