@@ -1,32 +1,36 @@
 """Choose a run's folder, and lock it."""
 
+import _thread
 import contextlib
 import itertools
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import Timeout
 
-from engine.locks import file_lock
+from engine.locks import Lease, file_lock
 from harness.errors import InputError
 from harness.store import layout
 from harness.store.growth import Changes, changes, has_judge
 from harness.store.manifest import Manifest, read_manifest
+from harness.store.owner import is_running
 
 
 @contextlib.contextmanager
 def claim_folder(folder: Path, manifest: Manifest, *, extend: bool, repair: bool) -> Iterator[list[str]]:
-    """Hold the folder's lock, which the system drops when the process dies. Gives how the config has grown."""
+    """Hold the folder's lock, which does not outlast the process. Gives how the config has grown."""
     _admit(folder, manifest, extend)
     if (extend or repair) and not (folder / layout.MANIFEST).exists():
         raise InputError(
             f"there is no run here to {'extend' if extend else 'repair'}; give its folder with --out", folder
         )
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = file_lock(folder / layout.LOCK)
-        lock.acquire(timeout=0)
+        lock = file_lock(folder / layout.LOCK, wait=False, on_loss=_give_way)
+        if isinstance(lock, Lease) and is_running(folder):  # Its lease lapses if it is suspended, as by Ctrl-Z.
+            raise Timeout(lock.lock_file)
+        lock.acquire()
     except Timeout:
         raise InputError(
             "another run is using this folder; wait for it, or choose another with --out", folder
@@ -37,6 +41,11 @@ def claim_folder(folder: Path, manifest: Manifest, *, extend: bool, repair: bool
         yield _admit(folder, manifest, extend)  # Again, now that nobody else can be setting it up.
     finally:
         lock.release()
+
+
+def _give_way() -> None:
+    print("\nThis run has lost its folder's lock, so another run may be writing there.", file=sys.stderr)
+    _thread.interrupt_main()
 
 
 def default_folder(manifest: Manifest, say: Callable[[str], None], *, extend: bool, repair: bool) -> Path:
