@@ -16,7 +16,7 @@ def whole(low: int, high: int) -> Callable[[str], int]:
 
 
 def add_worker_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workers", type=whole(1, 1024), metavar="N", help="default: one for each core")
+    parser.add_argument("--workers", type=whole(1, 1024), metavar="N", help="default: one for each usable core")
     _add_quiet(parser)
 
 

@@ -2,17 +2,36 @@
 
 import contextlib
 import functools
+import hmac
 import os
 import platform
+import secrets
 import subprocess
 import sys
 from pathlib import Path
 
+import platformdirs
+
+from engine.locks import file_lock
+from engine.user_folders import writable_folder
+
+_KEY_BYTES = 32
+
 
 @functools.cache
 def host() -> str:
-    """`PLYGROUND_HOST` replaces the machine's name, for datasets that will be published."""
-    return os.environ.get("PLYGROUND_HOST") or platform.node() or "unknown"
+    return os.environ.get("PLYGROUND_HOST") or label()
+
+
+@functools.cache
+def label() -> str:
+    """The computer's name, hashed with a random key that stays with the user, so that no guess can be checked."""
+    path = writable_folder(lambda: platformdirs.user_state_dir("plyground"), "host") / "key"
+    with file_lock(path.with_name("lock")):
+        path.touch(mode=0o600)
+        if len(key := path.read_bytes()) != _KEY_BYTES:
+            path.write_bytes(key := secrets.token_bytes(_KEY_BYTES))
+    return "machine-" + hmac.digest(key, os.fsencode(platform.node()), "sha256").hex()[:8]
 
 
 @functools.cache
@@ -33,7 +52,8 @@ def cpu_model() -> str:
 
 def default_workers() -> int:
     """One for each physical core that this process may use: two searches on one core would inflate both times."""
+    import loky
     import psutil
 
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    usable: int = loky.cpu_count()  # It heeds a container's quota. Its count of physical cores fails on ARM.
     return min(usable, psutil.cpu_count(logical=False) or usable)

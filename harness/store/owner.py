@@ -15,7 +15,7 @@ from harness.store import layout, machine
 def owning(folder: Path) -> Iterator[None]:
     """For the holder of the lock. A kill leaves the file behind, and `is_running` sees through that."""
     path = folder / layout.OWNER
-    path.write_text(json.dumps([machine.host(), os.getpid(), psutil.Process().create_time()]), encoding="utf-8")
+    path.write_text(json.dumps([machine.label(), os.getpid(), psutil.Process().create_time()]), encoding="utf-8")
     try:
         yield
     finally:
@@ -27,7 +27,7 @@ def is_running(folder: Path) -> bool | None:
     """`None` if the writer is on another machine."""
     try:
         host, pid, started = json.loads((folder / layout.OWNER).read_bytes())
-        if host != machine.host():
+        if host != machine.label():
             return None
         process = psutil.Process(pid)
         return abs(process.create_time() - started) < 2 and process.status() != psutil.STATUS_ZOMBIE
