@@ -1,6 +1,7 @@
 """Jobs on a dask.distributed cluster. Dask runs a lost worker's jobs again elsewhere."""
 
 import contextlib
+import itertools
 import queue
 import threading
 import time
@@ -33,7 +34,8 @@ class Cluster:
                 '--cluster needs Dask: install plyground with the extra, pip install ".[cluster]"'
             ) from None
         self._say = say
-        self._futures: dict[str, Any] = {}
+        self._futures: dict[str, tuple[Any, Job]] = {}
+        self._priorities = itertools.count(0, -1)
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._counted_at, self._staffed_at = -1, 0.0, time.monotonic()
         try:
@@ -69,10 +71,11 @@ class Cluster:
 
     def submit(self, job: Job) -> None:
         try:
-            future = self._client.submit(_run_job, _Parcel(job), _signature(job.entrants), pure=False)
+            order = _run_job, _Parcel(job), _signature(job.entrants)
+            future = self._client.submit(*order, pure=False, priority=next(self._priorities))
         except Exception as error:
             raise RunError(f"lost the Dask scheduler: {error}") from None
-        self._futures[future.key] = future
+        self._futures[future.key] = future, job
         future.add_done_callback(self._finished.put)
 
     def collect(self, timeout_s: float) -> Done | None:
@@ -89,13 +92,13 @@ class Cluster:
             self._finished.put(future)
             return None
         except Exception as error:
-            raise RunError(f"the cluster failed a job: {type(error).__name__}: {error}") from None
+            raise RunError(self._failure(self._futures[future.key][1], error)) from None
         del self._futures[future.key]
         future.release()
         return done
 
     def cancel(self) -> None:
-        futures, self._futures = list(self._futures.values()), {}
+        futures, self._futures = [future for future, _ in self._futures.values()], {}
         if futures and self._client.status == "running":
             with contextlib.suppress(OSError):
                 self._client.cancel(futures)
@@ -104,6 +107,21 @@ class Cluster:
         self.cancel()
         with contextlib.suppress(OSError):
             self._client.close(timeout=2)
+
+    def _failure(self, job: Job, error: Exception) -> str:
+        import distributed
+
+        if not isinstance(error, distributed.KilledWorker):
+            return f"the cluster failed {job}: {type(error).__name__}: {error}"
+        killed_for_memory = set()
+        with contextlib.suppress(OSError):
+            killed_for_memory = {event["worker"] for _, event in self._client.get_events("worker-restart-memory")}
+        # Dask also blames the jobs that waited on that worker. The one that ran is the oldest.
+        job = next((own for future, own in self._futures.values() if future.status == "error"), job)
+        death = f"{job} has killed its Dask worker {error.allowed_failures + 1} times"
+        if error.last_worker.address in killed_for_memory:
+            return f"{death}, by passing its memory limit; raise the worker's --memory-limit, or lower table_mb"
+        return f"{death}; the system may be short of memory, so start fewer workers, or lower table_mb"
 
     def _admit_workers(self, entrants: list[Entrant]) -> None:
         ours = _signature(entrants)

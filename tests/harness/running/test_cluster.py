@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import harness
-from harness import InputError
+from harness import InputError, RunError
 from tests.runs import ROOT, contents, interrupt, line_count, start, wait_for, write_config
 
 distributed = pytest.importorskip("distributed")
@@ -34,14 +34,14 @@ class Dask:
     def spawn(self, *arguments):
         command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0"]
-        environment = os.environ | {"PYTHONPATH": str(ROOT)}
+        environment = os.environ | {"PYTHONPATH": str(ROOT), "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"}
         self.processes.append(subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL))
         return self.processes[-1]
 
-    def add_workers(self, count, *extra):
+    def add_workers(self, count, *extra, nanny="--no-nanny"):
         with distributed.Client(self.address) as client:
             present = len(client.nthreads())
-            workers = [self.spawn("worker", self.address, "--nthreads", 1, "--no-nanny", *extra) for _ in range(count)]
+            workers = [self.spawn("worker", self.address, "--nthreads", 1, nanny, *extra) for _ in range(count)]
             client.wait_for_workers(present + count, timeout=120)
         return workers
 
@@ -87,6 +87,13 @@ def test_a_worker_with_another_signature_is_refused(dask, tmp_path):
     with pytest.raises(InputError, match="refused: its search signature"):
         harness.run(CONFIG, tmp_path / "out", cluster=dask.address, quiet=True)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_worker_that_is_killed_for_memory_names_the_game_and_the_cause(dask, tmp_path):
+    dask.add_workers(1, "--memory-limit", "500MB", nanny="--nanny")
+    config = {"entrants": [{"depth": [20, 21], "table": "on", "table_mb": 512}], "matches": {"games": 2}}
+    with pytest.raises(RunError, match=r"^game 1 \(.+ against .+\) has killed its Dask worker 2 times.*--memory-limit"):
+        harness.run(config, tmp_path / "out", cluster=dask.address, quiet=True)
 
 
 def test_ctrl_c_frees_the_workers_and_a_lost_scheduler_is_a_clear_stop(dask):
