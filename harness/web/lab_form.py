@@ -1,6 +1,6 @@
 """The lab's menu, and the config that it stands for. Every value is a number or one of a fixed list."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
@@ -39,6 +39,8 @@ class Menu(BaseModel):
     max_plies: Annotated[StrictInt, Field(ge=1, le=2000)] = 300
     seed: Annotated[StrictInt, Field(ge=0, le=10**9)] = 1
     language: Annotated[str, AfterValidator(languages.read_code)] = languages.ENGLISH
+    repetition: Literal["second"] | None = None
+    """Set for a stored run that was played by that rule."""
 
     @model_validator(mode="after")
     def _on_offer(self) -> Self:
@@ -56,8 +58,9 @@ class Menu(BaseModel):
         return sum(games for own in self.quotas.values() for games in own.values()), self.sample
 
     def config(self) -> dict[str, Any]:
+        shared = self.options | self.model_dump(include={"repetition"}, exclude_none=True)
         entrants = [
-            ROWS[name].options | self.options | {"depth": depth, "games": games}
+            ROWS[name].options | shared | {"depth": depth, "games": games}
             for name in ROWS
             for depth, games in sorted(self.quotas.get(name, {}).items())
         ]
@@ -71,7 +74,7 @@ class Menu(BaseModel):
 
     def require_growth_from(self, old: "Menu") -> None:
         """Raises `ValueError`."""
-        growing = {"quotas", "sample", "language"}
+        growing = {"quotas", "sample", "language", "repetition"}
         kept = all(
             self.quotas.get(name, {}).get(depth, 0) >= n for name, own in old.quotas.items() for depth, n in own.items()
         )

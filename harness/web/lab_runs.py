@@ -1,7 +1,6 @@
 """The runs in the lab's folder, and the one `run` command that the lab may have going."""
 
 import contextlib
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -11,7 +10,9 @@ from harness.config import load_config
 from harness.errors import InputError
 from harness.running import preflight
 from harness.store import layout, machine
+from harness.store.manifest import is_run, read_manifest
 from harness.store.owner import is_running
+from harness.web.lab_command import Command
 from harness.web.lab_form import Menu
 from harness.web.live import modified_at
 from harness.web.live_app import Broadcast
@@ -37,8 +38,7 @@ class Lab:
     def __init__(self, results: Path) -> None:
         self.results, self._lock = results, threading.RLock()
         self._broadcasts: dict[str, Broadcast] = {}
-        self._commands: dict[str, subprocess.Popen[bytes]] = {}
-        self._stopped: set[str] = set()
+        self._commands: dict[str, Command] = {}
 
     def names(self) -> list[str]:
         """Newest first. A page may ask for no other folder."""
@@ -74,25 +74,27 @@ class Lab:
                 raise ValueError("this run's config is not the lab's own, so continue it with the command run")
             if grown:
                 grown.require_growth_from(menu)
-            self._launch(grown or menu)
+            menu, folder = grown or menu, self.results / name
+            entrants = read_manifest(folder)["config"]["entrants"] if is_run(folder) else []
+            if any(own.get("repetition") == "second" for own in entrants):
+                menu = menu.model_copy(update={"repetition": "second"})
+            self._launch(menu)
 
     def stop(self, name: str) -> None:
         """A run loses nothing when it is killed, and its workers end with it."""
         with self._lock:
             if self._is_busy(name):
-                self._stopped.add(name)
-                self._commands[name].terminate()
-                self._commands[name].wait()
+                self._commands[name].stop()
 
     def close(self) -> None:
         for name in list(self._commands):
             self.stop(name)
 
     def _is_busy(self, name: str) -> bool:
-        return name in self._commands and self._commands[name].poll() is None
+        return name in self._commands and self._commands[name].is_alive()
 
     def _launch(self, menu: Menu) -> None:
-        folder = self.results / menu.name
+        folder = (self.results / menu.name).absolute()
         if busy := next(filter(self._is_busy, self._commands), menu.name if is_running(folder) else None):
             raise ValueError(f"{busy} is still running, and two runs at once would disturb each other's times")
         estimate(menu)
@@ -102,17 +104,13 @@ class Lab:
             (folder / _MENU).write_text(menu.model_dump_json(), encoding="utf-8")
             command = [*_COMMAND, str(folder / CONFIG), "--out", str(folder), "--quiet"]
             command += ["--extend"] * (folder / layout.MANIFEST).exists()
-            with (folder / _LOG).open("wb") as log:
-                self._commands[menu.name] = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self._commands[menu.name] = Command(command, folder / _LOG)
         except OSError as error:
             raise InputError(f"cannot write here: {error.strerror}", folder) from None
-        self._stopped.discard(menu.name)
 
     def _status(self, name: str) -> dict[str, Any]:
-        busy, failure = self._is_busy(name), ""
-        if name in self._commands and not busy and self._commands[name].returncode and name not in self._stopped:
-            with contextlib.suppress(OSError):
-                failure = (self.results / name / _LOG).read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
+        busy = self._is_busy(name)
+        failure = self._commands[name].failure if name in self._commands else ""
         menu = self.menu_of(name)
         found: dict[str, Any] = {"lab": {"busy": busy, "own": menu is not None, "failure": failure}}
         if menu and menu.size != self._broadcasts[name].run.size:  # The run has not yet heard of its extension.

@@ -3,6 +3,7 @@
 import contextlib
 import re
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -13,9 +14,10 @@ from harness.web.lab_form import Menu
 from harness.web.lab_runs import Lab
 from harness.web.server import serving
 from tests.harness.web.pages import expect, fits_a_phone
-from tests.runs import contents
+from tests.runs import contents, wait_for
 
 MENU = {"name": "one", "quotas": {"alphabeta": {"1": 2}, "killer": {"2": 2}}}
+CRASH = "import os, sys, yaml; print(*sys.argv, os.path.expanduser('~/notes')); yaml.safe_load('[')"
 
 
 @pytest.fixture
@@ -64,6 +66,11 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
         assert download.value.path().read_bytes() == (folder / "report" / "tables.xlsx").read_bytes()
         assert b'lang="id"' in (folder / "report" / "index.html").read_bytes() and fits_a_phone(page)
         page.close()
+    log = (folder / "lab.log").read_text("utf-8")
+    assert "Extending" in log and log.count("index.html") == 2
+    for name in ("lab.log", "lab.json", "config.yaml"):
+        text = (folder / name).read_text("utf-8")
+        assert tmp_path.name not in text and url.split("/")[3] not in text
 
 
 @pytest.mark.parametrize(
@@ -97,7 +104,27 @@ def test_it_keeps_the_guards_and_runs_no_config_but_its_own(lab):
     assert "already" in client.post("/api/start", json=MENU).json["error"]
     assert "an extension can add" in client.post("/runs/one/api/extend", json=MENU | {"seed": 2}).json["error"]
     (folder / "config.yaml").write_text(menu.yaml() + "baseline: alphabeta\n")
-    assert "not the lab's own" in client.post("/runs/one/api/resume", json={}).json["error"]
+    for action in ("resume", "extend"):
+        assert "not the lab's own" in client.post(f"/runs/one/api/{action}", json=MENU).json["error"]
+    assert (folder / "config.yaml").read_text().endswith("baseline: alphabeta\n")
+
+
+def test_a_folder_of_the_users_is_left_alone(lab):
+    (lab.results / "one").mkdir(parents=True)
+    (lab.results / "one" / "config.yaml").write_text("mine")
+    client = lab_app(lab).test_client()
+    assert [client.post(route, json=MENU).status_code for route in ("/api/start", "/runs/one/api/extend")] == [400, 404]
+    assert [path.read_text() for path in (lab.results / "one").iterdir()] == ["mine"]
+
+
+def test_the_log_of_a_crash_names_no_folder_of_the_users(lab, tmp_path, monkeypatch):
+    monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", CRASH])
+    lab.start(Menu.model_validate(MENU))
+    client = lab_app(lab).test_client()
+    wait_for(lambda: client.get("/runs/one/api/state").json["lab"]["failure"])
+    log = (lab.results / "one" / "lab.log").read_text("utf-8")
+    assert "config.yaml" in log and "Traceback" in log and "__init__.py" in log
+    assert not [folder for folder in (tmp_path, Path.home(), sys.prefix, sys.base_prefix) if str(folder) in log]
 
 
 def test_an_extension_that_was_stopped_before_it_began_is_not_finished(lab, monkeypatch):

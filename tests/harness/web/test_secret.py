@@ -65,15 +65,15 @@ def test_every_route_needs_the_whole_secret(command, folder):
 def test_the_browser_is_given_a_private_file_that_leads_to_the_page(page, folder, monkeypatch):
     opened = queue.SimpleQueue()
     monkeypatch.setattr("webbrowser.open", opened.put)
-    with serving(APPS["tree"](folder), 0, True) as url:
+    with serving(APPS["watch"](folder), 0, True) as url:
         argument = opened.get(timeout=60)
         file = Path(url2pathname(urlsplit(argument).path))
         assert urlsplit(url).path.strip("/") not in argument
         assert os.name == "nt" or file.parent.stat().st_mode & 0o077 == 0
         page.goto(argument)
-        expect(page.get_by_text("Root", exact=True).first).to_be_visible()
-        assert page.url.startswith(f"{url}explorer?")
+        expect(page.locator("#status")).to_have_text("Finished")
         wait_for(lambda: not file.parent.exists())
+        page.close()
 
 
 def test_links_reloads_and_downloads_keep_the_secret_beside_another_server(page, folder):

@@ -112,6 +112,8 @@ def test_only_the_apps_own_pages_are_answered(client):
     assert status(Host="example.test") == 400
     assert [status(Origin=origin) for origin in ("http://example.test", "http://localhost:1", "null")] == [403] * 3
     assert client.get("/api/ready", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 403
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "navigate"}
+    assert client.get("/explorer", headers=link).status_code == 200
     assert client.post("/api/quit", data="{}", content_type="text/plain").status_code == 415
     assert client.post("/api/position", json={"fen": "x" * 300_000}).status_code == 413
     assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
