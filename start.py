@@ -26,17 +26,46 @@ TASKS = {
 }
 
 
+def succeeds(*command: "str | Path") -> bool:
+    try:
+        return not subprocess.run(command, capture_output=True).returncode
+    except OSError:
+        return False
+
+
 def refuse_intel_macs() -> None:
     """Otherwise pip tries to build Numba and LLVM's bindings, and fails in a page of compiler errors."""
     if (platform.system(), platform.machine()) != ("Darwin", "x86_64"):
         return
-    if not PYTHON.exists() or subprocess.run([PYTHON, "-c", "import numba"], capture_output=True).returncode:
+    if not succeeds(PYTHON, "-c", "import numba"):
         sys.exit(
             "plyground needs Numba, which has no wheel for Intel Macs, and this Python is built for Intel.\n"
             "If the Mac has Apple silicon, Python is running under Rosetta: use an arm64 Python, in a terminal that\n"
             "is not opened with Rosetta. On an Intel Mac, use Linux in a container or a virtual machine, or set\n"
             "PLYGROUND_VENV to an environment in which you have built Numba."
         )
+
+
+def environment_with_pip() -> list[str]:
+    """Make the environment, or finish a half-made one, and return the pip command that fills it."""
+    if not succeeds(PYTHON, "--version"):
+        for link in PYTHON.parent.glob("python*"):
+            if not link.exists():  # It leads to a Python that is gone, and `venv` would keep it.
+                link.unlink()
+        try:
+            venv.create(ENVIRONMENT, symlinks=os.name != "nt")
+        except OSError as error:
+            sys.exit(f"Cannot make {ENVIRONMENT}: {error.strerror}. Set PLYGROUND_VENV to a folder that you can write.")
+    inner, outer = [str(PYTHON), "-m", "pip"], [sys.executable, "-m", "pip", "--python", str(PYTHON)]
+    if succeeds(*inner, "--version") or succeeds(PYTHON, "-m", "ensurepip"):
+        return inner
+    if succeeds(*outer, "--version"):
+        return outer
+    sys.exit(
+        "plyground cannot install its libraries: this Python has neither ensurepip nor pip 22.3 or newer.\n"
+        f"On Debian or Ubuntu, run: sudo apt install python3.{sys.version_info.minor}-venv\n"
+        f"Elsewhere, install or upgrade pip for {sys.executable}. Then run the same command again."
+    )
 
 
 def set_up(extra: str) -> None:
@@ -47,9 +76,7 @@ def set_up(extra: str) -> None:
         return
     refuse_intel_macs()
     print(f"Setting up {ENVIRONMENT}: a minute or two, this time only.", file=sys.stderr, flush=True)
-    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
+    install = [*environment_with_pip(), "install", "--quiet", "--disable-pip-version-check", "--editable"]
     if subprocess.run([*install, f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("Setting up failed: see pip's message above, and run the same command again.")
     stamp.write_text(wanted)
@@ -68,11 +95,13 @@ def main(arguments: list[str]) -> int:
         extra, module = "cluster" if any(word.startswith("--cluster") for word in arguments) else "", ["harness"]
     set_up(extra)
     command = [str(PYTHON), "-m", *module, *arguments]
-    if os.name != "nt":
+    if os.name != "nt" and "IPython" not in sys.modules:  # Under `%run`, this process is the notebook's kernel.
         os.execv(PYTHON, command)
     with subprocess.Popen(command) as process:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The console sends Ctrl-C to the child too.
-        return process.wait()
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the child too.
+        status = process.wait()
+    signal.signal(signal.SIGINT, usual)
+    return status
 
 
 if __name__ == "__main__":

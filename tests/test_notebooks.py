@@ -1,11 +1,12 @@
 """Every notebook runs from top to bottom in a real kernel, in an empty folder, on a small run."""
 
 import os
+import sys
 
 import pytest
 
 import harness
-from tests.runs import ROOT
+from tests.runs import ROOT, write_config
 
 nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
 
@@ -17,6 +18,10 @@ def execute(name, folder, overrides):
     notebook = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", as_version=4)
     (at,) = (at for at, cell in enumerate(notebook.cells) if "parameters" in cell.metadata.get("tags", ()))
     notebook.cells.insert(at + 1, nbformat.v4.new_code_cell(f"WORKERS = 2; {overrides}"))
+    return outputs_of(notebook, folder)
+
+
+def outputs_of(notebook, folder):
     env = os.environ | {"PYTHONPATH": str(ROOT), "IPYTHONDIR": str(folder / "ipython")}
     client = nbclient.NotebookClient(
         notebook, timeout=600, startup_timeout=180, resources={"metadata": {"path": str(folder)}}
@@ -64,6 +69,17 @@ def test_the_experiment_notebook_goes_from_config_to_plot(folder):
     assert (folder / "results/ordering/report/index.html").exists()
     assert (folder / "results/ordering/ordering.pdf").exists()
     assert plots_in(outputs) == 3
+
+
+def test_a_cell_can_start_a_run_as_a_command_and_with_the_run_magic(folder):
+    write_config(folder, {"entrants": [{"depth": [1, 2]}], "matches": {"games": 2, "max_plies": 6}})
+    cells = [
+        f'!"{sys.executable}" -m harness run test.yaml --out shell --workers 1',
+        "%run -m harness run test.yaml --out magic --workers 1 --no-report",
+    ]
+    outputs = outputs_of(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells))), folder)
+    assert [len(harness.load(folder / name).games) for name in ("shell", "magic")] == [2, 2]
+    assert (folder / "shell/report/index.html").exists() and "Traceback" not in text_of(outputs)
 
 
 def test_notebooks_are_valid_hold_no_outputs_and_say_how_to_start():

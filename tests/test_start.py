@@ -1,4 +1,8 @@
-"""`start.py`, on systems that it cannot set up."""
+"""`start.py`, on systems that are hard to set up."""
+
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -38,3 +42,30 @@ def test_other_systems_are_set_up(monkeypatch, tmp_path, system, machine):
     pretend(monkeypatch, tmp_path, system, machine)
     with pytest.raises(SetUpBegan):
         start.main(["run", "quick"])
+
+
+@pytest.fixture
+def lacking(monkeypatch, tmp_path):
+    """Takes modules away from every Python that is started, and leaves a half-made environment."""
+    monkeypatch.setattr(start, "PYTHON", tmp_path / "venv" / start.PYTHON.relative_to(start.ENVIRONMENT))
+    monkeypatch.setattr(start, "ENVIRONMENT", tmp_path / "venv")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    start.PYTHON.parent.mkdir(parents=True)
+    if os.name != "nt":
+        start.PYTHON.symlink_to(tmp_path / "a Python that is gone")
+    return lambda module: (tmp_path / f"{module}.py").write_text("raise ImportError")
+
+
+def test_without_ensurepip_the_outer_pip_fills_the_environment(lacking, tmp_path):
+    pytest.importorskip("pip")
+    lacking("ensurepip")
+    pip = start.environment_with_pip()
+    assert pip == start.environment_with_pip()
+    assert subprocess.run([*pip, "freeze", "--all"], capture_output=True, check=True).stdout == b""
+
+
+def test_without_any_pip_it_says_what_to_install(lacking):
+    lacking("ensurepip")
+    lacking("pip")
+    with pytest.raises(SystemExit, match=rf"apt install python3\.{sys.version_info.minor}-venv"):
+        start.environment_with_pip()
