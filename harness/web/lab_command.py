@@ -44,6 +44,6 @@ class Command(threading.Thread):
 def _private_folders(run: Path) -> re.Pattern[str]:
     """Those that a message or a traceback may name. The log is handed on with the run, and they may name its user."""
     home = os.path.expanduser("~")  # noqa: PTH111 - Path's version raises where there is no home
-    folders = [run.parent, Path(__file__).parents[2], home, tempfile.gettempdir(), sys.prefix, *sys.path]
-    names = {str(path) for path in map(Path, folders) if path.is_absolute() and path.name}
+    folders = [run.parent, Path(__file__).parents[2], *map(Path, (home, tempfile.gettempdir(), sys.prefix, *sys.path))]
+    names = {str(path) for path in folders if path.is_absolute() and path.name}
     return re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))

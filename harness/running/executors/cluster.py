@@ -23,6 +23,10 @@ WORKERLESS_S = 120
 _RECOUNT_S = 2
 _LINGER_S = 2
 """How long the process of Python entrants waits for another job, which then need not import them again."""
+_THREADED = (
+    "the worker {} is refused: it has several threads, which would distort each other's times; "
+    "start it with --nthreads 1, and with --nworkers N for its N cores"
+)
 
 
 class Cluster:
@@ -127,6 +131,9 @@ class Cluster:
         ours = _signature(entrants)
         while not self.workers:
             time.sleep(0.2)
+        for address, threads in self._client.nthreads().items():
+            if threads > 1:
+                raise InputError(_THREADED.format(address))
         for address, answer in self._client.run(_signature, entrants, on_error="return").items():
             if isinstance(answer, OSError):
                 continue  # It died just now. Every job checks again, for workers that join later.
@@ -162,6 +169,8 @@ def _run_job(parcel: _Parcel, signature: str) -> Done:
     worker = distributed.get_worker()
     if (own := _signature(parcel.job.entrants)) != signature:
         raise RunError(_refusal(worker.address, own, signature))
+    if worker.state.nthreads > 1:
+        raise RunError(_THREADED.format(worker.address))
     task = worker.state.tasks.get(worker.get_current_task())
     roster, over, host = Roster(), threading.Event(), Host.open()
 

@@ -86,6 +86,9 @@ def test_a_worker_with_another_signature_is_refused(dask, tmp_path):
     dask.add_workers(1, "--preload", preload)
     with pytest.raises(InputError, match="refused: its search signature"):
         harness.run(CONFIG, tmp_path / "out", cluster=dask.address, quiet=True)
+    dask.add_workers(1, "--nthreads", 2)
+    with pytest.raises(InputError, match="refused: it has several threads"):
+        harness.run(CONFIG, tmp_path / "out", cluster=dask.address, quiet=True)
     assert not (tmp_path / "out").exists()
 
 

@@ -33,6 +33,14 @@ def no_flock(request, monkeypatch):
     monkeypatch.setattr("engine.locks.LEASE_S", 0.3)
 
 
+@pytest.fixture
+def environment(tmp_path):
+    """For commands in which `flock` fails."""
+    Searcher()
+    (tmp_path / "sitecustomize.py").write_text(NO_FLOCK)
+    return os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
+
+
 def test_a_lock_has_one_holder_and_leaves_nothing(no_flock, tmp_path):
     with file_lock(tmp_path / "lock"), pytest.raises(Timeout):
         file_lock(tmp_path / "lock").acquire(timeout=0)
@@ -49,10 +57,19 @@ def test_an_empty_file_that_a_crash_left_blocks_nobody(no_flock, tmp_path):
         assert lock.is_locked
 
 
-def test_a_run_keeps_a_second_out_and_resumes_after_a_kill(tmp_path):
-    Searcher()
-    (tmp_path / "sitecustomize.py").write_text(NO_FLOCK)
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
+def test_a_run_that_loses_its_lease_stops(environment, tmp_path):
+    config = write_config(tmp_path, {"entrants": [{"depth": [1, 2]}], "matches": {"games": 100_000}})
+    with start("run", config, "--out", tmp_path / "run", "--workers", 1, "--quiet", env=environment) as process:
+        try:
+            wait_for(lambda: line_count(tmp_path / "run" / "games.csv") > 1)
+            (tmp_path / "other").write_text("the lease of a run that took the folder over")
+            (tmp_path / "other").replace(tmp_path / "run" / "run.lock.lease")
+            assert "lost its folder's lock" in process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+
+
+def test_a_run_keeps_a_second_out_and_resumes_after_a_kill(environment, tmp_path):
     config = {"name": "test", "entrants": [{"depth": [1, 2]}], "matches": {"games": 600, "max_plies": 10}}
     out = tmp_path / "run"
     words = ("run", write_config(tmp_path, config), "--out", out, "--workers", 1, "--quiet", "--no-report")
