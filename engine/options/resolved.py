@@ -1,6 +1,7 @@
 """A set of options: what it implies, what it is called, and which combinations mean something."""
 
 from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -17,6 +18,8 @@ _MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backe
 """Beside its own options. A GUI always gives `table_mb`, and `backend` has its own error."""
 UCB1_EXPLORATION = 1.4
 """Runs under `repetition: second` have it as the `exploration` that goes without saying in a name."""
+USUAL_REPETITION = ContextVar("repetition", default=OPTIONS["repetition"].default)
+"""A stored run sets it for a Python class that was first played under the other rule, and cannot be edited."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class Options(Declared[str]):
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Read options as a config spells them; `None` means the default. Raises `OptionError`."""
-        read = written = read_options(given)
+        written = read_options(given)
+        read = {"repetition": USUAL_REPETITION.get()} | written
         usual = preset_values(read.get("preset"))
         beside = read | (cls(**read).implied() if usual else {})
         read = {key: value for key, value in usual.items() if _fits(key, value, beside)} | read

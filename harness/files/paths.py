@@ -11,7 +11,7 @@ NUMBER = re.compile(r"\[#\d+\]")
 """It follows the name of a second file of that name."""
 _START = r"(?:(?<![\w./\\)\]}*%-])|(?<=\s-\w)|(?<=^-\w))"
 # A folder's name may hold spaces. It stops before a flag, and at what looks like a file's ending in a sentence.
-_FOLDER = r"""(?!\s)(?:(?!\.[a-z]\w{0,3}[,)]? | --?\w)[^\\/\n"'<>|:*?;]|(?<=\w)'(?=\w))+(?<![\s=,(\[])"""
+_FOLDER = r"""(?!\s)(?:(?!\.[a-z]\w{0,3}[,)]? | --?\w|,\w+=)[^\\/\n"'<>|:*?;]|(?<=\w)'(?=\w))+(?<![\s=,(\[])"""
 _WINDOWS = r"(?:[A-Za-z]:|~[\w.-]*|\.\.|\\{2,4}[?.]\\+[A-Za-z]:|(?<!:)(?:\\{2,4}|//)[\w.$?-]{2,}|file:/*(?:[A-Za-z]:)?)"
 _PATH = re.compile(
     rf"(?:(?:{_START}{_WINDOWS}|~|(?<=[\\/])\.\.)[\\/]+(?:{_FOLDER}[\\/]+)*|{_START}/(?:{_FOLDER}/+)+)"
@@ -42,14 +42,26 @@ class Paths:
         return _PATH.sub(self._name, self.shorten(text)) if "/" in text or "\\" in text else text
 
     def _name(self, path: re.Match[str]) -> str:
-        whole = re.sub(r"[\\/]+", "/", path[0]).rstrip("/")
-        name = "~" if _HOME.match(whole) else whole.rpartition("/")[2]
+        whole, name = _whole(path), _file_name(path)
         met = self._met[name]
         if not met and os.path.lexists(self._folder / name):
             met.append(name)
         if (own := os.path.normpath(whole)) not in met:
             met.append(own)
         return name + f"[#{met.index(own) + 1}]" * bool(met.index(own))
+
+
+def without_folders(text: str) -> str:
+    """`cannot open /home/me/nets/a.nnue` becomes `cannot open a.nnue`. A home folder itself becomes `~`."""
+    return _PATH.sub(_file_name, text)
+
+
+def _whole(path: re.Match[str]) -> str:
+    return re.sub(r"[\\/]+", "/", path[0]).rstrip("/")
+
+
+def _file_name(path: re.Match[str]) -> str:
+    return "~" if _HOME.match(whole := _whole(path)) else whole.rpartition("/")[2]
 
 
 def each_text(change: Callable[[str], str], data: Any, but: tuple[str, ...] = ()) -> Any:

@@ -59,8 +59,6 @@ class Entrant(ABC):
     """What an entry takes besides `name` and `games`."""
     node_source: ClassVar[str]
     """Whose rules its node counts follow."""
-    defaults: ClassVar[dict[str, Any]] = {}
-    """For what a run's manifest lacks because it is older than the key."""
 
     name: str
     family: str

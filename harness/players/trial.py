@@ -23,17 +23,9 @@ Raises `TimeoutError` if the patience ends and nothing shows whether the limit i
 """
 
 
-class Unfit(str):
-    """A warning that an engine would not play as its entry says. Only a run that already has its rows goes on."""
-
-    entrant = ""
-
-
 class _Finding(NamedTuple):
     verdict: str
     evidence: str
-    is_sure: bool = False
-    """A time is not, on a busy machine. Nor is stopping a little early, as an engine may when its move is settled."""
 
 
 def try_limits(name: str, search: Search, asked: Mapping[str, int], *, exact: bool) -> tuple[str, ...]:
@@ -46,10 +38,9 @@ def try_limits(name: str, search: Search, asked: Mapping[str, int], *, exact: bo
         except Forfeit as failure:
             failures.append(f"{name} failed a trial move ({failure.termination}): {failure.detail.rstrip('.')}")
             break
-    found = []
-    for key, own in ignored.items():
-        text = f"{name} {own.verdict} {key}: {own.evidence}; {limits.advice(key, ignored)}"
-        found.append(Unfit(text) if exact and own.is_sure else text)
+    found = [
+        f"{name} {own.verdict} {key}: {own.evidence}; {limits.advice(key, ignored)}" for key, own in ignored.items()
+    ]
     return (*found, *failures)
 
 
@@ -75,7 +66,7 @@ def _try_limit(search: Search, key: str, limit: int, exact: bool) -> _Finding | 
     except TimeoutError:
         return _Finding("may ignore", f"{given}, it had not moved after {PATIENCE.seconds:g} s")
     if used is not None and limits.overruns(key, limit, used):
-        return _Finding("ignores", f"{given}, it went on to {used:,.0f}", unit != "ms")
+        return _Finding("ignores", f"{given}, it went on to {used:,.0f}")
     if used is not None and exact and limits.falls_short(key, limit, used):
-        return _Finding("ignores", f"{given}, it stopped at {used:,.0f}", key == "nodes" and used < limit / 100)
+        return _Finding("ignores", f"{given}, it stopped at {used:,.0f}")
     return None

@@ -4,18 +4,16 @@ import contextlib
 import errno
 import functools
 import itertools
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from engine.signature import search_signature
 from harness.config import Experiment
-from harness.config.judge import JUDGE
 from harness.errors import RunError
 from harness.languages import ENGLISH
 from harness.players.entrant import Entrant
 from harness.players.python.host import Host
-from harness.players.trial import Unfit
 from harness.running import preflight
 from harness.running.executors import Executor
 from harness.running.executors.local import LocalPool
@@ -26,9 +24,8 @@ from harness.running.work import schedule_of, with_openings
 from harness.store import layout, machine, mending
 from harness.store.audit import Audit
 from harness.store.folder import claim_folder, default_folder
-from harness.store.growth import has_judge
-from harness.store.identity import file_name, former_names, guarded, renamed, written_files
-from harness.store.manifest import Manifest, build_manifest, extended, is_run, read_manifest, stages_of, write_manifest
+from harness.store.identity import CLASSES_UNDER_SECOND, file_name, former_names, guarded, renamed, written_files
+from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, stages_of, write_manifest
 from harness.store.owner import owning
 
 
@@ -48,13 +45,12 @@ def open_run(
         survey = Survey(experiment, out or Path("results"), host)
         findings = preflight.try_players(experiment, python=True)
     survey.identify(findings.id_names)
+    for line in preflight.remarks(experiment, findings):
+        say(line)
     with contextlib.closing(_executor(experiment, workers, cluster)) as executor:
         # Finding the signature also fills the compiler's cache, before any worker needs it.
         wanted = build_manifest(experiment, search_signature(), executor.workers, findings.id_names)
         folder = out or default_folder(wanted, say, extend=extend, repair=repair)
-        refuse_unfit(experiment, findings.warnings, _playing(read_manifest(folder), wanted) if is_run(folder) else ())
-        for line in preflight.remarks(experiment, findings):
-            say(line)
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
                 manifest, audit = _prepare(experiment, folder, wanted, growth, repair)
@@ -62,18 +58,6 @@ def open_run(
                     yield Runner(experiment, folder, manifest, audit, executor, quiet)
         except OSError as error:
             raise RunError(f"cannot write the run's files: {_cause(error)}") from None
-
-
-def refuse_unfit(experiment: Experiment, warnings: list[str], playing: Container[str] = ()) -> None:
-    """Raises `InputError` for an engine that would not play as written, unless a stored run has it `playing`."""
-    for warning in warnings:
-        if isinstance(warning, Unfit) and warning.entrant not in playing:
-            raise experiment.document.error(experiment.entry_paths[warning.entrant], warning)
-
-
-def _playing(stored: Manifest, wanted: Manifest) -> list[str]:
-    names = [own["entrant"] for own in stored["config"]["entrants"]]
-    return [*names, *former_names(stored, wanted), *[JUDGE] * has_judge(stored)]
 
 
 @contextlib.contextmanager
@@ -114,7 +98,7 @@ def _prepare(
         names = former_names(stored, wanted)
         wanted = renamed(wanted, names)
         manifest = guarded(stored, wanted)
-        experiment.change_players(functools.partial(_as_stored, names, written_files(manifest)))
+        experiment.change_players(functools.partial(_as_stored, names, manifest))
         wanted["config"]["baseline"] = experiment.baseline
     audit = Audit(folder, manifest)
     _find_strays(audit, manifest, experiment)
@@ -143,8 +127,10 @@ def _prepare(
     return manifest, audit
 
 
-def _as_stored(names: dict[str, tuple[str, str]], written: set[str], entrant: Entrant) -> Entrant:
-    name, family = names.get(entrant.name, (entrant.name, entrant.family))
+def _as_stored(names: dict[str, tuple[str, str]], manifest: Manifest, entrant: Entrant) -> Entrant:
+    (name, family), written = names.get(entrant.name, (entrant.name, entrant.family)), written_files(manifest)
+    if name in manifest.get(CLASSES_UNDER_SECOND, ()):
+        entrant = replace(entrant, player=replace(entrant.player, repetition="second"))
     files = tuple(own for own in entrant.files if file_name(own.name) not in written)
     return replace(entrant, name=name, family=family, files=files)
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from engine.options import OPTIONS
+from engine.options.resolved import UCB1_EXPLORATION
 from engine.signature import PLUGIN_TABLES
 from harness.files.paths import NUMBER
 from harness.store.identity import changed_players, comparable
@@ -15,6 +17,7 @@ from harness.store.manifest import Manifest
 
 _ONLY_LABELS = ("name", "baseline")
 """Config keys that change no row, and so may change between starts."""
+_FORMER_DEFAULTS = ("repetition", "second", "built-in"), ("exploration", UCB1_EXPLORATION, "mcts")
 _FIRST_FINGERPRINTS = Path(__file__).with_name("first_fingerprints.json")
 
 
@@ -33,6 +36,8 @@ def changes(old: Manifest, new: Manifest) -> Changes:
     _take_out_new_timeouts(before, after)
     steps = _take_out_entrants, _take_out_games, _take_out_sample, _take_out_judge
     growth = [text for take_out in steps for text in take_out(before, after)]
+    if unsaid := list(_unsaid_settings(before, after)):  # Names and fingerprints differ with them.
+        return Changes(growth, unsaid)
     conflicts = [*_lost_entrants(before, after), *_compare("", before, after), *changed_players(old, new)]
     return Changes(growth, [*conflicts, *_changed_searches(old, new)])
 
@@ -40,6 +45,15 @@ def changes(old: Manifest, new: Manifest) -> Changes:
 def has_judge(manifest: Manifest) -> bool:
     """A manifest that is older than the key has none."""
     return bool((manifest["config"]["positions"] or {}).get("judge"))
+
+
+def _unsaid_settings(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
+    """Those that a run may have played with although its config does not name them."""
+    now = {entrant["entrant"]: entrant for entrant in after["entrants"]}
+    for key, value, whom in _FORMER_DEFAULTS:
+        alike = [own for own in before["entrants"] if own.get(key) == value and own["entrant"] in now]
+        if any(now[own["entrant"]].get(key) == OPTIONS[key].default for own in alike):
+            yield f"to continue it, add the line '{key}: {value}' to each {whom} entrant that has played under it"
 
 
 def _take_out_new_timeouts(before: dict[str, Any], after: dict[str, Any]) -> None:

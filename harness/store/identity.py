@@ -13,6 +13,8 @@ from harness.players.inputs import ABSENT
 Manifest = dict[str, Any]
 PRIVATE = "private"
 """In a manifest that was just built, and never written: the config's folder, and the parts with whole paths."""
+CLASSES_UNDER_SECOND = "classes_under_second"
+"""The Python entrants that began to play while `repetition: second` was the only rule."""
 _NAMES = ("entrant", "family", "baseline")
 """The rows have them, so they stay as they are."""
 
@@ -76,6 +78,8 @@ def guarded(stored: Manifest, wanted: Manifest) -> Manifest:
     if "files" not in stored:
         stored = hidden(stored, Paths(Path(wanted[PRIVATE]["folder"])))
         stored |= {key: wanted[key] for key in ("inputs", "fingerprints", "plugins") if key in wanted}
+        if classes := [own["entrant"] for own in stored["config"]["entrants"] if own["kind"] == "python"]:
+            stored[CLASSES_UNDER_SECOND] = classes
     written = written_files(stored)
     files = {
         player: {name: None if file_name(name) in written else digest for name, digest in own.items()}

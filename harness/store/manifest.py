@@ -8,10 +8,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine import Options
+from engine.evaluations import with_base
 from harness.errors import InputError
 from harness.files.paths import Paths
 from harness.files.text import read_text
-from harness.players.kinds import KINDS
 from harness.store import machine
 from harness.store.durable import write_whole
 from harness.store.identity import PRIVATE, hidden
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from harness.config import Experiment
 
 Manifest = dict[str, Any]
+_DEFAULTS = Options().as_dict()
 _OF_A_STAGE = (
     *("created", "config", "planned_games", "planned_positions"),
     *("search_signature", "versions", "system", "cpu", "workers"),
@@ -93,9 +95,20 @@ def read_manifest(folder: Path) -> Manifest:
     except (KeyError, TypeError) as error:
         raise InputError(f"damaged: a part is missing ({error})", path) from None
     for entrant in manifest["config"]["entrants"]:
-        defaults = KINDS[entrant["kind"]].defaults if entrant["kind"] in KINDS else {}
-        entrant |= {key: value for key, value in defaults.items() if key not in entrant}
+        if entrant["kind"] == "builtin":
+            _upgrade(entrant)
     return manifest
+
+
+def _upgrade(entrant: dict[str, Any]) -> None:
+    """Say in today's options what a built-in entrant played with."""
+    if "repetition" not in entrant:
+        entrant["repetition"] = _DEFAULTS["repetition"] if entrant.get("algorithm") == "random" else "second"
+        if entrant.get("algorithm") != "mcts":
+            entrant.pop("exploration", None)
+        if entrant.get("preset", "off") != "off":
+            entrant["evaluation"] = with_base(entrant["evaluation"], "material")
+    entrant |= {key: value for key, value in _DEFAULTS.items() if key not in entrant}
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -9,7 +9,7 @@ import chess
 
 from engine.constants import MAX_STATIC
 from engine.result import mate_in
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import later, tr
 from harness.store.entrants import options_of
 from harness.store.records import GameRecord, MoveRecord, moves_hash

@@ -13,6 +13,7 @@ import chess
 from engine import SearchResult
 from engine.constants import MATE
 from engine.options import LATER_COUNTERS
+from engine.options.resolved import USUAL_REPETITION
 from harness.clashes import hidden_module
 from harness.players.protocol import Forfeit, Limit, Player, Reply
 from harness.players.python.source import PythonClass, import_module, modules_of
@@ -64,6 +65,7 @@ class Instance:
 
     @contextlib.contextmanager
     def _guard(self) -> Iterator[None]:
+        USUAL_REPETITION.set(self._spec.repetition)
         try:
             with modules_of(self._spec.path, self._spec.version).in_use():
                 yield

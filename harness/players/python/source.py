@@ -22,6 +22,8 @@ class PythonClass:
     """The file's text when the run began. Workers run this, so a later edit cannot mix into the run."""
     version: int = 0
     """A checksum of its files. A process that has imported one version imports another afresh."""
+    repetition: str = "third"
+    """The rule of any search of ours that it makes without naming one."""
 
     @property
     def name(self) -> str:

@@ -57,11 +57,7 @@ class UciEntrant(Entrant):
             player.new_game(0)
             search = functools.partial(self._trial_search, player)
             warnings = trial.try_limits(self.family, search, {key: asked[key] for key in limits}, exact=True)
-        found = (*(trial.Unfit(f"{self.family}'s {fault}") for fault in player.altered), *warnings)
-        for warning in found:
-            if isinstance(warning, trial.Unfit):
-                warning.entrant = self.name
-        return Trial(player.id_name, found)
+        return Trial(player.id_name, warnings)
 
     def start(self) -> UciPlayer:
         return UciPlayer(self)

@@ -35,6 +35,8 @@ class Option(NamedTuple):
                 return str(self._in_range(value))
             case "combo":
                 return self._choice(value)
+        if isinstance(value, bool):
+            raise ValueError(f"it takes text, and would get '{value}'; put its value in quotes")
         text = "" if value is None else str(value)
         if "\n" in text or "\r" in text:
             raise ValueError("its value cannot hold a line break")
@@ -42,8 +44,8 @@ class Option(NamedTuple):
 
     def _in_range(self, value: Any) -> int:
         try:
-            number = int(value)
-        except (TypeError, ValueError, OverflowError):
+            number = values.integer(value, -(2**64), 2**64)
+        except ValueError:
             hint = f"; to try each, write sweep: {{options.{self.name}: {value}}}" * isinstance(value, list)
             raise ValueError(f"expected a whole number, got {values.describe(value)}{hint}") from None
         for keyword, sign, side in (("min", -1, "least"), ("max", 1, "most")):
@@ -65,18 +67,6 @@ class Option(NamedTuple):
 def read_option(line: str) -> Option | None:
     found = _DECLARATION.fullmatch(line)
     return Option(*found.groups()) if found else None
-
-
-def altered_values(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:
-    """A sentence for each value that the engine would not get as it was written."""
-    types, found = {option.name.lower(): option.type for option in declared}, []
-    for name, value in given.items():
-        kind, is_switch = types[str(name).lower()], isinstance(value, bool)
-        if kind == "spin" and (is_switch or (isinstance(value, float) and value % 1)):
-            found.append(f"option {name} would get {value} as {int(value)}; give a whole number")
-        elif kind == "string" and is_switch:
-            found.append(f"option {name} takes text, and would get '{value}'; put its value in quotes")
-    return found
 
 
 def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:

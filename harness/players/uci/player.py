@@ -15,7 +15,7 @@ from harness.players.protocol import Forfeit, Limit, Reply
 from harness.players.termination import Termination
 from harness.players.uci.connection import Connection
 from harness.players.uci.info import SearchInfo
-from harness.players.uci.options import altered_values, option_commands, read_option
+from harness.players.uci.options import option_commands, read_option
 from harness.players.uci.program import UciProgram
 
 MIN_STARTUP_S = 30.0
@@ -25,7 +25,6 @@ class UciPlayer(OutsidePlayer):
     def __init__(self, entrant: Entrant) -> None:
         super().__init__(entrant)
         self.id_name: str | None = None
-        self.altered: list[str] = []
         self._program: UciProgram = entrant.player
         self._startup = Patience(max(self._program.timeout_s, MIN_STARTUP_S))
         self._engine: Connection | None = None
@@ -106,7 +105,6 @@ class UciPlayer(OutsidePlayer):
         except ValueError as error:
             self.close()
             raise Forfeit(Termination.CRASH, str(error), "options") from None
-        self.altered = altered_values(declared, self.entrant.options)
         self._settle(self._startup, *commands, key="options" if self.entrant.options else "uci")
 
     def _settle(self, patience: Patience, *commands: str, key: str | None = None) -> None:

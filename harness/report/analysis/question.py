@@ -27,4 +27,5 @@ def changes_only_cost(comparison: Comparison) -> bool:
         return False
     keys = [key for key in OPTIONS if base[key] != variant[key] and key not in ("plugin", "params")]
     values = ((key, side[key]) for key in keys for side in (base, variant) if side[key] != OPTIONS[key].default)
-    return "evaluation" not in keys and all(OPTIONS[key].traits(value).get("exact") for key, value in values)
+    exact = all(OPTIONS[key].traits(value).get("exact") for key, value in values)
+    return exact and not {"evaluation", "repetition"} & set(keys)

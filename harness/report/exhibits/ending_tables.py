@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import later, phrase, tr
 from harness.players.termination import Termination
 from harness.report.analysis import endings

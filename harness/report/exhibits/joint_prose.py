@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import later, sentences, tr
 from harness.report.analysis import contrasts
 from harness.report.analysis.design import is_timed

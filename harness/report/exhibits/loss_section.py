@@ -1,7 +1,7 @@
 """The report's section on what the chosen moves are worth."""
 
 from harness.config.judge import JUDGE
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import sentences, tr
 from harness.matches.judging import CAP_CP
 from harness.players.limits import advice

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 
 from engine.options import LIMITS, OPTIONS
 from harness.config.judge import JUDGE
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import later, sentences, tr
 from harness.report.analysis import caveats
 from harness.report.analysis.design import Described, fixed_depth, limits

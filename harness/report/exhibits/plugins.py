@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import phrase, sentences, tr
 from harness.report.analysis import plugins
 from harness.report.analysis.design import fixed_depth

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import later, sentences, spoken, tr
 from harness.report.analysis import sweeps
 from harness.report.analysis.study import Study

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from engine.options import OPTIONS
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.languages import later, sentences, tr
 from harness.report.analysis.design import Comparison, Described
 from harness.report.analysis.elos import Rated

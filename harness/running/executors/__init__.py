@@ -6,7 +6,7 @@ from typing import Protocol
 
 from harness.errors import RunError
 from harness.players.python.host import HostLost
-from harness.players.roster import Abandoned, Roster
+from harness.players.roster import Abandoned, Roster, check_files
 from harness.running.jobs import Done, Job
 from harness.running.progress import say
 
@@ -37,7 +37,10 @@ def run_job(job: Job, roster: Roster) -> Done:
     """On a worker. The death of its Python entrants' process counts as its own. Raises `RunError`."""
     for _ in range(ATTEMPTS):
         with contextlib.suppress(HostLost):
-            return job.run(roster)._replace(notes=roster.notes())
+            try:
+                return job.run(roster)._replace(notes=roster.notes())
+            finally:
+                check_files(job.entrants)
         if roster.abandoned:
             raise Abandoned
     raise RunError(given_up(job))

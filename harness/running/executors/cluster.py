@@ -12,7 +12,7 @@ from engine.signature import search_signature
 from harness.errors import InputError, RunError
 from harness.players.entrant import Entrant
 from harness.players.python.host import Host
-from harness.players.roster import Roster
+from harness.players.roster import Roster, check_files
 from harness.running.executors import run_job
 from harness.running.jobs import Done, Job
 from harness.seeds import derive
@@ -23,10 +23,8 @@ WORKERLESS_S = 120
 _RECOUNT_S = 2
 _LINGER_S = 2
 """How long the process of Python entrants waits for another job, which then need not import them again."""
-_THREADED = (
-    "the worker {} is refused: it has several threads, which would distort each other's times; "
-    "start it with --nthreads 1, and with --nworkers N for its N cores"
-)
+_TURN = threading.Lock()
+"""A worker with several threads plays one job at a time, as threads would distort each other's times."""
 
 
 class Cluster:
@@ -74,6 +72,7 @@ class Cluster:
         return 2 * max(1, self.workers)
 
     def submit(self, job: Job) -> None:
+        check_files(job.entrants)  # The signature runs a plug-in's modules.
         try:
             order = _run_job, _Parcel(job), _signature(job.entrants)
             future = self._client.submit(*order, pure=False, priority=next(self._priorities))
@@ -131,9 +130,8 @@ class Cluster:
         ours = _signature(entrants)
         while not self.workers:
             time.sleep(0.2)
-        for address, threads in self._client.nthreads().items():
-            if threads > 1:
-                raise InputError(_THREADED.format(address))
+        if max(self._client.nthreads().values(), default=1) > 1:
+            self._say("Note: a worker uses only one of its threads; for N cores, give it --nworkers N --nthreads 1.")
         for address, answer in self._client.run(_signature, entrants, on_error="return").items():
             if isinstance(answer, OSError):
                 continue  # It died just now. Every job checks again, for workers that join later.
@@ -163,14 +161,18 @@ def _signature(entrants: list[Entrant]) -> str:
 
 
 def _run_job(parcel: _Parcel, signature: str) -> Done:
+    with _TURN:
+        return _run_alone(parcel, signature)
+
+
+def _run_alone(parcel: _Parcel, signature: str) -> Done:
     """On a worker. Its players last for this job only, since a Dask worker outlives the run."""
     import distributed
 
     worker = distributed.get_worker()
+    check_files(parcel.job.entrants)
     if (own := _signature(parcel.job.entrants)) != signature:
         raise RunError(_refusal(worker.address, own, signature))
-    if worker.state.nthreads > 1:
-        raise RunError(_THREADED.format(worker.address))
     task = worker.state.tasks.get(worker.get_current_task())
     roster, over, host = Roster(), threading.Event(), Host.open()
 

@@ -163,7 +163,3 @@ def test_every_value_is_tried_before_game_1(load, entry, line, cause):
         try_players(load(entry), python=True)
     assert cause in caught.value.cause
     assert caught.value.line == line
-
-
-def test_every_swept_file_is_an_input_of_the_run(load):
-    assert list(load("sweep: {python: ['p.py:P', 'q.py:P']}").inputs) == ["p.py", "q.py"]

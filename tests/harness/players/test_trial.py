@@ -38,29 +38,16 @@ def test_an_engine_that_searches_in_silence_does_not_hang_its_trial(monkeypatch)
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [
-        ({"uci": mock("good"), "depth": 3, "options": {"Hash": 1.5}}, r"would get 1\.5 as 1; give a whole number"),
-        ({"uci": mock("good"), "depth": 3, "sweep": {"options.Hash": [2, 1.5]}}, r"would get 1\.5 as 1"),
+        ({"uci": mock("good"), "depth": 3, "options": {"Hash": 1.5}}, r"whole number, got '1\.5'"),
+        ({"uci": mock("good"), "depth": 3, "sweep": {"options.Hash": [2, 1.5]}}, r"whole number, got '1\.5'"),
         ({"uci": mock("good"), "depth": 3, "options": {"Script": True}}, "put its value in quotes"),
         ({"uci": mock("good"), "depth": 3, "options": {"Hash": 2, "hash": 4}}, "Hash is given twice"),
-        (scripted("info nodes 99000", "sleep 600", nodes=9), "ignores nodes.*use depth or time_ms instead"),
-        (scripted("info nodes 6", "bestmove MOVE", nodes=9000), "ignores nodes.*it stopped at 6"),
-        (scripted("info depth 30 score cp 0", "sleep 600", depth=9), "ignores depth"),
     ],
 )
 def test_an_engine_that_would_not_play_as_written_is_refused(tmp_path, entry, cause):
     with pytest.raises(InputError, match=cause):
         harness.run({"entrants": [entry], "positions": POSITIONS}, tmp_path / "out", workers=1, report=False)
     assert not (tmp_path / "out").exists()
-
-
-def test_a_run_that_already_has_such_an_engine_goes_on_with_a_warning(inline, tmp_path, monkeypatch, capsys):
-    config = {"entrants": [{"uci": mock("good"), "depth": 3, "options": {"Hash": 1.5}}], "positions": POSITIONS}
-    with monkeypatch.context() as patch:
-        patch.setattr("harness.running.setup.refuse_unfit", lambda *_: None)
-        harness.run(config, tmp_path, quiet=True, report=False)
-    capsys.readouterr()
-    assert len(harness.run(config, tmp_path, quiet=True, report=False).positions) == 1
-    assert "would get 1.5 as 1" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("times", "warned"), [([900, 30], True), ([900, 800], False), ([30, 30], False)])

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from harness.cli import main
-from harness.files.folders import without_folders
+from harness.files.paths import without_folders
 from harness.report import compare_runs, write_report
 from harness.store.reader import Run
 from tests.runs import DATA

@@ -86,10 +86,20 @@ def test_a_worker_with_another_signature_is_refused(dask, tmp_path):
     dask.add_workers(1, "--preload", preload)
     with pytest.raises(InputError, match="refused: its search signature"):
         harness.run(CONFIG, tmp_path / "out", cluster=dask.address, quiet=True)
-    dask.add_workers(1, "--nthreads", 2)
-    with pytest.raises(InputError, match="refused: it has several threads"):
-        harness.run(CONFIG, tmp_path / "out", cluster=dask.address, quiet=True)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_worker_with_several_threads_plays_one_game_at_a_time(dask, tmp_path):
+    (tmp_path / "alone.py").write_text(
+        "import pathlib, time\nclass P:\n    def play(self, board, limit):\n"
+        "        (busy := pathlib.Path(__file__).with_name('busy')).mkdir()\n"
+        "        time.sleep(0.1)\n        busy.rmdir()\n        return next(iter(board.legal_moves))\n"
+    )
+    dask.add_workers(1, "--nthreads", 3)
+    entrants = [{"python": f"{tmp_path}/alone.py:P"}, {"depth": 1}]
+    config = {"entrants": entrants, "matches": {"games": 6, "max_plies": 6}}
+    run = harness.run(config, tmp_path / "out", cluster=dask.address, quiet=True, report=False)
+    assert set(run.games["termination"]) == {"max_plies"}
 
 
 def test_a_worker_that_is_killed_for_memory_names_the_game_and_the_cause(dask, tmp_path):
