@@ -111,7 +111,7 @@ def checked_square(square: int) -> chess.Square:
 
 def checked_piece(piece_type: int, color: int) -> chess.PieceType:
     if not chess.PAWN <= piece_type <= chess.KING:
-        raise IndexError(f"{piece_type | 0} is no piece type; they run from chess.PAWN, 1, to chess.KING, 6")
+        raise IndexError(f"{piece_type} is no piece type; they run from chess.PAWN, 1, to chess.KING, 6")
     checked_color(color)
     return piece_type & 7
 
@@ -119,7 +119,7 @@ def checked_piece(piece_type: int, color: int) -> chess.PieceType:
 def checked_color(color: int) -> chess.Color:
     if not 0 <= color <= 1:
         raise IndexError(f"{color} is no colour; give chess.WHITE, chess.BLACK, node.turn or `not node.turn`")
-    return color == 1
+    return color & 1 == 1
 
 
 def require_offered(move: Move, offered: Move) -> None:

@@ -1,6 +1,7 @@
 """Run a plug-in's file, for its functions and tables."""
 
 import ast
+import io
 import linecache
 import sys
 import traceback
@@ -29,7 +30,7 @@ IMPORTS = {
 
 def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) -> dict[str, Any]:
     """Its global names, beside those `given`. Raises `PluginError`."""
-    linecache.cache[plugin.path] = len(plugin.source), None, plugin.source.splitlines(keepends=True), plugin.path
+    linecache.cache[plugin.path] = len(plugin.source), None, io.StringIO(plugin.source).readlines(), plugin.path
     module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
     names = vars(module)
     names.update(given, __file__=plugin.path)
@@ -40,6 +41,8 @@ def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) ->
     except (Exception, SystemExit) as error:
         raise located(plugin, error) from error
     names.update({name: without_numpy(value) for name, value in names.items() if not name.startswith("__")})
+    if "MEMORY" in names and not plugin.has_memory:
+        raise PluginError(plugin.name, None, "give MEMORY a line of its own, not indented, like `MEMORY = 64 * 64`")
     memory = names.get("MEMORY", 1)
     if not isinstance(memory, int) or not 1 <= memory <= MOST_MEMORY:
         raise PluginError(plugin.name, None, f"MEMORY is a number of integers, from 1 to {MOST_MEMORY:,}")
@@ -58,11 +61,11 @@ def located(plugin: Plugin, error: BaseException) -> PluginError:
     return PluginError(plugin.name, lines[-1] if lines else None, cause)
 
 
-def tables_checksum(plugin: Plugin) -> str:
+def tables_checksum(plugin: Plugin, *, text: bool = False) -> str:
     """They may come from other files, which the hash of the source does not cover. Raises `PluginError`."""
     named = {node.attr for node in ast.walk(ast.parse(plugin.source)) if isinstance(node, ast.Attribute)}
     first, second = (
-        {name: numbers_in(own, named) for name, own in run_file(plugin).items() if not name.startswith("__")}
+        {name: numbers_in(own, named, text) for name, own in run_file(plugin).items() if not name.startswith("__")}
         for _ in range(2)
     )
     for name in first:

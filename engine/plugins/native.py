@@ -17,24 +17,10 @@ from engine.options.plugin import Overrides
 from engine.plugin_file import Plugin
 from engine.plugins import native_node
 from engine.plugins.compiler import numbers
-from engine.plugins.compiler.constants import lowered
-from engine.plugins.compiler.emitter import RUNTIME, Emitter, Site
-from engine.plugins.compiler.kinds import (
-    BOOL,
-    FLAG,
-    INT,
-    WIDE,
-    WIDE_CELL,
-    WORD,
-    Kind,
-    Known,
-    Record,
-    Refusal,
-    Value,
-    known,
-)
+from engine.plugins.compiler.emitter import RUNTIME, Emitter
+from engine.plugins.compiler.kinds import FLAG, INT, WIDE, WIDE_CELL, WORD, Kind, Known, Record, Refusal, Value, known
 from engine.plugins.compiler.machine import Program
-from engine.plugins.compiler.scope import Setting
+from engine.plugins.compiler.scope import Hook, Unit
 from engine.plugins.loading import IMPORTS, counted, run_file, tables_checksum
 from engine.plugins.results import MAY_RETURN_NONE, TOO_LARGE, wrong_result
 from engine.plugins.watch import Watch
@@ -48,11 +34,12 @@ class NativePlugin:
     def __init__(self, plugin: Plugin, params: Overrides | None, hooks: Hooks, is_due: Callable[[], bool]) -> None:
         """Fills in `hooks`. Raises `PluginError`."""
         with _COMPILING:
-            self._plugin, self._code = plugin, _compile(plugin, tables_checksum(plugin))
+            self._plugin, self._code = plugin, _compile(plugin, tables_checksum(plugin, text=True))
         self._own: Any = np.zeros(1, self._code.own)
         for name, value in (dict(plugin.params) | dict(params or ())).items():
             self._own["params"][name] = value
-        self._listener = functools.partial(_hear, plugin, self._code.program.sites, self._own, Watch(plugin, is_due))
+        messages, watch = self._code.program.messages, Watch(plugin, is_due)
+        self._listener = functools.partial(_hear, plugin, messages, self._own["runtime"], watch)
         self._own["runtime"]["listener"] = id(self._listener)
         hooks.own, hooks.is_stateful, hooks.reads_static = (
             self._own.ctypes.data,
@@ -71,12 +58,11 @@ class NativePlugin:
         return counted(self._plugin, [int(self._own["counters"][name][0]) for name in self._plugin.counters])
 
 
-def _hear(plugin: Plugin, sites: list[Site], own: Any, watch: Watch, site: int, again: int) -> None:
-    line, message = sites[site]
-    if message is None:
-        return watch.look(line, bool(again))
-    shown = [int.from_bytes(cell.tobytes(), "little", signed=True) for cell in own["runtime"]["shown"][0]]
-    raise PluginError(plugin.name, line or None, message.format(*shown))
+def _hear(plugin: Plugin, messages: list[str], runtime: Any, watch: Watch, message: int, line: int) -> None:
+    if not message:
+        return watch.look(line, bool(runtime["heard"][0]))
+    shown = [int.from_bytes(cell.tobytes(), "little", signed=True) for cell in runtime["shown"][0]]
+    raise PluginError(plugin.name, line or None, messages[message].format(*shown))
 
 
 class _Code(NamedTuple):
@@ -89,17 +75,18 @@ class _Code(NamedTuple):
 def _compile(plugin: Plugin, _tables: str) -> _Code:
     """The checksum is for the cache, as a table may come from another file."""
     names = run_file(plugin)
-    hooks = {hook: names[hook] for hook in plugin.hooks}
-    results = {function: functools.partial(_checked_result, hook) for hook, function in hooks.items()}
-    program = Program(Setting(plugin.path, _PRIMITIVES, results, IMPORTS), functools.partial(PluginError, plugin.name))
+    hooks = {hook: Known(Hook(names[hook], functools.partial(_checked_result, hook))) for hook in plugin.hooks}
+    unit = Unit(plugin.path, plugin.source, _PRIMITIVES, IMPORTS)
+    program = Program(unit, functools.partial(PluginError, plugin.name))
     own = _layout(plugin, names.get("MEMORY", 0))
     kinds: list[Kind] = [Record(own, "node"), Record(dtype_of(State), "the search"), Record(dtype_of(Node), "node")]
     kinds += [INT, INT, INT]
     for hook in ("order", "on_cutoff", "evaluate"):
         if hook in hooks:
-            program.add(hook, getattr(native_node, hook), [Known(hooks[hook]), *kinds])
+            program.add(hook, getattr(native_node, hook), [hooks[hook], *kinds])
     if "prune" in hooks or "reduce" in hooks:
-        program.add("weigh", native_node.weigh, [Known(hooks.get("prune")), Known(hooks.get("reduce")), *kinds])
+        both = [hooks.get(hook, Known(native_node.nothing)) for hook in ("prune", "reduce")]
+        program.add("weigh", native_node.weigh, [*both, *kinds])
     return _Code(program, program.load(CACHE), own)
 
 
@@ -117,15 +104,13 @@ def _layout(plugin: Plugin, memory: int) -> np.dtype[Any]:
 
 
 def _checked_result(hook: str, out: Emitter, value: Value) -> Value:
-    value = lowered(out, value)
     if value.kind == Known(None) and hook in MAY_RETURN_NONE:
         return known(0)
-    if hook == "on_cutoff" or value.kind not in (BOOL, INT):
+    if hook == "on_cutoff" or value.kind != INT:
         raise Refusal(wrong_result(hook, value.kind.noun))
-    number = numbers.as_integer(out, value)
     if hook != "prune":
-        out.require(numbers.fits(out, number, WORD), TOO_LARGE, number)
-    return Value(INT, number)
+        out.require(numbers.fits(out, value.code, WORD), TOO_LARGE, value.code)
+    return value
 
 
 def _on_a_word(write: Callable[[Any, Any], Any]) -> Callable[[Emitter, Value], Value]:
@@ -133,14 +118,9 @@ def _on_a_word(write: Callable[[Any, Any], Any]) -> Callable[[Emitter, Value], V
 
     def primitive(out: Emitter, value: Value) -> Value:
         builder = out.builder
-        return Value(INT, builder.zext(write(builder, builder.trunc(numbers.as_integer(out, value), WORD)), WIDE))
+        return Value(INT, builder.zext(write(builder, builder.trunc(numbers.as_integer(value), WORD)), WIDE))
 
     return primitive
-
-
-def _free_lists(out: Emitter) -> Value:
-    out.free_all()
-    return known(None)
 
 
 _PRIMITIVES: dict[Any, Callable[..., Value]] = {
@@ -148,5 +128,4 @@ _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     intrinsics.lowest: _on_a_word(lambda builder, word: builder.cttz(word, FLAG(1))),
     intrinsics.bit: _on_a_word(lambda builder, word: builder.shl(WORD(1), word)),
     **dict.fromkeys((intrinsics.signed, intrinsics.unsigned), lambda _out, value: value),
-    native_node.free_lists: _free_lists,
 }

@@ -100,7 +100,7 @@ class NativeNode(NamedTuple):
 
 
 FACES[NativeNode] = Face("node", tuple(name for name in vars(api.Node) if not name.startswith("_")))
-FACES[Move] = Face("a move", Move._fields, "a move is never None; for no last move, test `if node.last_move:`")
+FACES[Move] = Face("a move", Move._fields, is_tuple=True)
 
 
 def _view(turn: bool) -> int:
@@ -117,14 +117,14 @@ def _turn(state: State, node: Node) -> bool:
 
 
 def _ask(hook: Hook, own: Any, state: State, node: Node, move: int, alpha: int, searched: int) -> Any:
-    free_lists()
     turn = _turn(state, node)
     seen = NativeNode(own, node, turn, move, node.depth, alpha, node.beta, searched, node.cached_score)
     return hook(seen, _absolute(move, turn))
 
 
-def free_lists() -> None:
-    """Those that the last call made. The compiler supplies this."""
+def nothing(_node: NativeNode, _move: Move) -> int:
+    """Stands for a `prune` or a `reduce` that the file lacks."""
+    return 0
 
 
 def order(hook: Hook, own: Any, state: State, node: Node, start: int, _a: int, _b: int) -> int:
@@ -145,12 +145,8 @@ def evaluate(hook: Hook, own: Any, state: State, node: Node, score: int, _a: int
     return max(-2 * INFINITY, min(2 * INFINITY, term))
 
 
-def weigh(
-    prune: Hook | None, reduce: Hook | None, own: Any, state: State, node: Node, move: int, alpha: int, searched: int
-) -> int:
-    if prune is not None and searched and _ask(prune, own, state, node, move, alpha, searched):
+def weigh(prune: Hook, reduce: Hook, own: Any, state: State, node: Node, move: int, alpha: int, searched: int) -> int:
+    if searched and _ask(prune, own, state, node, move, alpha, searched):
         return PRUNED
-    if reduce is None:
-        return 0
     plies: int = _ask(reduce, own, state, node, move, alpha, searched)
     return max(-2 * MAX_DEPTH, min(2 * MAX_DEPTH, plies))

@@ -36,14 +36,14 @@ def without_numpy(value: Any, depth: int = 0) -> Any:
     return value
 
 
-def numbers_in(value: Any, attributes: Collection[str], depth: int = 0) -> object:
+def numbers_in(value: Any, attributes: Collection[str], text: bool, depth: int = 0) -> object:
     """Of a module or another object, it follows only the `attributes` that the source names."""
-    if isinstance(value, Number | bytes | range | chess.SquareSet):
+    if isinstance(value, Number | bytes | range | chess.SquareSet) or (text and isinstance(value, str)):
         return repr(value)
     if depth == _DEEPEST:
         return None
     if isinstance(value, set | frozenset):
-        return sorted(repr(numbers_in(item, attributes, depth + 1)) for item in value)
+        return sorted(repr(numbers_in(item, attributes, text, depth + 1)) for item in value)
     if isinstance(value, Mapping):
         parts = [*value, *value.values()]
     elif isinstance(value, list | tuple | np.ndarray):
@@ -51,4 +51,4 @@ def numbers_in(value: Any, attributes: Collection[str], depth: int = 0) -> objec
     else:
         held = getattr(value, "__dict__", {})
         parts = [held[name] for name in sorted(attributes) if name in held]
-    return [found for part in parts if (found := numbers_in(part, attributes, depth + 1))]
+    return [found for part in parts if (found := numbers_in(part, attributes, text, depth + 1))]

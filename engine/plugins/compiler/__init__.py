@@ -4,6 +4,9 @@ Numba, which compiles the engine, is not used for this. Its integers wrap at 64 
 mix, so `bitboard & -bitboard` would not mean what it means in Python, and its errors name no line while running. Here
 an operation either gives Python's result or fails with the user's line.
 
-Every call is inlined, so a hook is one LLVM function. In order: `kinds` of value, the `emitter` of blocks and faults,
-`numbers` and `containers`, the `prelude` of built-ins in Python itself, `expressions`, `statements`, and the `machine`.
+The language is small so that this can hold: only the records that NumPy laid out can change, and nothing is lazy or has
+an identity. Whatever is added must also go into the fuzzer, tests/engine/plugins/grammar.py.
+
+In order: `kinds` of value, the `emitter` of blocks and faults, `numbers`, `constants` and `containers`, the `prelude`
+in Python itself, the `scope` of a function, its `operations`, `loops`, `expressions` and `statements`, and `machine`.
 """

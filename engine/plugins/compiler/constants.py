@@ -1,97 +1,112 @@
-"""The numbers and tables of a file, as LLVM constants."""
+"""The numbers and tables of a file, as LLVM constants. A subclass may change what they mean, and is refused."""
 
-from collections.abc import Mapping, Sequence
-from numbers import Integral, Real
+import functools
+from collections.abc import Sequence
+from numbers import Number as Numeric
 from typing import Any
 
 import chess
 import numpy as np
 from llvmlite import ir
 
-from engine.plugins.compiler import prelude
-from engine.plugins.compiler.emitter import Emitter
 from engine.plugins.compiler.kinds import (
     ADDRESS,
-    BOOL,
+    ARRAY,
+    EITHER,
+    FACES,
     FLOAT,
-    HEADER,
     INT,
-    WORD,
+    LIST,
+    SET,
+    WIDE,
     Group,
     Kind,
     Known,
+    Number,
     Refusal,
     Row,
     Value,
+    joined,
 )
+from engine.plugins.compiler.numbers import EXACT_BITS
+from engine.plugins.compiler.prelude import Table
+from engine.plugins.tables import Grid
 
-_LONGEST_GROUP = 4
-_LISTS = (list, tuple, set, frozenset, bytes, np.ndarray, chess.SquareSet)
-_FLAGS = (bool, np.bool_)
+_LONGEST_GROUP, _LONGEST_RANGE = 4, 1 << 16
+_NUMBERS = {bool: INT, int: INT, float: FLOAT}
+_ROWS = {list: LIST, tuple: LIST, range: LIST, Grid: ARRAY, set: SET, frozenset: SET}
+_REMEDIES = {
+    "`.tolist()`": np.ndarray | np.generic,
+    "int() or float()": Numeric | chess.SquareSet,
+    "dict()": dict,
+    "tuple()": list | tuple | set | frozenset | bytes,
+}
+_HARMLESS = {"__new__", "__repr__", "__str__", "__doc__", "__getnewargs__", "__class_getitem__"}
 
 
-def lowered(out: Emitter, value: Value) -> Value:
-    """A known number or table as one that running code can hold. Anything else stays as it is."""
-    if not isinstance(value.kind, Known):
-        return value
-    if written := out.tables.get(id(value.kind.value)):
-        return Value(*written[1])
-    item = _plain(value.kind.value)
-    if not isinstance(item, (Real, *_FLAGS, *_LISTS)):
-        return value
-    kind: Kind = BOOL if isinstance(item, _FLAGS) else _kind_of([item])
-    if isinstance(kind, Group) and kind.cls is tuple and len(set(kind.parts)) == 1:
-        kind = Row(kind.parts[0], False)
-    found = Value(kind, _constant(out.module, item, kind))
-    out.tables[id(value.kind.value)] = value.kind.value, found
-    return found
+def is_named_tuple(cls: type) -> bool:
+    """One that behaves like any tuple, or one of ours."""
+    own = {name for name in vars(cls) if name.startswith("__")} - _HARMLESS
+    plain = cls.__bases__ == (tuple,) and not own & {*dir(tuple), "__bool__", "__reversed__"}
+    return cls in FACES or (plain and hasattr(cls, "_fields"))
+
+
+def constant(module: Any, value: Any) -> Value:
+    """A number or a table as one that running code can hold. Any other object stays known."""
+    by_name = type(value) is dict and any(isinstance(key, str) for key in value)
+    if by_name or not isinstance(value, (range, *_REMEDIES.values())):
+        return Value(Known(value), Known.type(None))
+    kind = _kind_of([value])
+    return Value(kind, _code(module, value, kind))
 
 
 def _plain(item: Any) -> Any:
-    if isinstance(item, Mapping):
-        if hasattr(item, "__missing__"):
-            raise Refusal(f"a {type(item).__name__} cannot be compiled; use a plain dict, or node.memory to count")
-        return prelude.Table(list(item), list(item.values()))
-    if isinstance(item, range):
-        return prelude.Range(item.start, item.stop, item.step)
-    return item.tolist() if isinstance(item, np.ndarray) else item
+    if type(item) is dict:
+        return Table(list(item), list(item.values()))
+    if type(item) is range and item[_LONGEST_RANGE:]:
+        raise Refusal(f"{item} is too long for a table; write it in the `for` itself")
+    if type(item) in _NUMBERS or type(item) in _ROWS or is_named_tuple(type(item)):
+        return item
+    for remedy, classes in _REMEDIES.items():
+        if isinstance(item, classes):
+            raise Refusal(f"cannot compile {Known(item).noun}; convert it with {remedy} at the top of the file")
+    raise Refusal(
+        f"this table holds {Known(item).noun}; a table takes numbers, or other tables, with 0 or () for a gap"
+    )
 
 
 def _kind_of(column: Sequence[Any]) -> Kind:
     """The one kind of all these items. Short tuples of one length may mix kinds, place by place."""
     items = [_plain(item) for item in column]
-    if all(isinstance(item, (Real, *_FLAGS)) for item in items):
-        return INT if all(isinstance(item, (Integral, *_FLAGS)) for item in items) else FLOAT
-    if not all(isinstance(item, _LISTS) for item in items):
-        odd = next((item for item in items if not isinstance(item, (Real, *_FLAGS, *_LISTS))), ...)
-        found = "numbers beside lists" if odd is ... else Known(odd).noun
-        raise Refusal(f"this table holds {found}; a table takes numbers, or other tables, with 0 or () for a gap")
+    classes = {type(item) for item in items} or {int}
+    if classes <= _NUMBERS.keys():
+        return INT if float not in classes else FLOAT if classes == {float} else EITHER
     cls = type(items[0])
-    alike = issubclass(cls, tuple) and all(type(item) is cls and len(item) == len(items[0]) for item in items)
-    if alike and (cls is not tuple or 0 < len(items[0]) <= _LONGEST_GROUP):
-        return Group(tuple(map(_kind_of, zip(*items, strict=True))), cls)
-    if any(isinstance(item, prelude.Table) for item in items):
-        raise Refusal("this table holds dicts beside lists; use one or the other")
-    return Row(_kind_of([inner for item in items for inner in item]), False)
+    if classes == {cls} and issubclass(cls, tuple) and len({len(item) for item in items}) == 1:  # noqa: SIM102
+        if cls is not tuple or 0 < len(items[0]) <= _LONGEST_GROUP:
+            parts = tuple(map(_kind_of, zip(*items, strict=True)))
+            ragged = not any(isinstance(part, Number) for part in parts) and len(set(parts)) > 1
+            if cls is not tuple or not ragged:
+                return Group(parts, cls)
+    if not classes <= _ROWS.keys():
+        raise Refusal("this table mixes numbers, lists, dicts or named tuples; make its items alike")
+    item = _kind_of([inner for item in items for inner in item])
+    kind = functools.reduce(joined, [Row(item, _ROWS[own]) for own in classes], Row(item, _ROWS[cls]))
+    assert kind
+    return kind
 
 
-def _constant(module: Any, item: Any, kind: Kind) -> Any:
+def _code(module: Any, item: Any, kind: Kind) -> Any:
     item = _plain(item)
     if isinstance(kind, Group):
-        return kind.type([_constant(module, *pair) for pair in zip(item, kind.parts, strict=True)])
+        return kind.type([_code(module, *pair) for pair in zip(item, kind.parts, strict=True)])
     if isinstance(kind, Row):
-        cells = [_constant(module, inner, kind.item) for inner in item]
-        items = _global(module, ir.ArrayType(kind.item.type, len(cells))(cells))
-        return _global(module, HEADER([WORD(len(cells)), WORD(len(cells)), items]))
-    if kind == FLOAT:
-        return FLOAT.type(float(item))
-    if int(item).bit_length() > 127:
-        raise Refusal(f"the number {item} is past the limit of 127 bits")
-    return kind.type(int(item))
-
-
-def _global(module: Any, constant: Any) -> Any:
-    variable = ir.GlobalVariable(module, constant.type, f"table{len(module.globals)}")
-    variable.initializer, variable.global_constant, variable.linkage = constant, True, "private"
-    variable.unnamed_addr = True
-    return variable.bitcast(ADDRESS)
+        cells = ir.ArrayType(kind.item.type, len(item))([_code(module, inner, kind.item) for inner in item])
+        variable = ir.GlobalVariable(module, cells.type, f"table{len(module.globals)}")
+        variable.initializer, variable.global_constant, variable.linkage = cells, True, "private"
+        variable.unnamed_addr = True
+        return kind.type([WIDE(len(item)), variable.bitcast(ADDRESS)])
+    most = 127 if kind == INT else EXACT_BITS
+    if isinstance(item, int) and item.bit_length() > most:
+        raise Refusal(f"an integer here has {item.bit_length()} bits, past the limit of {most}; use a smaller one")
+    return kind.type(int(item) if kind == INT else float(item))

@@ -1,58 +1,51 @@
-"""The LLVM function being written: its blocks, its scratch memory, and its calls back to Python."""
+"""The LLVM function being written: its blocks, and its calls back to Python."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
-from engine.constants import FAILED
 from engine.plugins.compiler.kinds import ADDRESS, FLAG, WIDE, WIDE_CELL, WORD
 
 MOST_SHOWN = 4
 _ROUNDS_A_POLL = 1 << 20
-_ARENA_BYTES = 1 << 22
-RUNTIME = np.dtype(
-    [("shown", WIDE_CELL, MOST_SHOWN), ("listener", np.uint64), ("rounds", np.int64), ("arena", np.uint8, _ARENA_BYTES)]
-)
-"""A function's first argument points at this. `listener` is the `id` of a Python function of a site's number and of
-whether this call has been heard from before. It raises for a fault, and may for a loop. Lists lie in the `arena`.
+RUNTIME = np.dtype([("shown", WIDE_CELL, MOST_SHOWN), ("listener", "u8"), ("rounds", "i8"), ("heard", "i8")])
+"""A function's first argument points at this. `listener` is the `id` of a Python function of a message's number and a
+line. It raises for a fault, and may for a loop, which is message 0. `heard` is 0 when the engine makes a call.
 """
-
-
-class Site(NamedTuple):
-    line: int
-    message: str | None
-    """A fault's, with `{}` for each number in `shown`. `None` for a loop."""
 
 
 @dataclass
 class Label:
     block: Any
-    reached: bool = False
+    assigned: frozenset[object] | None = None
+    """The variables that are set on every path to here; `None` while no path leads here."""
 
 
 class Emitter:
-    def __init__(self, function: Any, sites: list[Site]) -> None:
-        self.module, self._sites = function.module, sites
-        self._runtime = function.args[0]
+    def __init__(self, function: Any, messages: list[str], failure: Any) -> None:
+        """A message has `{}` for each number in `shown`. After a fault, the function returns `failure`."""
+        self.module, self.runtime = function.module, function.args[0]
+        self._messages, self._failure = messages, failure
         self._entry = ir.IRBuilder(function.append_basic_block())
         self.builder = ir.IRBuilder(function.append_basic_block())
         self._entry.position_before(self._entry.branch(self.builder.block))
-        self.live = True
-        """Whether the code being written can be reached."""
-        self.line = 0
-        """The line of the user's file that it belongs to."""
-        self.tables: dict[int, tuple[object, Any]] = {}
-        """By `id`: each table that is written into the module, and its value there."""
-        self._heard, self._arena_used = self.variable(WORD, 0), self.variable(WORD, 0)
+        self.assigned: frozenset[object] | None = frozenset()
+        """As for a label, here."""
+        self.line = WORD(0)
+        """The line of the user's file that the code belongs to."""
 
-    def variable(self, kind: Any, initial: int | None = None) -> Any:
+    @property
+    def live(self) -> bool:
+        return self.assigned is not None
+
+    def variable(self, kind: Any, code: Any = None) -> Any:
         address = self._entry.alloca(kind)
-        if initial is not None:
-            self._entry.store(kind(initial), address)
+        if code is not None:
+            self.builder.store(code, address)
         return address
 
     def label(self) -> Label:
@@ -61,7 +54,7 @@ class Emitter:
     def jump(self, label: Label) -> None:
         if self.live:
             self.builder.branch(label.block)
-            label.reached, self.live = True, False
+            self._arrive(label)
 
     def fork(self, condition: Any, yes: Label, no: Label) -> None:
         """A condition that is known, as a Python `bool`, leaves the other side unreached and so uncompiled."""
@@ -69,99 +62,100 @@ class Emitter:
             self.jump(yes if condition else no)
         elif self.live:
             self.builder.cbranch(condition, yes.block, no.block)
-            yes.reached, no.reached, self.live = True, True, False
+            self._arrive(yes, no)
+
+    def go_on_if(self, condition: Any, otherwise: Label) -> bool:
+        onward = self.label()
+        self.fork(condition, onward, otherwise)
+        return self.enter(onward)
 
     def enter(self, label: Label) -> bool:
         """Go on at the label, falling through to it. Returns whether anything leads there."""
         self.jump(label)
         self.builder.position_at_end(label.block)
-        self.live = label.reached
+        self.assigned = label.assigned
         return self.live
 
-    def finish(self, result: Any) -> None:
+    def leave(self, result: Any) -> None:
         if self.live:
             self.builder.ret(result)
+            self.assigned = None
+
+    def finish(self) -> None:
         for block in self.builder.function.blocks:
             if not block.is_terminated:
                 ir.IRBuilder(block).unreachable()
 
     @contextlib.contextmanager
-    def seldom(self, condition: Any) -> Iterator[None]:
+    def unless(self, usual: Any) -> Iterator[None]:
         inside, after = self.label(), self.label()
-        self.fork(self.call("llvm.expect.i1", FLAG, condition, FLAG(0)), inside, after)
+        self.builder.cbranch(usual, after.block, inside.block).set_weights([2000, 1])
+        self._arrive(inside, after)
         self.enter(inside)
         yield
         self.enter(after)
 
     def require(self, condition: Any, message: str, *shown: Any) -> None:
-        with self.seldom(self.builder.not_(condition)):
+        with self.unless(condition):
             self.fail(message, shown)
 
     def fail(self, message: str, shown: Sequence[Any] = ()) -> None:
         for at, number in enumerate(shown):
-            self.builder.store(number, self._field("shown", WIDE, at * WIDE_CELL.itemsize), align=8)
-        self._tell(message)
-        self._give_up()
+            self.builder.store(number, self.field("shown", WIDE, at * WIDE_CELL.itemsize), align=8)
+        self._messages.append(message)
+        self._tell(len(self._messages) - 1)
+        self.leave(self._failure)
+
+    def give_up_unless(self, succeeded: Any) -> None:
+        with self.unless(succeeded):
+            self.leave(self._failure)
 
     def count_round(self) -> None:
-        """In a loop that may never end: now and then, let Python see Ctrl-C and the clock."""
-        builder, rounds = self.builder, self._field("rounds", WORD)
+        """In code that may never end: now and then, let Python see Ctrl-C and the clock."""
+        builder, rounds = self.builder, self.field("rounds", WORD)
         count = builder.add(builder.load(rounds), WORD(1))
         builder.store(count, rounds)
-        with self.seldom(builder.icmp_unsigned("==", builder.urem(count, WORD(_ROUNDS_A_POLL)), WORD(0))):
-            with self.seldom(builder.not_(self._tell(None))):
-                self._give_up()
-            builder.store(WORD(1), self._heard)
-
-    def allocate(self, count: Any, kind: Any) -> Any:
-        """Room for so many items, which lasts until `free_all`."""
-        builder, used = self.builder, self.builder.load(self._arena_used)
-        size = builder.ptrtoint(builder.gep(kind.as_pointer()(None), [count]), WORD)
-        end = builder.and_(builder.add(builder.add(used, size), WORD(15)), WORD(-16))
-        fits = builder.icmp_unsigned("<=", builder.or_(end, count), WORD(_ARENA_BYTES - 1))
-        self.require(fits, f"MemoryError: the lists of one call are past the limit of {_ARENA_BYTES >> 20} MB")
-        builder.store(end, self._arena_used)
-        return builder.gep(self._field("arena", ADDRESS.pointee), [used])
-
-    def free_all(self) -> None:
-        self.builder.store(WORD(0), self._arena_used)
+        with self.unless(builder.icmp_unsigned("!=", builder.urem(count, WORD(_ROUNDS_A_POLL)), WORD(0))):
+            self.give_up_unless(self._tell(0))
+            builder.store(WORD(1), self.field("heard", WORD))
 
     def call(self, name: str, result: Any, *arguments: Any) -> Any:
         """One of LLVM's, the C library's or Python's functions."""
-        kind = ir.FunctionType(result, [argument.type for argument in arguments])
-        return self.builder.call(self.module.globals.get(name) or ir.Function(self.module, kind, name), arguments)
+        if name not in self.module.globals:
+            function = ir.Function(self.module, ir.FunctionType(result, [own.type for own in arguments]), name)
+            function.attributes.add("nobuiltin")  # Or LLVM would swap `pow` for functions that round differently.
+        return self.builder.call(self.module.globals[name], arguments)
 
     def pointer(self, address: Any, offset: Any, kind: Any) -> Any:
         return self.builder.bitcast(self.builder.gep(address, [offset]), kind.as_pointer())
 
-    def _field(self, name: str, kind: Any, offset: int = 0) -> Any:
+    def field(self, name: str, kind: Any, offset: int = 0) -> Any:
         assert RUNTIME.fields
-        return self.pointer(self._runtime, WORD(RUNTIME.fields[name][1] + offset), kind)
+        return self.pointer(self.runtime, WORD(RUNTIME.fields[name][1] + offset), kind)
 
-    def _give_up(self) -> None:
-        if self.live:
-            self.builder.ret(WORD(FAILED))
-            self.live = False
+    def _arrive(self, *labels: Label) -> None:
+        assert self.assigned is not None
+        for label in labels:
+            label.assigned = self.assigned if label.assigned is None else label.assigned & self.assigned
+        self.assigned = None
 
-    def _tell(self, message: str | None) -> Any:
+    def _tell(self, message: int) -> Any:
         """Call the listener. Gives whether it returned without an exception."""
-        self._sites.append(Site(self.line, message))
-        listener, heard = self.builder.load(self._field("listener", ADDRESS)), self.builder.load(self._heard)
         tell = self.module.globals.get("tell") or _define_tell(self.module)
-        return self.builder.call(tell, [listener, WORD(len(self._sites) - 1), heard])
+        return self.builder.call(tell, [self.runtime, WORD(message), self.line])
 
 
 def _define_tell(module: Any) -> Any:
     function = ir.Function(module, ir.FunctionType(FLAG, [ADDRESS, WORD, WORD]), "tell")
     function.linkage = "internal"
     function.attributes.add("noinline")
-    out, (listener, site, heard), void = Emitter(function, []), function.args, ir.VoidType()
+    out, void = Emitter(function, [], None), ir.VoidType()
     gil = out.call("PyGILState_Ensure", ir.IntType(32))
-    numbers = [out.call("PyLong_FromLongLong", ADDRESS, number) for number in (site, heard)]
+    numbers = [out.call("PyLong_FromLongLong", ADDRESS, number) for number in function.args[1:]]
     call = ir.Function(module, ir.FunctionType(ADDRESS, [ADDRESS], var_arg=True), "PyObject_CallFunctionObjArgs")
-    answer = out.builder.call(call, [listener, *numbers, ADDRESS(None)])
+    answer = out.builder.call(call, [out.builder.load(out.field("listener", ADDRESS)), *numbers, ADDRESS(None)])
     for reference in (*numbers, answer):
         out.call("Py_DecRef", void, reference)
     out.call("PyGILState_Release", void, gil)
-    out.finish(out.builder.icmp_unsigned("!=", answer, ADDRESS(None)))
+    out.leave(out.builder.icmp_unsigned("!=", answer, ADDRESS(None)))
     return function

@@ -16,25 +16,24 @@ class Refusal(Exception):
     """The code cannot be compiled. The message is for its author."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Number:
     noun: str
     type: Any
 
 
-BOOL, INT, FLOAT = Number("True or False", FLAG), Number("an integer", WIDE), Number("a fraction", REAL)
-"""An integer has 128 bits, so that a bitboard and its negative both fit, and is checked for overflow."""
-_RANKS = (BOOL, INT, FLOAT)
+INT = Number("an integer", WIDE)
+"""It has 128 bits, so that a bitboard and its negative both fit. `True` is 1: nothing that compiles can tell."""
+FLOAT, EITHER = Number("a fraction", REAL), Number("a fraction", REAL)
+"""In Python, `EITHER` is an integer on some paths. Below 2**53 a float computes the same, so it is held below that."""
 
 
 class Face(NamedTuple):
     """How one of our own named tuples appears to the user's code."""
 
     noun: str
-    public: tuple[str, ...] = ()
-    """All that it may use; empty for no limit."""
-    if_none: str = ""
-    """Why it may not be compared with `None`."""
+    public: tuple[str, ...]
+    is_tuple: bool = False
 
 
 FACES: dict[type, Face] = {}
@@ -42,7 +41,7 @@ FACES: dict[type, Face] = {}
 
 @dataclass(frozen=True)
 class Group:
-    """A tuple, or a named one whose class gives it methods."""
+    """A tuple, a named one, or a list that is written out in a function."""
 
     parts: tuple["Kind", ...]
     cls: type = tuple
@@ -57,24 +56,21 @@ class Group:
 
     @property
     def face(self) -> Face:
-        return FACES.get(self.cls) or Face(f"a tuple of {len(self.parts)}")
+        noun = f"a {self.cls.__name__} of {len(self.parts)}"
+        return FACES.get(self.cls) or Face(noun, getattr(self.cls, "_fields", ()), True)
 
 
 @dataclass(frozen=True)
 class Row:
-    """A list. Its code is the address of a `HEADER`."""
+    """A constant table. Its code is its length and the address of its items."""
 
     item: "Kind"
-    writable: bool
-    type = ADDRESS
-
-    @property
-    def noun(self) -> str:
-        return "a list of fractions" if self.item == FLOAT else "a list"
+    noun: str
+    """`LIST`, `ARRAY` or `SET`."""
+    type = ir.LiteralStructType([WIDE, ADDRESS])
 
 
-HEADER = ir.LiteralStructType([WORD, WORD, ADDRESS])
-LENGTH, ROOM, ITEMS = range(3)
+LIST, ARRAY, SET = "a table", "an array", "a set"
 
 
 @dataclass(frozen=True)
@@ -87,7 +83,7 @@ class Record:
     type = ADDRESS
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Known:
     """An object that is there when the code is compiled: a literal, a table, a module, a function."""
 
@@ -97,12 +93,15 @@ class Known:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Known) and other.value is self.value
 
+    def __hash__(self) -> int:
+        return id(self.value)
+
     @property
     def noun(self) -> str:
-        nouns = {type(None): "None", str: "text", bool: BOOL.noun, int: INT.noun, float: FLOAT.noun}
+        nouns = {type(None): "None", str: "text", dict: "a dict with text for keys"}
         if callable(self.value):
             return "a function that is not called"
-        return nouns.get(type(self.value)) or getattr(self.value, "noun", f"a {type(self.value).__name__}")
+        return nouns.get(type(self.value), f"an object of the class {type(self.value).__name__}")
 
 
 Kind = Number | Group | Row | Record | Known
@@ -117,14 +116,14 @@ def known(value: object) -> Value:
     return Value(Known(value), Known.type(None))
 
 
-def joined(first: Kind, second: Kind) -> Kind | None:
+def joined(first: Kind | None, second: Kind) -> Kind | None:
     """The kind that holds values of both, if there is one."""
     if first == second:
         return first
     if isinstance(first, Number) and isinstance(second, Number):
-        return max(first, second, key=_RANKS.index)
+        return EITHER
     if isinstance(first, Row) and isinstance(second, Row) and first.item == second.item:
-        return Row(first.item, False)
+        return Row(first.item, SET if SET in (first.noun, second.noun) else LIST)
     if isinstance(first, Group) and isinstance(second, Group) and first.cls is second.cls:
         parts = tuple(filter(None, map(joined, first.parts, second.parts)))
         return Group(parts, first.cls) if len(parts) == len(first.parts) == len(second.parts) else None

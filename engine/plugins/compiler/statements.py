@@ -1,74 +1,71 @@
-"""Python's statements, and calls."""
+"""Python's statements, and calls. A function is written once for each set of kinds that it is given."""
 
 import ast
 import functools
 import inspect
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
+
+from llvmlite import ir
 
 from engine.plugins.compiler import containers, numbers, prelude
-from engine.plugins.compiler.constants import lowered
-from engine.plugins.compiler.emitter import MOST_SHOWN, Label
-from engine.plugins.compiler.expressions import Expressions, unsupported
-from engine.plugins.compiler.kinds import BOOL, INT, Known, Refusal, Row, Value, known
-from engine.plugins.compiler.scope import Body, Iteration, Slot
+from engine.plugins.compiler.constants import is_named_tuple
+from engine.plugins.compiler.emitter import MOST_SHOWN, Emitter, Label
+from engine.plugins.compiler.expressions import Expressions, escaped, foreign, unsupported
+from engine.plugins.compiler.kinds import ADDRESS, FLAG, INT, WORD, Kind, Known, Refusal, Value, known
+from engine.plugins.compiler.loops import is_stored
+from engine.plugins.compiler.scope import Hook, Slot, Widened
 
-_TRUSTED = ("chess", "engine")
-"""The packages whose functions are inlined, beside the file's own."""
+_STATEMENTS = (
+    *(ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.If, ast.While, ast.For),
+    *(ast.Continue, ast.Break, ast.Return, ast.Raise, ast.Assert, ast.Pass),
+)
+_MOST_INLINED = 3000
+"""Instructions. LLVM decides about a larger helper, so that the code cannot grow with the number of paths of calls."""
 
 
-class Call(Expressions):
-    """One inlined call of a function."""
+class _Written(NamedTuple):
+    function: Any
+    """Of the runtime, the caller's line, an address for the result, and the arguments. It gives false after a fault."""
+    result: Kind
+    size: int
+    """What it adds to a caller."""
 
+
+class Function(Expressions):
+    size = 0
+    """Of the calls that it inlines."""
     _loops: tuple[tuple[Label, Label], ...] = ()
     """Where `continue` and `break` go."""
-    _result: Slot
-    _end: Label
-    _consumer: Body | None = None
+    _leave_with: Callable[[Value], None]
 
-    def call(self, function: Any, *arguments: Value, **named: Value) -> Value:
-        name = getattr(function, "__name__", "this")
-        if write := self.unit.setting.primitives.get(function) or numbers.FUNCTIONS.get(function):
-            _bound(name, write, [known(self.out), *arguments], named)
-            return write(self.out, *(lowered(self.out, argument) for argument in arguments))
+    def call(self, function: Any, /, *arguments: Value, **named: Value) -> Value:
+        out, key = self.out, function
+        function, check = (function.function, function.check) if isinstance(function, Hook) else (function, None)
+        name, arguments = getattr(function, "__name__", "this"), tuple(map(self.lowered, arguments))
+        if write := self.unit.primitives.get(function) or numbers.FUNCTIONS.get(function):
+            _bound(name, write, [known(out), *arguments], named)
+            return write(out, *arguments)
+        if isinstance(function, type) and is_named_tuple(function):
+            return containers.group_of(out, [*self._arguments(name, function, arguments, named).values()], function)
         function = prelude.STAND_INS.get(function, function)
-        if isinstance(function, type) and hasattr(function, "_fields"):
-            return containers.group_of(
-                self.out, [*self._arguments(name, function, arguments, named).values()], function
-            )
-        function = function if isinstance(function, FunctionType) else inspect.unwrap(function)
-        if not isinstance(function, FunctionType) or not self._may_inline(function):
-            hint = "use what the manual lists, or work out a table at the top of the file"
-            raise Refusal(f"{name}() cannot be compiled; {hint}")
-        if self.path.count(function.__code__) > (function.__code__.co_filename != self.unit.setting.filename) * 8:
-            raise Refusal(f"{name} calls itself, which cannot be compiled; use a loop")
-        given, path = self._arguments(name, function, arguments, named), (*self.path, self.site, function.__code__)
-        if inspect.isgeneratorfunction(function):
-            return known(Iteration(lambda body: Call(self.unit, function, path).run(given, body)))
-        return Call(self.unit, function, path).run(given)
-
-    def run(self, arguments: dict[str, Value], consumer: Body | None = None) -> Value:
-        """Write the function's body. A generator hands its items to the `consumer`."""
-        out, definition = self.out, _definition(self.function.__code__)
-        self.names |= arguments
-        for name, is_certain in _assigned(definition).items():
-            slot = self.declare(name)
-            slot.is_certain = is_certain or name in arguments
-            if name in arguments:
-                slot.store(arguments[name])
-        self._result = Slot(self.unit, self.path, f"the result of {definition.name}")
-        self._end, self._consumer = out.label(), consumer
-        self._block(definition.body)
-        if out.live:
-            with self.at(definition.body[-1].end_lineno or 0):
-                self._leave_with(known(None))
-        return self._result.load() if out.enter(self._end) else known(0)
-
-    def _may_inline(self, function: FunctionType) -> bool:
-        package = str(function.__module__).partition(".")[0]
-        return function.__code__.co_filename == self.unit.setting.filename or package in _TRUSTED
+        function = function if isinstance(function, FunctionType) else getattr(function, "py_func", function)
+        if not isinstance(function, FunctionType):
+            raise foreign(function)
+        given = self._arguments(name, function, arguments, named)
+        key = key, *(own.kind for own in given.values())
+        if key not in self.unit.functions:
+            self.unit.functions[key] = self._write(function, check, given)
+        written: _Written = self.unit.functions[key]
+        self.size += written.size
+        if not written.size:  # Calls of calls can take as long as a loop.
+            self.count_round()
+        result = out.variable(written.result.type)
+        codes = [out.runtime, out.line, out.builder.bitcast(result, ADDRESS), *(own.code for own in given.values())]
+        out.give_up_unless(out.builder.call(written.function, codes))
+        return Value(written.result, out.builder.load(result))
 
     def _arguments(
         self, name: str, function: Any, arguments: Sequence[Value], named: dict[str, Value]
@@ -80,23 +77,73 @@ class Call(Expressions):
             if parameter.kind == parameter.VAR_POSITIONAL:
                 found[key] = containers.group_of(self.out, given.get(key, ()))
             else:
-                found[key] = given.get(key) or known(parameter.default)
+                found[key] = self.lowered(given.get(key) or known(parameter.default))
         return found
+
+    def _write(self, function: FunctionType, check: Any, given: dict[str, Value]) -> _Written:
+        unit, kinds = self.unit, dict[object, Kind]()
+        if function in unit.callers:
+            raise Refusal(f"{function.__name__} calls itself, which cannot be compiled; use a loop")
+        unit.callers.append(function)
+        line, signature = unit.line, [ADDRESS, WORD, ADDRESS, *(own.kind.type for own in given.values())]
+        while True:
+            code = ir.Function(unit.module, ir.FunctionType(FLAG, signature), f"f{len(unit.module.globals)}")
+            scope = Function(unit, Emitter(code, unit.messages, FLAG(0)), function, kinds)
+            scope.out.line = code.args[1]
+            scope.names = {name: Value(given[name].kind, own) for name, own in zip(given, code.args[3:], strict=True)}
+            try:
+                result = scope._body(check, code.args[2])
+                break
+            except Widened:
+                code.blocks.clear()
+                unit.line = line
+        unit.callers.pop()
+        size, code.linkage = scope.size + sum(len(block.instructions) for block in code.blocks), "internal"
+        if scope.is_users and size > _MOST_INLINED:
+            return _Written(code, result, 0)
+        code.attributes.add("alwaysinline")
+        return _Written(code, result, size)
+
+    def _body(self, check: Any, address: Any) -> Kind:
+        out, code = self.out, self.function.__code__
+        definition = _definition(code, self.unit.source if self.is_users else None)
+        nodes = [node for statement in definition.body for node in ast.walk(statement)]
+        for node in nodes:  # Even where it is never reached, such a node changes what the function means.
+            if isinstance(node, ast.stmt | ast.Yield | ast.YieldFrom) and not isinstance(node, _STATEMENTS):
+                with self.at(node.lineno):
+                    raise unsupported(node)
+        inner = {own for node in nodes if isinstance(node, ast.comprehension) for own in ast.walk(node.target)}
+        result, end, arguments = Slot(self, None, f"the result of {code.co_name}"), out.label(), dict(self.names)
+        for name in dict.fromkeys(node.id for node in nodes if is_stored(node) and node not in inner):
+            slot = self.names[name] = Slot(self, name, f"'{name}'")
+            if isinstance(first := arguments.get(name), Value):
+                slot.store(first)
+
+        def leave_with(value: Value) -> None:
+            result.store(check(out, self.lowered(value)) if check else value)
+            out.jump(end)
+
+        self._leave_with = leave_with
+        self._block(definition.body)
+        if out.live:
+            with self.at(definition.body[-1].end_lineno or 0):
+                leave_with(known(None))
+        if out.enter(end):
+            found = result.load()
+            out.builder.store(found.code, out.builder.bitcast(address, found.kind.type.as_pointer()))
+            out.leave(FLAG(1))
+        out.finish()
+        return self.kinds.get(None, INT)
 
     def _block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
             if self.out.live:
                 with self.at(statement.lineno):
-                    self.site = statement
                     self._statement(statement)
 
     def _statement(self, node: ast.stmt) -> None:
         out = self.out
         match node:
-            case ast.Expr(ast.Yield(ast.expr() as item)) if self._consumer:
-                self._consumer(self.value(item))
-            case ast.Expr(ast.YieldFrom(items)) if self._consumer:
-                self.each(self.value(items), self._consumer)
             case ast.Expr(value):
                 self.value(value)
             case ast.Assign(targets, value):
@@ -105,90 +152,62 @@ class Call(Expressions):
                     self.assign(target, found)
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self.assign(target, self.value(value))
+            case ast.AnnAssign(target) if not isinstance(target, ast.Name):
+                raise unsupported(node)
             case ast.AugAssign(target, operator, value):
                 place = self.place(target)
-                if isinstance((before := place.load()).kind, Row):
-                    raise Refusal("cannot compile this change to a list; use append")
-                place.store(self.binary(type(operator), before, self.value(value)))
+                place.store(self.binary(type(operator), place.load(), self.value(value)))
             case ast.If(test, body, otherwise):
-                yes, no, end = out.label(), out.label(), out.label()
-                out.fork(self.condition(test), yes, no)
-                for label, block in ((yes, body), (no, otherwise)):
-                    out.enter(label)
-                    self._block(block)
-                    out.jump(end)
+                no, end = out.label(), out.label()
+                out.go_on_if(self.condition(test), no)
+                self._block(body)
+                out.jump(end)
+                out.enter(no)
+                self._block(otherwise)
                 out.enter(end)
-            case ast.While():
-                self._while(node)
-            case ast.For():
-                self._for(node)
+            case ast.While() | ast.For():
+                self._loop(node)
             case ast.Continue() | ast.Break():
                 out.jump(self._loops[-1][isinstance(node, ast.Break)])
             case ast.Return(result):
                 self._leave_with(self.value(result) if result else known(None))
             case ast.Raise(ast.Call(kind, [text, *_])):
                 self._raise(ast.unparse(kind), text)
-            case ast.Raise(ast.Call(kind) | (ast.expr() as kind)):
-                self._raise(ast.unparse(kind), None)
-            case ast.Assert(test, message):
-                failed, end = out.label(), out.label()
-                out.fork(self.condition(test), end, failed)
-                if out.enter(failed):
+            case ast.Raise(ast.Call(kind) | kind):
+                self._raise(ast.unparse(kind) if kind else "RuntimeError", None)
+            case ast.Assert(test, message) if __debug__:
+                end = out.label()
+                if out.go_on_if(self.negated(self.condition(test)), end):
                     self._raise("AssertionError", message)
                 out.enter(end)
-            case ast.Pass() | ast.AnnAssign():
-                pass
-            case _:
-                raise unsupported(node)
 
-    def _leave_with(self, value: Value) -> None:
-        check = self.unit.setting.results.get(self.function)
-        self._result.store(check(self.out, value) if check else value)
-        self.out.jump(self._end)
-
-    def _while(self, node: ast.While) -> None:
+    def _loop(self, node: ast.While | ast.For) -> None:
         out = self.out
-        start, inside, done, end = (out.label() for _ in range(4))
-        out.enter(start)
-        out.fork(self.condition(node.test), inside, done)
-        if out.enter(inside):
-            if self.path:  # The entry point's own loop is ours, and ends.
-                out.count_round()
-            self._round(node.body, start, end)
+        start, done, end = out.label(), out.label(), out.label()
+        if isinstance(node, ast.For):
+            cursor = self.cursor(node.iter)
+            out.enter(start)
+            self.assign(node.target, cursor(done))
+        elif out.enter(start) and out.go_on_if(self.condition(node.test), done):
+            self.count_round()
+        self._loops = (*self._loops, (start, end))
+        self._block(node.body)
+        self._loops = self._loops[:-1]
+        out.jump(start)
         out.enter(done)
         self._block(node.orelse)
         out.enter(end)
 
-    def _for(self, node: ast.For) -> None:
-        out, end = self.out, self.out.label()
-
-        def take(item: Value) -> None:
-            onward = out.label()
-            with self.at(node.lineno):
-                self.assign(node.target, item)
-            self._round(node.body, onward, end)
-            out.enter(onward)
-
-        self.each(self.value(node.iter), take)
-        self._block(node.orelse)
-        out.enter(end)
-
-    def _round(self, body: Sequence[ast.stmt], onward: Label, end: Label) -> None:
-        self._loops = (*self._loops, (onward, end))
-        self._block(body)
-        self._loops = self._loops[:-1]
-        self.out.jump(onward)
-
     def _raise(self, kind: str, text: ast.expr | None) -> None:
         """The message shows the integers that it names."""
-        words, shown = [kind, ": " if text else ""], list[Any]()
+        words, shown = [escaped(kind), ": " if text else ""], list[Any]()
         for part in text.values if isinstance(text, ast.JoinedStr) else filter(None, [text]):
             value = self.value(part.value if isinstance(part, ast.FormattedValue) else part)
             if isinstance(value.kind, Known):
-                words.append(str(value.kind.value).replace("{", "{{").replace("}", "}}"))
-            elif value.kind in (INT, BOOL) and len(shown) < MOST_SHOWN:
+                words.append(escaped(str(value.kind.value)))
+            elif value.kind == INT and len(shown) < MOST_SHOWN:
                 words.append("{}")
-                shown.append(numbers.as_integer(self.out, value))
+                shown.append(value.code)
             else:
                 words.append("...")
         self.out.fail("".join(words), shown)
@@ -201,36 +220,25 @@ def _bound(name: str, function: Any, arguments: Sequence[Value], named: dict[str
         raise Refusal(f"this call of {name} cannot be compiled: {error}") from None
 
 
-def _definition(code: CodeType) -> ast.FunctionDef:
-    if code.co_name == "<lambda>":
-        raise Refusal("cannot compile a lambda; write it with `def`")
-    lines, first = inspect.getsourcelines(code)
-    return _parsed("".join(lines), first)
-
-
-@functools.cache
-def _parsed(source: str, first_line: int) -> ast.FunctionDef:
-    """Cached, so that a node is the same key whenever its function is written."""
-    definition = ast.parse(textwrap.dedent(source)).body[0]
-    if not isinstance(definition, ast.FunctionDef):
-        raise unsupported(definition)
-    return ast.increment_lineno(definition, first_line - 1)
-
-
-def _assigned(definition: ast.FunctionDef) -> dict[str, bool]:
-    """Its local variables, without those of its comprehensions, and whether each is first set outside any branch."""
-    nodes = list(ast.walk(definition))
-    inner = {own for node in nodes if isinstance(node, ast.comprehension) for own in ast.walk(node.target)}
-    stored = [node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    found = dict.fromkeys((node.id for node in stored if node not in inner), False)
-    mentioned: set[str] = set()
-    for statement in definition.body:
-        if isinstance(statement, ast.Assign):
-            mentioned |= _names_in(statement.value)
-            found |= dict.fromkeys(_names_in(statement.targets[0]) - mentioned & found.keys(), True)
-        mentioned |= _names_in(statement)
+def _definition(code: CodeType, source: str | None) -> ast.FunctionDef:
+    """One of the user's comes from the `source` that was run, with the lines that Python itself counts."""
+    if source is None:
+        return _library_definition(code)
+    found = _definitions(source).get((code.co_firstlineno, code.co_name))
+    if not found:
+        raise Refusal(f"cannot compile {code.co_name}; write it with a plain `def`, outside any class")
     return found
 
 
-def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+@functools.cache
+def _library_definition(code: CodeType) -> Any:
+    return ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
+
+
+@functools.lru_cache(maxsize=4)
+def _definitions(source: str) -> dict[tuple[int, str], ast.FunctionDef]:
+    """Cached, so that a node is the same key whenever its function is written."""
+    nodes = list(ast.walk(ast.parse(source)))
+    methods = {own for node in nodes if isinstance(node, ast.ClassDef) for own in ast.walk(node)}
+    plain = [node for node in nodes if isinstance(node, ast.FunctionDef) and node not in methods]
+    return {([*node.decorator_list, node][0].lineno, node.name): node for node in plain}
