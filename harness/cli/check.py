@@ -18,7 +18,6 @@ def execute(arguments: Namespace) -> None:
 
     experiment = load_config(arguments.config)
     findings = preflight.try_players(experiment, python=False)
-    compared = list(preflight.compare_backends(experiment))
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
     print(f"{experiment.name}: {len(experiment.entrants):,} entrant(s)")
     for at, entrant in enumerate(experiment.entrants):
@@ -29,7 +28,7 @@ def execute(arguments: Namespace) -> None:
         print(f"{plan.games} games{cap}, by {plan.pairing.replace('_', ' ')} pairing")
     if experiment.positions:
         print(f"{experiment.position_count} positions for every entrant")
-    for line in compared:
+    for line in findings.compared:
         print(line)
     for line in preflight.remarks(experiment, findings):
         print(line, file=sys.stderr)

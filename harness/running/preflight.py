@@ -2,12 +2,13 @@
 
 import contextlib
 import itertools
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine import PluginError
+from engine import Options, PluginError
 from harness.config import Experiment
 from harness.matches.stages import Totals
 from harness.players import plugin_trial
@@ -25,14 +26,16 @@ class Findings(NamedTuple):
     id_names: dict[str, str]
     """What each UCI engine calls itself, by entrant."""
     warnings: list[str]
+    compared: list[str]
+    """A line on each plug-in."""
 
 
 def try_players(experiment: Experiment, *, python: bool) -> Findings:
-    """Start each UCI engine and, if `python`, make each Python class. Raises `InputError`.
+    """Start each UCI engine and plug-in and, if `python`, make each Python class. Raises `InputError`.
 
     A player is tried once with each set of options, and once under each kind of limit.
     """
-    found, id_names, limits_tried = Findings({}, []), dict[str, str | None](), defaultdict[str, set[str]](set)
+    found, id_names, limits_tried = Findings({}, [], []), dict[str, str | None](), defaultdict[str, set[str]](set)
     with contextlib.closing(Host.open()):  # One process serves all the classes.
         for entrant in experiment.players:
             player, setup = repr(entrant.player), repr((entrant.player, entrant.options))
@@ -43,22 +46,32 @@ def try_players(experiment: Experiment, *, python: bool) -> Findings:
                 limits_tried[player].update(limits)
             if id_name := id_names[setup]:
                 found.id_names[entrant.name] = id_name
+    found.compared.extend(_compare_backends(experiment))
     return found
 
 
-def compare_backends(experiment: Experiment) -> Iterator[str]:
-    """A line on each plug-in. Raises `InputError`, but for one that is only ever run as plain Python."""
-    for plugin, entrant in experiment.plugins.items():
+def plugin_users(experiment: Experiment) -> list[Entrant]:
+    """For each plug-in and set of params, the compiled entrant that searches deepest."""
+    users = [own for own in experiment.entrants if isinstance(own.player, Options) and own.player.plugin]
+    found: dict[object, Entrant] = {}
+    for own in sorted(users, key=lambda own: -(own.player.depth or math.inf)):
+        if own.player.backend == "compiled":
+            found.setdefault((own.player.plugin, own.player.params), own)
+    return list(found.values())
+
+
+def _compare_backends(experiment: Experiment) -> Iterator[str]:
+    compared = defaultdict[str, list[int]](list)
+    for entrant in plugin_users(experiment):
         try:
-            positions, nodes = plugin_trial.compare_backends(entrant.player)
+            nodes = plugin_trial.compare_backends(entrant.player, plugin_trial.POSITIONS)
         except PluginError as error:
-            users = [own.player for own in experiment.entrants if getattr(own.player, "plugin", None) == plugin]
-            if any(options.backend == "compiled" for options in users):
-                raise experiment.document.error((*experiment.entry_paths[entrant.name], "plugin"), str(error)) from None
-            yield f"{plugin} runs only with backend: reference ({error})"
-        else:
-            agreement = f"compiled and plain Python agree on {positions} position(s), {nodes:,} nodes"
-            yield f"{plugin}: {agreement if positions else 'as plain Python it is too slow to compare'}"
+            path = (*experiment.entry_paths[entrant.name], "plugin")
+            raise experiment.document.error(path, f"{entrant.name} cannot start: {error}") from None
+        compared[entrant.player.plugin.name] += nodes
+    for name, nodes in compared.items():
+        agreement = f"compiled and plain Python agree in {len(nodes)} search(es), {sum(nodes):,} nodes"
+        yield f"{name}: {agreement if nodes else 'as plain Python it is too slow to compare'}"
 
 
 def _try(experiment: Experiment, entrant: Entrant, python: bool, limits: list[str]) -> Trial:

@@ -5,15 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from engine import PluginError
 from harness.config import Experiment
 from harness.config.sections import Matches
 from harness.players.entrant import Entrant
+from harness.players.plugin_trial import compare_backends
 from harness.running.executors import Executor, results
 from harness.running.jobs import Done, Job
+from harness.running.preflight import plugin_users
 from harness.running.progress import Progress, say
-from harness.running.work import choose_positions, game_jobs, judge_jobs, position_job, schedule_of
+from harness.running.work import choose_positions, game_jobs, judge_jobs, own_positions, position_job, schedule_of
 from harness.store import layout
 from harness.store.audit import Audit
+from harness.store.distrust import distrust, require_trust
 from harness.store.losses import fill_losses
 from harness.store.manifest import Manifest, stages_of
 from harness.store.records import Choice
@@ -22,6 +26,7 @@ from harness.store.source import Source
 from harness.store.writer import Writer
 
 _FAILURES_SHOWN = 5
+_COMPARED_POSITIONS = 3
 
 
 class Runner:
@@ -36,6 +41,7 @@ class Runner:
 
     def play(self) -> None:
         experiment = self._experiment
+        require_trust(self.folder)
         with contextlib.closing(Writer(self.folder, judged=bool(experiment.judge))) as writer:
             if writer.missing:
                 say(f"Note: this run is older than the column(s) {', '.join(writer.missing)}, and goes on without.")
@@ -43,6 +49,7 @@ class Runner:
                 self._play_matches(experiment.matches, writer)
             if experiment.positions:
                 self._search_positions(writer)
+            self._compare_backends()
             if experiment.judge:
                 self._judge_moves(experiment.judge, writer)
         self._executor.close()
@@ -100,6 +107,20 @@ class Runner:
                 assert isinstance(done.rows, str)
                 writer.add_positions(done.rows)
                 progress.add(done.seconds)
+
+    def _compare_backends(self) -> None:
+        """After the last timed search. A difference is kept on disk, as a longer run would draw other positions."""
+        users = plugin_users(self._experiment)
+        fens = [own.fen for own in own_positions(self._experiment, self.folder, _COMPARED_POSITIONS)] if users else []
+        for entrant in users:
+            try:
+                compare_backends(entrant.player, fens)
+            except PluginError as error:
+                message = (
+                    f"{entrant.name} does not play as its Python says, so this run's rows cannot be trusted: {error}; "
+                    "start a new run, with that code written another way or with `backend: reference`"
+                )
+                raise distrust(self.folder, message) from None
 
     def _judge_moves(self, judge: Entrant, writer: Writer) -> None:
         """It comes after the last timed search, so that it can disturb none."""

@@ -84,6 +84,12 @@ def choose_positions(
     return list(chosen.values())
 
 
+def own_positions(experiment: Experiment, folder: Path, count: int) -> list[Position]:
+    """A few from the run's games or, without any, from its test positions."""
+    played = _sample_matches(folder, [(count, MAX_GAMES)], experiment.seed) if experiment.matches else []
+    return played or choose_positions(experiment, folder)[:count]
+
+
 def _sample_matches(folder: Path, sizes: list[tuple[int, int]], seed: int) -> list[Position]:
     """Each stage fills the sample up to its size, from the games up to its last."""
     moves, sample = Source(folder / layout.MOVES), list[tuple[int, int, str]]()

@@ -1,6 +1,5 @@
 """The numbers and tables of a file, as LLVM constants. A subclass may change what they mean, and is refused."""
 
-import functools
 from collections.abc import Sequence
 from numbers import Number as Numeric
 from typing import Any
@@ -26,7 +25,6 @@ from engine.plugins.compiler.kinds import (
     Refusal,
     Row,
     Value,
-    joined,
 )
 from engine.plugins.compiler.numbers import EXACT_BITS
 from engine.plugins.compiler.prelude import Table
@@ -34,7 +32,7 @@ from engine.plugins.tables import Grid
 
 _LONGEST_GROUP, _LONGEST_RANGE = 4, 1 << 16
 _NUMBERS = {bool: INT, int: INT, float: FLOAT}
-_ROWS = {list: LIST, tuple: LIST, range: LIST, Grid: ARRAY, set: SET, frozenset: SET}
+_ROWS: dict[type, str] = {list: LIST, tuple: LIST, range: LIST, Grid: ARRAY, set: SET, frozenset: SET}
 _REMEDIES = {
     "`.tolist()`": np.ndarray | np.generic,
     "int() or float()": Numeric | chess.SquareSet,
@@ -90,10 +88,9 @@ def _kind_of(column: Sequence[Any]) -> Kind:
                 return Group(parts, cls)
     if not classes <= _ROWS.keys():
         raise Refusal("this table mixes numbers, lists, dicts or named tuples; make its items alike")
-    item = _kind_of([inner for item in items for inner in item])
-    kind = functools.reduce(joined, [Row(item, _ROWS[own]) for own in classes], Row(item, _ROWS[cls]))
-    assert kind
-    return kind
+    nouns = {_ROWS[own] for own in classes}
+    noun = SET if SET in nouns else LIST if LIST in nouns else ARRAY
+    return Row(_kind_of([inner for item in items for inner in item]), noun)
 
 
 def _code(module: Any, item: Any, kind: Kind) -> Any:

@@ -1,6 +1,5 @@
 """Tuples, tables and records, and the places in them. Every index is checked."""
 
-import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -94,7 +93,9 @@ def item_at(out: Emitter, sequence: Value, at: Any) -> Place:
         items = builder.bitcast(builder.extract_value(sequence.code, 1), kind.item.type.as_pointer())
         return Place(lambda: Value(kind.item, builder.load(builder.gep(items, [at]), align=8)))
     parts = parts_of(out, sequence) or [Value(INT, WIDE(0))]
-    common = functools.reduce(joined, [part.kind for part in parts], parts[0].kind)
+    common: Kind | None = parts[0].kind
+    for part in parts:
+        common = joined(common, part.kind)
     if common is None:
         raise Refusal("the items of this tuple are not alike; unpack it, as in `first, second = pair`")
     code = common.type(None)

@@ -31,7 +31,7 @@ _HINTS: dict[type[ast.AST], str] = {
     ast.Try: "`try`; test for the case with `if`",
     ast.Match: "`match`; use if and elif",
 }
-_REFUSED = {
+_REFUSED: dict[Any, str] = {
     **dict.fromkeys((print, breakpoint), "works only with `backend: reference`; remove it, or use that"),
     **dict.fromkeys(SOURCES, "gives no value to keep; write it directly after the `in` of a loop"),
     **dict.fromkeys((list, tuple, sorted), "cannot be compiled; loop over the items, or keep squares in a bitboard"),

@@ -6,7 +6,7 @@ import inspect
 import textwrap
 from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from llvmlite import ir
 
@@ -231,8 +231,8 @@ def _definition(code: CodeType, source: str | None) -> ast.FunctionDef:
 
 
 @functools.cache
-def _library_definition(code: CodeType) -> Any:
-    return ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
+def _library_definition(code: CodeType) -> ast.FunctionDef:
+    return cast(ast.FunctionDef, ast.parse(textwrap.dedent(inspect.getsource(code))).body[0])
 
 
 @functools.lru_cache(maxsize=4)
@@ -241,4 +241,4 @@ def _definitions(source: str) -> dict[tuple[int, str], ast.FunctionDef]:
     nodes = list(ast.walk(ast.parse(source)))
     methods = {own for node in nodes if isinstance(node, ast.ClassDef) for own in ast.walk(node)}
     plain = [node for node in nodes if isinstance(node, ast.FunctionDef) and node not in methods]
-    return {([*node.decorator_list, node][0].lineno, node.name): node for node in plain}
+    return {((node.decorator_list[0] if node.decorator_list else node).lineno, node.name): node for node in plain}

@@ -25,6 +25,8 @@ from tests.runs import ROOT, contents, rows, write_config
 FENS = [NAMED["italian"], NAMED["rook-ending"], NAMED["promotions"]]
 GAMES = {"pairing": "round_robin", "games": 2, "max_plies": 8}
 ORDER = "def order(node, move):\n"
+PLAIN = "PLAIN = '__round_of_loop__' in globals()\n"
+"""It tells the backends apart, as a fault of the compiler would."""
 
 
 @pytest.fixture
@@ -167,10 +169,44 @@ def test_check_compares_the_backends(here, capsys):
     config = write_config(here, {"entrants": [{"plugin": "idea.py"}], "positions": {"fens": FENS}})
     write_plugin(here, ORDER + "    return move.to_square")
     assert main(["check", str(config)]) == 0
-    assert "idea.py: compiled and plain Python agree on 4 position(s)" in capsys.readouterr().out
-    write_plugin(here, "PLAIN = '__round_of_loop__' in globals()\n" + ORDER + "    return PLAIN * move.to_square")
+    assert "idea.py: compiled and plain Python agree in 4 search(es)" in capsys.readouterr().out
+    write_plugin(here, PLAIN + ORDER + "    return PLAIN * move.to_square")
     assert main(["check", str(config)]) == 2
     assert re.search(r"nodes is \d+ when it is compiled, and \d+ as plain Python", capsys.readouterr().err)
+
+
+def test_run_compares_the_backends_under_every_set_of_params(here):
+    write_plugin(here, f"{PLAIN}PARAMS = {{'a': 0}}\n{ORDER}    return PLAIN * move.to_square * (node.params.a == 2)")
+    with pytest.raises(InputError, match=r"a=2-d2 cannot start: idea.py: nodes is \d+ when it is compiled"):
+        run(here, [{"depth": 2, "plugin": "idea.py", "sweep": {"params.a": [1, 2]}}])
+    assert not (here / "out").exists()
+
+
+@pytest.mark.parametrize("work", [{"positions": {"fens": [chess.STARTING_FEN]}}, {"matches": GAMES}])
+@pytest.mark.parametrize("statement", ["node.counters.n += 1", "raise ValueError"])
+def test_a_difference_in_the_runs_own_positions_stops_it_for_good(here, capsys, monkeypatch, work, statement):
+    monkeypatch.setattr("harness.players.plugin_trial.POSITIONS", [NAMED["rook-ending"]])
+    write_plugin(
+        here, f"{PLAIN}COUNTERS = 'n'\n{ORDER}    if PLAIN and node.pieces(2, 1):\n        {statement}\n    return 0"
+    )
+    config = write_config(here, {"entrants": [{"depth": 1, "plugin": ["off", "idea.py"]}]} | work)
+    command = ["run", str(config), "--out", str(here / "out")]
+    assert main(command) == 1
+    assert re.search("does not play as its Python says.*as plain Python.*searching", capsys.readouterr().err)
+    monkeypatch.setattr("harness.running.runner.own_positions", lambda *_: [])
+    assert main(command) == 1 and "does not play as its Python says" in capsys.readouterr().err
+    assert not (here / "out" / "report").exists()
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+@pytest.mark.parametrize("wait", ["while True: pass", "threading.Event().wait(5)"])
+def test_a_top_level_that_does_not_end_is_refused(here, capsys, monkeypatch, command, wait):
+    monkeypatch.setattr("harness.players.plugin_trial._SHORTEST_WAIT_S", 0)
+    monkeypatch.chdir(here)
+    write_plugin(here, f"import threading\n{wait}\n{ORDER}    return 0")
+    config = write_config(here, {"entrants": [{"plugin": "idea.py", "timeout_s": 0.5}], "positions": {"fens": FENS}})
+    assert main([command, str(config)]) == 2
+    assert "idea.py, line 2: the top level of the file is still running after 0.5 s" in capsys.readouterr().err
 
 
 def test_uci_takes_a_plugin_and_tells_of_its_faults(here):
