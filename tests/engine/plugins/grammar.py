@@ -230,7 +230,8 @@ RULES = {
         <i>, node.memory[<i> & 3] = <P> ; node.counters.tally += <I> % 9 ; assert <C> or <I>, f"a is {a}"
         if <C>:|<block> ; if <C>:|<block>|else:|<block> ; if <F>:|<block>|elif <I>:|<block>
         if <C>:|    return <result>
-        if <C> and <C>:|    raise ValueError("no") ; t = <T>|<i> = t[<index>] ; m = node.memory|m[1] -= <I>
+        if <C> and <C>:|    raise ValueError("no") ; m = node.memory|m[1] -= <I>
+        t = RAGGED[<I> % 3] if <C> else LONG|<i> = t[<index>]
         if <C>:|    d = <I>|else:|    d = <I>|<i> += d ; for <i> in <S>:|<loop> ; for <i>, <i> in <Z>:|<loop>
         for <i> in <S>:|<loop>|else:|<block> ; for <f> in MIXED:|<loop> ; for p in <Z>:|<loop>
         while (fuel := fuel - 1) > 0 and <C>:|<loop>|else:|<block>

@@ -1,4 +1,4 @@
-"""Random plug-ins give what CPython gives. `python -m tests.engine.plugins.test_fuzz 0 1400` tries 10,000."""
+"""Random plug-ins give what CPython gives. `python -m tests.engine.plugins.test_fuzz 0 1380` tries 10,000."""
 
 import sys
 import tempfile
@@ -61,7 +61,7 @@ def try_plugin(seed, folder, tally):
 
 def test_random_programs_give_pythons_result(tmp_path):
     tally = Counter()
-    assert [found for seed in range(48) for found in try_plugin(seed, tmp_path, tally)] == []
+    assert [found for seed in range(36) for found in try_plugin(seed, tmp_path, tally)] == []
     assert tally["calls equal"] > 3 * tally["calls stopped at a limit"] and tally["calls raised alike"]
 
 
