@@ -34,6 +34,7 @@ class Program:
         What is written through one of the other records must not be read through another.
         """
         unit = self._unit
+        unit.functions.clear()  # With its own copy of a large helper, it is the one caller, so LLVM inlines that.
         types = [ADDRESS if isinstance(kind, Record) else WORD for kind in kinds if not isinstance(kind, Known)]
         written = ir.Function(unit.module, ir.FunctionType(WORD, types), name)
         for argument in written.args[1:]:
