@@ -17,6 +17,8 @@ from engine.plugins.compiler.scope import Unit
 from engine.plugins.compiler.statements import Function
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
+# To count a loop's rounds, LLVM may divide 128 bits. That must not call a library function, which few systems have.
+llvm.set_option("plyground", "--expand-div-rem-bits=64")
 
 
 class Program:

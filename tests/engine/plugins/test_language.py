@@ -79,6 +79,7 @@ EXPRESSIONS = [
     "chess.shift_up_left(a & chess.BB_ALL) ^ chess.BB_KING_ATTACKS[b & 63] ^ chess.BB_PAWN_ATTACKS[a > 0][b & 63]",
     "chess.lsb(abs(a) + 1) + chess.msb(abs(b) + 1) + chess.popcount(abs(a)) + chess.flip_vertical(abs(a))",
     "sum(reversed(VALUES)) + sum(x * y for x, y in zip(GRID[1], VALUES)) + sum(CENTRE)",
+    "sum(1 for _ in range(a, b * 9, 63)) + sum(x for x in range(a * 9, b, -(a % 50) - 900))",
     "any(x > a for x in GRID[2]) + 2 * all(x != b for x in range(-9, 9, 2)) + (a if MODE == 'fast' else b)",
     "sum(x * y for x, y in zip(GRID[3], RAGGED[2])) + sum(at * x for at, x in enumerate(reversed([a, b, 1])))",
     "sum([x for x in range(a % 50) for y in range(2) if x % 3]) + (a in range(-6, 30, 3)) + (c := a + 1) * c",
