@@ -40,8 +40,10 @@ def try_plugin(seed, folder, tally):
         with mock.patch("engine.plugins.native.CACHE", folder):
             searcher = Searcher(depth=1, keep="game", plugin=path)
     except PluginError as error:
-        assert error.line and count == 1, f"seed {seed} keeps to the language: {error}"
-        tally["programs refused"] += 1
+        assert error.line and (count == 1 or "past the limit" in error.cause), (
+            f"seed {seed} keeps to the language: {error}"
+        )
+        tally["programs refused"] += count
         return
     tally["programs compiled"] += count
     for call in range(count * grammar.CASES):
