@@ -7,11 +7,11 @@ import sys
 import traceback
 import types
 import zlib
-from pathlib import Path
 from typing import Any
 
 from engine import values
 from engine.errors import PluginError
+from engine.own_modules import OwnModules
 from engine.plugin_file import LARGEST_NUMBER, Plugin
 from engine.plugins.api import Move
 from engine.plugins.plain_node import PlainNode
@@ -33,11 +33,10 @@ def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) ->
     linecache.cache[plugin.path] = len(plugin.source), None, io.StringIO(plugin.source).readlines(), plugin.path
     module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
     names = vars(module)
-    names.update(given, __file__=plugin.path)
-    if (folder := str(Path(plugin.path).parent)) not in sys.path:
-        sys.path.append(folder)
+    names.update(given, __file__=plugin.path, __modules__=OwnModules(plugin.path))
     try:
-        exec(compile(tree or plugin.source, plugin.path, "exec", dont_inherit=True), names)
+        with names["__modules__"].in_use():
+            exec(compile(tree or plugin.source, plugin.path, "exec", dont_inherit=True), names)
     except (Exception, SystemExit) as error:
         raise located(plugin, error) from error
     names.update({name: without_numpy(value) for name, value in names.items() if not name.startswith("__")})

@@ -26,6 +26,7 @@ class PlainPlugin:
         self._plugin, self._watch, self._rounds = plugin, Watch(plugin, is_due), 0
         tables_checksum(plugin)  # It refuses random ones.
         self._names = run_file(plugin, _with_watched_loops(plugin.source), __round_of_loop__=self._count_round)
+        self._with_modules = self._names["__modules__"].around_calls(plugin.source)
         self._params = Numbers("node.params", dict(plugin.params) | dict(params or ()))
         self.forget()
         self.start()
@@ -46,7 +47,8 @@ class PlainPlugin:
         node = PlainNode(board, move, ply, *window, searched, static, self._params, self._counters, self._memory)
         function, self._rounds = self._names[hook], 0
         try:
-            result = function(node, move_of(move)) if move else function(node)
+            with self._with_modules():
+                result = function(node, move_of(move)) if move else function(node)
         except EndlessLoop:
             raise
         except (Exception, SystemExit) as error:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from time import perf_counter_ns
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import chess
 
@@ -20,7 +20,7 @@ from harness.players.entrant import CLOCK_KEYS, Entrant, Entry, Trial, name_of, 
 from harness.players.outside import Patience, read_timeout
 from harness.players.plugin_trial import try_plugin
 from harness.players.protocol import Forfeit, Limit
-from harness.players.retiming import Retimer
+from harness.players.retiming import Retimer, search_in_time
 from harness.players.termination import Termination
 from harness.players.time_control import TimeControl
 
@@ -33,7 +33,6 @@ class BuiltinEntrant(Entrant):
     kind = "builtin"
     keys = (*OPTIONS, *CLOCK_KEYS, "timeout_s")
     node_source = "plyground"
-    defaults: ClassVar[dict[str, Any]] = Options().as_dict()
 
     player: Options
     timeout_s: float | None = None
@@ -115,7 +114,7 @@ def _named_family(name: str, options: Options, varied: list[str]) -> str:
         departing = [key for key in varied if key in options.given() and key != "preset"]
         preset = options.preset if "preset" in varied else ""
         return "+".join(filter(None, [name, preset, *map(options.difference, departing)]))
-    shown = [options.tag(key) for key in varied if key in options.changed() or key == "evaluation"]
+    shown = [options.tag(key) for key in varied if key in options.named() or key == "evaluation"]
     return "+".join(filter(None, [name, options.algorithm if "algorithm" in varied else "", *shown]))
 
 
@@ -140,9 +139,8 @@ class BuiltinPlayer:
     def play(self, board: chess.Board, clock: Clock | None = None) -> SearchResult:
         if clock:
             time = allot(clock, paced=self._paced, anytime=self._searcher.options.algorithm == "mcts")
-            self._searcher.stop_at(*time.moments(perf_counter_ns()))
-        timed = clock or self._searcher.options.time_ms
-        return self._searcher.search(board) if timed else self._search_by_work(board)
+            return search_in_time(self._searcher, board, time)
+        return search_in_time(self._searcher, board) if self._searcher.options.time_ms else self._search_by_work(board)
 
     def new_game(self, seed: int) -> None:
         self._searcher.new_game(seed)

@@ -40,7 +40,7 @@ def try_plugin(options: Options, timeout_s: float | None = None) -> None:
     short = {"depth": _REFERENCE_DEPTH} if options.backend == "reference" else {"nodes": _NODES, "table_mb": 1}
     with contextlib.redirect_stdout(io.StringIO()):
         _require_an_end(options.plugin, max(timeout_s or DEFAULT_TIMEOUT_S, _SHORTEST_WAIT_S))
-        searcher = Searcher(**vars(options) | short)
+        searcher = Searcher(**vars(options) | short | {"deepening": None})
         for fen in POSITIONS:
             _search(searcher, fen)
 

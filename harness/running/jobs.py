@@ -82,7 +82,7 @@ class PositionJob:
             except Forfeit as forfeit:
                 error = f"{forfeit.termination}: {forfeit.detail}"
                 failure = f"{entrant.name} failed on {self} ({error})"
-            rows.append(position_row(self.position, entrant.name, board, reply, error, self.added))
+            rows.append(position_row(self.position, entrant, board, reply, error, self.added))
             seconds[entrant.name] = perf_counter() - start
         return Done("".join(rows), seconds, failure)
 

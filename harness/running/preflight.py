@@ -99,16 +99,6 @@ def remarks(experiment: Experiment, findings: Findings) -> list[str]:
     return [f"Note: {note}." for note in experiment.notes] + [f"Warning: {text}." for text in warnings]
 
 
-def renaming_remarks(stored: Manifest, wanted: Manifest) -> list[str]:
-    """The hash of a wrapper script stays the same when the engine behind it changes."""
-    before, now = stored.get("id_names", {}), wanted.get("id_names", {})
-    changed = {(was, now[name]): name for name, was in before.items() if now.get(name, was) != was}
-    return [
-        f"Warning: {name} was '{was}' when this run began and is now '{new}', so its rows may mix two engines."
-        for (was, new), name in changed.items()
-    ]
-
-
 def extension_remarks(experiment: Experiment, manifest: Manifest, totals: Totals) -> list[str]:
     """What an extension's schedule holds that the config alone does not show."""
     found, plan, supply = [], experiment.plan, opening_supply(experiment)

@@ -14,6 +14,7 @@ from harness.languages import ENGLISH
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import Audit
+from harness.store.distrust import require_trust
 from harness.store.manifest import read_manifest
 from harness.store.records import Judgement
 from harness.store.widening import plugin_columns
@@ -45,6 +46,7 @@ class Run:
     @cached_property
     def audit(self) -> Audit:
         """What is whole. Raises `InputError` if rows are missing, doubled or unreadable."""
+        require_trust(self.folder)
         audit = Audit(self.folder, self.manifest, listing=False)
         if audit.faults:
             raise audit.refusal(audit.faults)

@@ -158,11 +158,11 @@ def test_every_kind_of_table_is_in_the_fingerprint(tmp_path, table):
     assert found[0] == found[2] != found[1]
 
 
-def test_a_constant_from_a_file_beside_it_is_in_the_fingerprint(tmp_path, monkeypatch):
+def test_a_constant_from_a_file_beside_it_is_in_the_fingerprint(tmp_path):
     (tmp_path / "my_weights.py").write_text("BONUS = 10")
     path = write_plugin(tmp_path, "import my_weights\ndef evaluate(node):\n    return my_weights.BONUS")
     before = fingerprints(Options.parse({"plugin": path}))
-    monkeypatch.setattr("my_weights.BONUS", 11)
+    (tmp_path / "my_weights.py").write_text("BONUS = 11  # edited")
     assert fingerprints(Options.parse({"plugin": path})) != before
 
 

@@ -195,6 +195,7 @@ def test_a_difference_in_the_runs_own_positions_stops_it_for_good(here, capsys, 
     assert re.search("does not play as its Python says.*as plain Python.*searching", capsys.readouterr().err)
     monkeypatch.setattr("harness.running.runner.own_positions", lambda *_: [])
     assert main(command) == 1 and "does not play as its Python says" in capsys.readouterr().err
+    assert main(["report", str(here / "out")]) == 1
     assert not (here / "out" / "report").exists()
 
 
