@@ -49,10 +49,10 @@ def has_judge(manifest: Manifest) -> bool:
 
 def _unsaid_settings(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
     """Those that a run may have played with although its config does not name them."""
-    now = {entrant["entrant"]: entrant for entrant in after["entrants"]}
+    pairs = zip(before["entrants"], after["entrants"], strict=False)
+    alike = [(was, now) for was, now in pairs if was.get("algorithm") == now.get("algorithm")]
     for key, value, whom in _FORMER_DEFAULTS:
-        alike = [own for own in before["entrants"] if own.get(key) == value and own["entrant"] in now]
-        if any(now[own["entrant"]].get(key) == OPTIONS[key].default for own in alike):
+        if any((was.get(key), now.get(key)) == (value, OPTIONS[key].default) for was, now in alike):
             yield f"to continue it, add the line '{key}: {value}' to each {whom} entrant that has played under it"
 
 

@@ -42,8 +42,8 @@ def test_it_opens_with_the_options_that_it_was_played_with():
 @pytest.mark.parametrize(
     ("lines", "refusal"),
     [
-        ([], "add the line 'repetition: second' to each built-in entrant"),
-        ([*LINES[:2], {"exploration": 1.4}, {}], "'repetition: second'"),
+        ([{}, {}, {"exploration": 1.4}], "add the line 'repetition: second' to each built-in entrant"),
+        ([LINES[0], {}, LINES[2], LINES[3]], "'repetition: second'"),
         ([*LINES[:2], LINES[0], {"repetition": "second", "exploration": 0.2}], "'exploration: 1.4' to each mcts"),
         ([LINES[0], LINES[0], *LINES[2:]], "evaluation.base was material and is now tuned"),
     ],
