@@ -64,6 +64,6 @@ def test_with_those_lines_every_entrant_plays_and_counts_as_it_did(study):
     assert first.manifest["classes_under_second"] == ["Own"]
     anew = run(study, LINES, out="anew").moves
     played = [
-        table.loc[table["entrant"] == "Own", "score"].tolist() for table in (harness.load(STUDY / "run").moves, anew)
+        table.loc[table["entrant"] == "Own", "nodes"].tolist() for table in (harness.load(STUDY / "run").moves, anew)
     ]
     assert played[0] != played[1]  # In a new run, the class has today's rule.
