@@ -5,14 +5,14 @@ from time import perf_counter_ns
 import chess
 
 from engine import Options
-from engine.compiled import CompiledSearch
+from engine.backends.compiled import CompiledSearch
 from engine.constants import INFINITY, MATE
 from engine.core.board.movegen import list_all_moves
 from engine.core.board.position import make_move
 from engine.core.entry import STATES
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, entry_point
-from engine.core.records import Array
+from engine.core.jit.intrinsics import signed, unsigned
+from engine.core.jit.records import Array
 from engine.core.search.quick_leaf import has_quick_leaves, is_quick_leaf, play_quick_leaf
 from engine.core.search.tree import leaf_score
 from engine.core.state import State

@@ -16,7 +16,7 @@ import pathlib, sys, tempfile, time
 import engine, engine.core.jit
 engine.Searcher()
 with tempfile.TemporaryDirectory() as empty:
-    engine.core.jit.CACHE, start = pathlib.Path(empty), time.perf_counter()
+    engine.core.jit.cache.CACHE, start = pathlib.Path(empty), time.perf_counter()
     engine.Searcher(plugin=sys.argv[1])
     print(time.perf_counter() - start)
 """

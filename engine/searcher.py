@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Protocol
 import chess
 
 from engine import values
-from engine.clocks import SHORTEST_CPU_NS
 from engine.constants import MAX_DEPTH
 from engine.errors import OptionError, PositionError
 from engine.options import Options
 from engine.reference import ReferenceSearch, base_order
+from engine.reference.rules import no_move_error, require_sound
 from engine.result import SearchResult
-from engine.rules import no_move_error, require_sound
+from engine.system.cpu_clock import SHORTEST_CPU_NS
 
 if TYPE_CHECKING:
-    from engine.compiled import CompiledSearch
-    from engine.monte_carlo import MonteCarloSearch
+    from engine.backends.compiled import CompiledSearch
+    from engine.backends.mcts import MonteCarloSearch
 
 
 class Searcher:
@@ -159,13 +159,13 @@ class _RandomMover:
 
 
 def _compiled(options: Options) -> "CompiledSearch":
-    from engine.compiled import CompiledSearch  # Late, so that only a compiled search waits for Numba.
+    from engine.backends.compiled import CompiledSearch  # Late, so that only a compiled search waits for Numba.
 
     return CompiledSearch(options)
 
 
 def _monte_carlo(options: Options, seed: int) -> "MonteCarloSearch":
-    from engine.monte_carlo import MonteCarloSearch  # Late, for the same reason.
+    from engine.backends.mcts import MonteCarloSearch  # Late, for the same reason.
 
     return MonteCarloSearch(options, seed)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import chess
 
-from engine.evaluations import evaluation_spec
+from engine.evaluations.spec import evaluation_spec
 from engine.options import LIMITS, OPTIONS, Options
 from engine.options.resolved import UCB1_EXPLORATION
 from engine.searcher import Searcher

@@ -7,7 +7,6 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from harness.clashes import guard_imports
-from harness.moved import forward_old_names
 from harness.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -57,4 +56,3 @@ def __getattr__(name: str) -> Any:
 
 
 guard_imports()
-forward_old_names()

@@ -14,10 +14,10 @@ import numba
 
 from engine.core.board.movegen import list_all_moves
 from engine.core.board.position import IDENTITY, NO_MOVE, load_position
-from engine.core.intrinsics import clear
+from engine.core.evaluation.cache import forget_scores
 from engine.core.jit import PLAIN_MARK, TRACED_MARK, entry_point
-from engine.core.positional.cache import forget_scores
-from engine.core.records import Array, dtype_of
+from engine.core.jit.intrinsics import clear
+from engine.core.jit.records import Array, dtype_of
 from engine.core.search.iterations import choose_move
 from engine.core.search.learning import forget
 from engine.core.search.limits import SIGNAL_INTERVAL

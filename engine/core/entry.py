@@ -6,9 +6,9 @@ from engine.core.board.attacks import PAWN
 from engine.core.board.movegen import count_moves, legal_form, list_all_moves
 from engine.core.board.notation import Text, put, put_number, put_position, put_san, put_uci
 from engine.core.board.position import NO_MOVE, OTHER_VIEW, is_capture, make_move, piece_of
-from engine.core.intrinsics import check_signals, signed, unsigned
 from engine.core.jit import compiled, entry_point
-from engine.core.records import Array, dtype_of
+from engine.core.jit.intrinsics import check_signals, signed, unsigned
+from engine.core.jit.records import Array, dtype_of
 from engine.core.search.memo import MemoEntry, refill
 from engine.core.state import State
 

@@ -5,8 +5,8 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from engine.constants import MAX_DEPTH
-from engine.core.intrinsics import LANES
-from engine.core.records import Array, Bitboard
+from engine.core.jit.intrinsics import LANES
+from engine.core.jit.records import Array, Bitboard
 from engine.core.weights import Weights
 from engine.options.counters import Counters
 from engine.options.declared import Declared

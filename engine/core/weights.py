@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from engine.constants import MAX_PHASE_WEIGHT
-from engine.core.records import Array
-from engine.terms import SLOTS
+from engine.core.jit.records import Array
+from engine.evaluations.terms import SLOTS
 
 PACKING = 32
 """A packed score is `(opening << PACKING) + ending`, so one addition updates both."""

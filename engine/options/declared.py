@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from typing import Generic, TypeVar
 
 from engine.constants import MAX_DEPTH
+from engine.evaluations.presets import Evaluation
 from engine.options.kinds import (
     Amount,
     Choice,
@@ -23,9 +24,8 @@ from engine.options.kinds import (
     option,
 )
 from engine.options.plugin import Overrides, ParamsOption, PluginOption
+from engine.options.plugin_file import Plugin
 from engine.options.real import Real
-from engine.plugin_file import Plugin
-from engine.presets import Evaluation
 
 Word = TypeVar("Word")
 """A choice's value: the word itself in Python, and its index in compiled code."""

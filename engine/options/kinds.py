@@ -6,8 +6,8 @@ from dataclasses import field
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from engine import values
-from engine.evaluations import evaluation_spec, parse_evaluation
-from engine.presets import PRESETS, Evaluation
+from engine.evaluations.presets import PRESETS, Evaluation
+from engine.evaluations.spec import evaluation_spec, parse_evaluation
 
 ON = -1
 """What compiled code sees of an `Amount` that is simply on."""

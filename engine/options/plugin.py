@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from engine import values
 from engine.options.kinds import Option, Traits
-from engine.plugin_file import LARGEST_NUMBER, Plugin, read_plugin
+from engine.options.plugin_file import LARGEST_NUMBER, Plugin, read_plugin
 
 Overrides = tuple[tuple[str, int], ...]
 _ONLY_ORDERING = {"order", "on_cutoff"}

@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from engine import values
 from engine.errors import CombinationError, OptionError
-from engine.evaluations import with_base
+from engine.evaluations.spec import with_base
 from engine.options.declared import LIMITS, NEEDS_MCTS, OPTIONS, Declared
 from engine.options.kinds import Traits
-from engine.plugin_file import Plugin
+from engine.options.plugin_file import Plugin
 
 DEFAULT_DEPTH = 4
 DEFAULT_MCTS_NODES = 100_000

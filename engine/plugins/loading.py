@@ -11,11 +11,11 @@ from typing import Any
 
 from engine import values
 from engine.errors import PluginError
-from engine.own_modules import OwnModules
-from engine.plugin_file import LARGEST_NUMBER, Plugin
+from engine.options.plugin_file import LARGEST_NUMBER, Plugin
 from engine.plugins.api import Move
 from engine.plugins.plain_node import PlainNode
 from engine.plugins.tables import numbers_in, without_numpy
+from engine.system.own_modules import OwnModules
 
 MOST_MEMORY = 1 << 22
 _MODULE = "plyground_plugin"

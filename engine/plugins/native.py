@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.core import intrinsics
-from engine.core.jit import CACHE
-from engine.core.records import dtype_of
+from engine.core.jit import intrinsics
+from engine.core.jit.cache import CACHE
+from engine.core.jit.records import dtype_of
 from engine.core.state import Hooks, Node, State
 from engine.errors import PluginError
 from engine.options.plugin import Overrides
-from engine.plugin_file import Plugin
+from engine.options.plugin_file import Plugin
 from engine.plugins import native_node
 from engine.plugins.compiler import numbers
 from engine.plugins.compiler.emitter import RUNTIME, Emitter

@@ -15,7 +15,7 @@ from engine.core.board.checks import gives_check
 from engine.core.board.exchange import exchange
 from engine.core.board.position import FROM_TO, NO_MOVE, is_capture, origin_of, piece_on, promotion_of, target_of
 from engine.core.hooks import PRUNED
-from engine.core.intrinsics import flip, lowest
+from engine.core.jit.intrinsics import flip, lowest
 from engine.core.state import Node, State
 from engine.plugins import api
 from engine.plugins.api import Move, checked_color, checked_piece, checked_square, require_offered

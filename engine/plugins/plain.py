@@ -9,7 +9,7 @@ import chess
 
 from engine.errors import EndlessLoop, PluginError
 from engine.options.plugin import Overrides
-from engine.plugin_file import Plugin
+from engine.options.plugin_file import Plugin
 from engine.plugins.loading import counted, located, run_file, tables_checksum
 from engine.plugins.plain_node import Memory, Numbers, PlainNode, move_of
 from engine.plugins.results import MAY_RETURN_NONE, TOO_LARGE, wrong_result

@@ -8,7 +8,7 @@ from typing import Any
 import chess
 
 from engine import values
-from engine.exchange import exchange
+from engine.evaluations.exchange import exchange
 from engine.plugins.api import Move, checked_color, checked_piece, checked_square, require_offered
 
 

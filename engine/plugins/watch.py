@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from engine.errors import EndlessLoop
-from engine.plugin_file import Plugin
+from engine.options.plugin_file import Plugin
 
 _PATIENCE_S = 0.5
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import chess
 
 from engine.constants import INFINITY, MAX_STATIC
+from engine.evaluations.score import static_score
 from engine.options import Options
-from engine.static import static_score
 
 
 class Hooks:

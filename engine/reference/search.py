@@ -7,17 +7,17 @@ from time import perf_counter_ns, thread_time_ns
 
 import chess
 
-from engine.clocks import SHORTEST_CPU_NS
 from engine.constants import INFINITY, MATE, MAX_STATIC
 from engine.errors import OptionError
-from engine.exchange import exchange
+from engine.evaluations.exchange import exchange
 from engine.options import DEFAULT_DEPTH, Options
 from engine.reference.hooks import Hooks, PluginHooks
 from engine.reference.moves import captures_among, is_quiet, listed_moves
 from engine.reference.quiescence import quiesce
 from engine.reference.reductions import late_move_reduction, null_move_reduction, officers
+from engine.reference.rules import history_moves, no_move_error, require_sound
 from engine.result import SearchResult
-from engine.rules import history_moves, no_move_error, require_sound
+from engine.system.cpu_clock import SHORTEST_CPU_NS
 
 
 class ReferenceSearch:

@@ -4,7 +4,7 @@ import os
 import sys
 
 from engine.options import Options
-from engine.stdin import take_stdin
+from engine.system.stdin import take_stdin
 from engine.uci.session import Session
 
 

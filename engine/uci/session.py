@@ -11,7 +11,7 @@ import chess
 
 from engine import values
 from engine.options import Options
-from engine.rules import position_fault
+from engine.reference.rules import position_fault
 from engine.searcher import Searcher
 from engine.uci.go import plan
 from engine.uci.settings import Settings

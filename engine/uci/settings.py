@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from engine import values
 from engine.errors import OptionError
+from engine.evaluations.presets import PRESETS
 from engine.options import LIMITS, OPTIONS, Options, read_option
 from engine.options.kinds import Amount, Graded, Option, Switch, Whole
 from engine.options.plugin import ParamsOption, PluginOption
 from engine.options.real import Real
 from engine.options.resolved import preset_values
-from engine.presets import PRESETS
 from engine.uci.go import Plan
 
 _SPIN_MAX = 2**31 - 1

@@ -7,7 +7,7 @@ import struct
 
 import chess
 
-from engine.rules import position_fault
+from engine.reference.rules import position_fault
 from harness.books.position import Kind, Remark
 
 _STALE = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE

@@ -8,16 +8,16 @@ import atexit
 import gc
 import importlib
 import io
-import pkgutil
 import sys
 from collections.abc import Sequence
 
 from harness.errors import InputError, RunError
 from harness.version import __version__
 
-_OWN = ("lab", "run", "check", "report", "compare", "tune", "tree", "init", "perft", "bench", "watch", "play", "uci")
-_EXTENSIONS = "plyground_commands"
-"""A namespace package, in which other packages put their commands."""
+_COMMANDS = (
+    *("lab", "run", "check", "report", "compare", "tune", "tree", "init"),
+    *("perft", "bench", "watch", "play", "uci", "reproduce"),
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -51,9 +51,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="plyground", description="A laboratory for chess search algorithms.")
     parser.add_argument("--version", action="version", version=f"plyground {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    others = pkgutil.iter_modules(importlib.import_module(_EXTENSIONS).__path__)
-    for package, name in [*((__name__, name) for name in _OWN), *((_EXTENSIONS, found.name) for found in others)]:
-        module = importlib.import_module(f"{package}.{name}")
+    for name in _COMMANDS:
+        module = importlib.import_module(f"{__name__}.{name}")
         purpose = module.PURPOSE
         command = commands.add_parser(name, help=purpose, description=purpose[0].upper() + purpose[1:] + ".")
         command.set_defaults(execute=module.execute)

@@ -18,7 +18,7 @@ def execute(arguments: Namespace) -> None:
     import chess
 
     import engine
-    from engine.rules import require_sound
+    from engine.reference.rules import require_sound
 
     try:
         board = chess.Board(chess.STARTING_FEN if arguments.fen is None else arguments.fen)

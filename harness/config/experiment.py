@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import Options, values
-from engine.plugin_file import Plugin
+from engine.options.plugin_file import Plugin
 from harness.books import Book, Position, read_epd_line, read_positions
 from harness.config.document import Document, KeyPath, read_document
 from harness.config.entrants import read_entrants

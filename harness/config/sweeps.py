@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engine import OptionError, Options, values
-from engine.evaluations import EVALUATION_KEYS, evaluation_spec
+from engine.evaluations.presets import PIECE_NAMES, PRESETS, Evaluation
+from engine.evaluations.spec import EVALUATION_KEYS, evaluation_spec
+from engine.evaluations.terms import TERMS
 from engine.options import LIMITS, OPTIONS, read_option, read_options
 from engine.options.resolved import preset_values
-from engine.presets import PIECE_NAMES, PRESETS, Evaluation
-from engine.terms import TERMS
 from harness.config.document import Document, KeyPath, Unquoted, listed, missing_space, native
 from harness.players.entrant import Entrant
 

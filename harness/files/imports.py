@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from engine.own_modules import is_own
+from engine.system.own_modules import is_own
 
 
 def own_imports(source: str | bytes, file: Path, folders: Sequence[str]) -> set[Path]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.own_modules import IMPORTED
+from engine.system.own_modules import IMPORTED
 
 _of_thread = threading.local()
 

@@ -16,7 +16,7 @@ import chess
 from engine import Options, PluginError, Searcher, SearchResult
 from engine.errors import EndlessLoop
 from engine.options import LIMITS, OPTIONS
-from engine.plugin_file import Plugin
+from engine.options.plugin_file import Plugin
 from harness.players import trial
 from harness.players.outside import DEFAULT_TIMEOUT_S
 

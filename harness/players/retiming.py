@@ -10,7 +10,7 @@ from time import perf_counter_ns, thread_time_ns
 import chess
 
 from engine import Options, Searcher, SearchResult
-from engine.clocks import SHORTEST_CPU_NS
+from engine.system.cpu_clock import SHORTEST_CPU_NS
 from engine.time_manager import Allotment
 
 _WAITING_PARTS = 100

@@ -13,7 +13,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 
 from engine import Options, PluginError
-from engine.own_modules import is_own
+from engine.system.own_modules import is_own
 from harness.config import Experiment
 from harness.files.digests import hash_code, stamp
 from harness.files.imports import own_imports

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from typing import BinaryIO
 
-from engine.stdin import take_stdin
+from engine.system.stdin import take_stdin
 
 # Each uses one core. Idle BLAS threads would only cost start-up time and memory.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}

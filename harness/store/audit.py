@@ -15,7 +15,7 @@ from typing import NamedTuple
 from harness.errors import InputError
 from harness.players.termination import DRAWS, Termination
 from harness.store import layout
-from harness.store.growth import has_judge
+from harness.store.config_changes import has_judge
 from harness.store.manifest import Manifest
 from harness.store.records import GameRecord, Judgement, Judgements, Parser, Search, cells_of, moves_hash, whole_number
 from harness.store.source import Source, snapshot

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from engine.locks import Lease, file_lock
+from engine.system.locks import Lease, file_lock
 from harness.errors import InputError
 from harness.store import layout
-from harness.store.growth import Changes, changes, has_judge
+from harness.store.config_changes import Changes, changes, has_judge
 from harness.store.manifest import Manifest, read_manifest
 from harness.store.owner import is_running
 

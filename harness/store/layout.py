@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Whole
-from engine.plugin_file import COLUMN_PREFIX
+from engine.options.plugin_file import COLUMN_PREFIX
 from engine.result import LATER_FIELDS
 
 FORMAT, EXTENDED_FORMAT = 1, 2

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import platformdirs
 
-from engine.locks import file_lock
-from engine.user_folders import writable_folder
+from engine.system.locks import file_lock
+from engine.system.user_folders import writable_folder
 
 _KEY_BYTES = 32
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine import Options
-from engine.evaluations import with_base
+from engine.evaluations.spec import with_base
 from harness.errors import InputError
 from harness.files.paths import Paths
 from harness.files.text import read_text

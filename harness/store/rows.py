@@ -8,7 +8,7 @@ from typing import NamedTuple
 import chess
 
 from engine import SearchResult
-from engine.plugin_file import COLUMN_PREFIX
+from engine.options.plugin_file import COLUMN_PREFIX
 from engine.searcher import transcribe
 from harness.books.position import Position
 from harness.files.paths import Paths

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.plugin_file import COLUMN_PREFIX
+from engine.options.plugin_file import COLUMN_PREFIX
 from harness.store import layout
 from harness.store.durable import write_whole
 from harness.store.manifest import Manifest

@@ -4,8 +4,8 @@ import chess
 import numpy as np
 
 from engine import Options
+from engine.backends.traced import Log, move_of
 from engine.constants import INFINITY, Event, Skip, Source
-from engine.tracing import Log, move_of
 from harness.traces.nodes import Node, Outcome, Pass, Trace
 
 _ENDINGS = {

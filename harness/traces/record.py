@@ -8,9 +8,9 @@ from typing import TypeVar
 import chess
 
 from engine import OptionError, Options
+from engine.backends.traced import LimitedSearch, TracedSearch
 from engine.constants import MAX_DEPTH
-from engine.rules import require_sound
-from engine.tracing import LimitedSearch, TracedSearch
+from engine.reference.rules import require_sound
 from harness.books.moves import parse_move
 from harness.errors import InputError
 from harness.traces.nodes import Trace

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import harness.report.exhibits  # noqa: F401  It imports Matplotlib, whatever MPLBACKEND says.
-from engine.presets import PRESETS
+from engine.evaluations.presets import PRESETS
 from harness.tuning.drawing import draw_tables
 from harness.tuning.fit import fit
 from harness.tuning.games import choose_games, open_runs
 from harness.tuning.output import Errors, check_targets, drawing_of, summary, write
 from harness.tuning.penalty import penalty_matrix
-from harness.tuning.samples import read_samples
+from harness.tuning.quiet_positions import read_samples
 from harness.tuning.targets import fit_steepness
 
 

@@ -8,7 +8,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from engine.terms import PIECE_NAMES, Evaluation, Terms
+from engine.evaluations.terms import PIECE_NAMES, Evaluation, Terms
 
 _DEEPEST = 100
 """Centipawns at which the colour is full."""

@@ -10,9 +10,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from tqdm import tqdm
 
-from engine.features import with_vector
-from engine.terms import Evaluation
-from harness.tuning.samples import Samples, weights_of
+from engine.backends.features import with_vector
+from engine.evaluations.terms import Evaluation
+from harness.tuning.quiet_positions import Samples, weights_of
 from harness.tuning.targets import Floats
 
 _MOST_STEPS = 200

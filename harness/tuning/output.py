@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.evaluation_files import fitted_text
-from engine.terms import Evaluation
+from engine.evaluations.files import fitted_text
+from engine.evaluations.terms import Evaluation
 from harness.errors import InputError
 from harness.store.edits import write_keeping_edits
 from harness.store.manifest import is_run

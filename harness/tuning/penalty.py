@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import block_diag
 
-from engine.terms import TERMS
+from engine.evaluations.terms import TERMS
 from harness.tuning.targets import Floats
 
 # Each is a change in centipawns whose square, divided by the number of games, is added to the error.

@@ -8,8 +8,8 @@ from decimal import Decimal
 
 import chess
 
-from engine.presets import PRESETS
-from engine.static import static_score
+from engine.evaluations.presets import PRESETS
+from engine.evaluations.score import static_score
 
 W = 100_000_000
 COUNTED = ("nodes", "leaves", "simulations", "playout_nodes", "tree_draws", "tree_full")

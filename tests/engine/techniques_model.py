@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import chess
 
-from engine.static import static_score
+from engine.evaluations.score import static_score
 
 INFINITY, MATE, MAX_STATIC = 32_000, 30_000, 29_000
 WORTH = (0, 100, 300, 300, 500, 900, 0)

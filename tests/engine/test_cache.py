@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from engine.user_folders import writable_folder
+from engine.system.user_folders import writable_folder
 from tests.runs import ROOT
 
 DAMAGE = """

@@ -8,10 +8,10 @@ import pytest
 
 import harness
 from engine import OptionError, Options, Searcher
+from engine.evaluations.presets import PRESETS, Evaluation, Terms
 from engine.options import COUNTERS, LIMITS, OPTIONS
 from engine.options.kinds import Amount, Whole
 from engine.options.real import Real
-from engine.presets import PRESETS, Evaluation, Terms
 from engine.reference import ReferenceSearch
 from tests.boards import NAMED
 from tests.runs import ROOT

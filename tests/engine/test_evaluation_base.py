@@ -5,8 +5,8 @@ import chess
 import pytest
 
 from engine import OptionError, Searcher
-from engine.evaluations import evaluation_spec, parse_evaluation
-from engine.presets import PIECE_NAMES, PRESETS
+from engine.evaluations.presets import PIECE_NAMES, PRESETS
+from engine.evaluations.spec import evaluation_spec, parse_evaluation
 
 STANDARD = PRESETS["standard"]
 

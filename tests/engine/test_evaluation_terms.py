@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from engine import OptionError, Options, Searcher
-from engine.evaluations import evaluation_spec, parse_evaluation
-from engine.features import features_of, vector_of
-from engine.presets import PRESETS
-from engine.static import static_score
-from engine.static_terms import drawish_divisor, term_counts
-from engine.terms import SLOTS, TERMS
+from engine.backends.features import features_of, vector_of
+from engine.evaluations.presets import PRESETS
+from engine.evaluations.score import static_score
+from engine.evaluations.spec import evaluation_spec, parse_evaluation
+from engine.evaluations.term_counts import drawish_divisor, term_counts
+from engine.evaluations.terms import SLOTS, TERMS
 from tests.boards import ENDINGS, MIDDLEGAMES, wander
 from tests.runs import ROOT
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Searcher
-from engine.rules import history_moves
-from engine.static import static_score
+from engine.evaluations.score import static_score
+from engine.reference.rules import history_moves
 from tests.boards import played
 from tests.engine import mcts_model, techniques_model
 from tests.engine.test_search_properties import EXACT, SHARED_BY_BACKENDS, untimed

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from engine import Searcher
 from engine.errors import CombinationError
+from engine.evaluations.score import static_score
 from engine.options import LATER_COUNTERS, OPTIONS, Options
 from engine.options.kinds import Amount
-from engine.rules import history_moves
-from engine.static import static_score
+from engine.reference.rules import history_moves
 from tests.boards import ENDINGS, MATES, NAMED, boards
 
 CUSTOM = {"pieces": {"knight": 325}, "squares": {"pawn": list(range(64))}, "mobility": 2}

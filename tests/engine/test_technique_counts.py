@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from engine import Searcher
-from engine.presets import PRESETS
+from engine.evaluations.presets import PRESETS
 from tests.engine.techniques_model import Model
 
 OPENING = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"

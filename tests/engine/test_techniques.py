@@ -9,17 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Options, Searcher
-from engine.compiled import CompiledSearch, encode_move
+from engine.backends.compiled import CompiledSearch, encode_move
 from engine.constants import MATE
 from engine.core.board.checks import gives_check
 from engine.core.board.exchange import exchange as compiled_exchange
 from engine.core.board.movegen import legal_form
 from engine.core.board.position import OTHER_VIEW
 from engine.core.entry import STATES
-from engine.core.intrinsics import signed
 from engine.core.jit import entry_point
+from engine.core.jit.intrinsics import signed
 from engine.errors import OptionError
-from engine.exchange import exchange
+from engine.evaluations.exchange import exchange
 from engine.options import LATER_COUNTERS
 from engine.result import mate_in
 from harness.books import read_epd_line, read_positions

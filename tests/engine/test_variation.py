@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import OptionError, PositionError, Searcher
+from engine.evaluations.score import static_score
 from engine.reference import base_order
-from engine.rules import history_moves
-from engine.static import static_score
+from engine.reference.rules import history_moves
 from tests.boards import NAMED, played
 from tests.engine.test_search_properties import DEEP, EXACT, SHALLOW
 

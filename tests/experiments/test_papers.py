@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.presets import PRESETS
+from engine.evaluations.presets import PRESETS
+from engine.evaluations.score import static_score
 from engine.reference import ReferenceSearch
-from engine.static import static_score
 from experiments import alvaro, karuniawan, novantara, rais
 from experiments.comparison import CLAIM, DIFFERS, MATCH, NOT_COMPUTED, NOT_SUPPORTED, SUPPORTED, Comparison
 from experiments.karuniawan.model_board import BLACK, WHITE, ModelBoard

@@ -28,8 +28,8 @@ from harness.web.play_app import play_app
 MODULES = ("engine", "harness", "experiments")
 BESIDE_THEM = {
     "engine.reference": ("ReferenceSearch", "base_order"),
-    "engine.presets": ("Evaluation", "Terms"),
-    "engine.static": ("static_score",),
+    "engine.evaluations.presets": ("Evaluation", "Terms"),
+    "engine.evaluations.score": ("static_score",),
     "engine.result": ("mate_in",),
     "engine.signature": ("search_signature", "bench"),
     "engine.uci": ("serve",),

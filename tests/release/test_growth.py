@@ -29,7 +29,7 @@ def edit(path, old, new):
 
 
 def grow(tree):
-    for package in ("engine", "harness", "experiments", "plyground_commands", "configs"):
+    for package in ("engine", "harness", "experiments", "configs"):
         shutil.copytree(ROOT / package, tree / package, ignore=shutil.ignore_patterns("__pycache__"))
     page = (ROOT / "docs" / "extending.md").read_text("utf-8")
     option, counter, logic = map(textwrap.dedent, re.findall(r"```python\n(.*?) *```", page, re.DOTALL))
@@ -81,7 +81,7 @@ def test_the_grown_search_equals_the_reference_given_the_same_rules(grown):
     script = f"""
 import pickle, chess, engine, harness
 from engine.reference import ReferenceSearch
-from engine.static import static_score
+from engine.evaluations.score import static_score
 
 class Twin(ReferenceSearch):
     implements = ("razoring",)

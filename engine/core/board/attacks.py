@@ -6,9 +6,9 @@ from typing import cast
 import chess
 import numpy as np
 
-from engine.core.intrinsics import bit, flip, signed
 from engine.core.jit import inlined
-from engine.core.records import Array, Bitboard, constant
+from engine.core.jit.intrinsics import bit, flip, signed
+from engine.core.jit.records import Array, Bitboard, constant
 from engine.core.state import Position
 
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(6)

@@ -15,8 +15,8 @@ from engine.core.board.attacks import (
     rook_attacks,
 )
 from engine.core.board.position import origin_of, piece_of, promotion_of, target_of
-from engine.core.intrinsics import bit, lowest
 from engine.core.jit import compiled
+from engine.core.jit.intrinsics import bit, lowest
 from engine.core.state import Position
 
 

@@ -19,9 +19,9 @@ from engine.core.board.attacks import (
     rook_attacks,
 )
 from engine.core.board.position import is_capture, origin_of, piece_of, piece_on, promotion_of, target_of
-from engine.core.intrinsics import bit, flip, lowest, unsigned
 from engine.core.jit import compiled, inlined
-from engine.core.records import Array, Bitboard, constant
+from engine.core.jit.intrinsics import bit, flip, lowest, unsigned
+from engine.core.jit.records import Array, Bitboard, constant
 from engine.core.state import Position
 
 _VALUES: Array[int] = constant(EXCHANGE_VALUES, np.int64)

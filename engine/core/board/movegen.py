@@ -35,9 +35,9 @@ from engine.core.board.position import (
     promotion_of,
     target_of,
 )
-from engine.core.intrinsics import bit, lowest, popcount, signed, unsigned, without_lowest
 from engine.core.jit import compiled, inlined
-from engine.core.records import Bitboard
+from engine.core.jit.intrinsics import bit, lowest, popcount, signed, unsigned, without_lowest
+from engine.core.jit.records import Bitboard
 from engine.core.state import Node
 
 A1, C1, D1, F1, G1, H1 = (bitboard(1 << file) for file in (0, 2, 3, 5, 6, 7))

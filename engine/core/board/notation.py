@@ -8,9 +8,9 @@ import numpy as np
 from engine.core.board.attacks import KING, PAWN
 from engine.core.board.movegen import is_checkmate, passant_pawns
 from engine.core.board.position import is_capture, origin_of, piece_of, piece_on, promotion_of, target_of
-from engine.core.intrinsics import bit, lowest, signed
 from engine.core.jit import compiled, inlined
-from engine.core.records import Array, constant
+from engine.core.jit.intrinsics import bit, lowest, signed
+from engine.core.jit.records import Array, constant
 from engine.core.state import Node
 
 Text = Array[int]

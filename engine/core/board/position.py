@@ -26,9 +26,9 @@ from engine.core.board.attacks import (
     attackers,
     bitboard,
 )
-from engine.core.intrinsics import bit, flip, lowest, popcount, signed, without_lowest
 from engine.core.jit import compiled, inlined
-from engine.core.records import Array, Bitboard, constant
+from engine.core.jit.intrinsics import bit, flip, lowest, popcount, signed, without_lowest
+from engine.core.jit.records import Array, Bitboard, constant
 from engine.core.state import Position, Request
 from engine.core.weights import Weights
 

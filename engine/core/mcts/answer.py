@@ -2,8 +2,8 @@
 
 from engine.constants import MATE, MAX_DEPTH
 from engine.core.board.position import IDENTITY
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled, inlined
+from engine.core.jit.intrinsics import signed
 from engine.core.mcts.results import score_of
 from engine.core.mcts.tree import ROOT, Vertex, vertex_at
 from engine.core.state import State

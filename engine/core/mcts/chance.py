@@ -2,8 +2,8 @@
 
 from engine.constants import MIXER
 from engine.core.board.attacks import bitboard
-from engine.core.intrinsics import signed
 from engine.core.jit import inlined
+from engine.core.jit.intrinsics import signed
 from engine.core.state import State
 
 _STEP, _FIRST, _SECOND = map(bitboard, (MIXER, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))

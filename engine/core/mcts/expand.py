@@ -2,8 +2,8 @@
 
 from engine.core.board.movegen import list_all_moves
 from engine.core.board.position import IDENTITY, NO_MOVE
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled, inlined
+from engine.core.jit.intrinsics import signed
 from engine.core.mcts.tree import ROOT, Vertex, add_vertex, vertex_at
 from engine.core.state import MAX_TREE_PLY, Node, State
 

@@ -3,8 +3,8 @@
 from engine.core.board.attacks import PAWN, QUEEN, ROOK
 from engine.core.board.movegen import count_moves, list_all_moves
 from engine.core.board.position import is_capture, piece_of
-from engine.core.intrinsics import popcount, signed
 from engine.core.jit import compiled, inlined
+from engine.core.jit.intrinsics import popcount, signed
 from engine.core.mcts.chance import random_below
 from engine.core.mcts.results import DRAW, LOSS, WIN, result_of
 from engine.core.search.limits import must_stop

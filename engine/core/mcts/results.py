@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled, inlined
-from engine.core.records import Array, constant
+from engine.core.jit.intrinsics import signed
+from engine.core.jit.records import Array, constant
 
 LOSS, DRAW, WIN = 0, 50_000_000, 100_000_000
 _DECISIVE = 2000

@@ -2,8 +2,8 @@
 
 import math
 
-from engine.core.intrinsics import signed
 from engine.core.jit import inlined
+from engine.core.jit.intrinsics import signed
 from engine.core.mcts.chance import random_below
 from engine.core.mcts.tree import Vertex, vertex_at
 from engine.core.state import State

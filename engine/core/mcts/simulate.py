@@ -1,8 +1,9 @@
 """The search: simulate until a limit is reached."""
 
 from engine.core.board.movegen import is_checkmate
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled
+from engine.core.jit.intrinsics import signed
+from engine.core.jit.records import Array
 from engine.core.mcts.answer import answer, answer_mate, answer_so_far
 from engine.core.mcts.back_up import back_up
 from engine.core.mcts.expand import expand, plant
@@ -10,7 +11,6 @@ from engine.core.mcts.playout import playout
 from engine.core.mcts.results import DRAW
 from engine.core.mcts.select import select
 from engine.core.mcts.tree import ROOT, vertex_at
-from engine.core.records import Array
 from engine.core.search.limits import is_last_iteration, must_stop
 from engine.core.search.tree import node_at, play
 from engine.core.search.tree_draws import is_drawn

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from engine.core.intrinsics import record_reader
 from engine.core.jit import inlined
+from engine.core.jit.intrinsics import record_reader
 from engine.core.state import State
 
 ROOT = 0

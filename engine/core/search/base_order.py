@@ -1,8 +1,8 @@
 """The order that every heuristic starts from. A saving that holds under one base order alone is luck."""
 
 from engine.core.board.position import IDENTITY, mix
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import technique
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.sorting import sort_moves
 from engine.core.state import Node, State
 from engine.options import code_of

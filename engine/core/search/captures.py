@@ -2,8 +2,8 @@
 
 from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_capture, piece_of, piece_on, target_of
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import inlined, technique
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.sorting import sort_moves
 from engine.core.state import Node, State
 from engine.options import code_of

@@ -4,8 +4,8 @@ Uiterwijk, "The Countermove Heuristic".
 """
 
 from engine.core.board.position import FROM_TO, IDENTITY, NO_MOVE, NULL_MOVE, is_quiet
-from engine.core.intrinsics import unsigned
 from engine.core.jit import inlined, technique
+from engine.core.jit.intrinsics import unsigned
 from engine.core.state import Node, State
 
 

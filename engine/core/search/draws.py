@@ -1,4 +1,4 @@
-"""Draws by history, at the root. `engine.rules.history_moves` finds the moves."""
+"""Draws by history, at the root. `engine.reference.rules.history_moves` finds the moves."""
 
 from engine.core.board.position import DRAWS, IDENTITY
 from engine.core.jit import inlined

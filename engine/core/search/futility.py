@@ -2,8 +2,8 @@
 
 from engine.constants import MAX_STATIC, Skip
 from engine.core.board.exchange import material_gain
-from engine.core.intrinsics import signed
 from engine.core.jit import inlined
+from engine.core.jit.intrinsics import signed
 from engine.core.search.trace import trace_skip
 from engine.core.search.tree import static_score
 from engine.core.state import Node, State

@@ -1,8 +1,8 @@
 """The history heuristic: a quiet move that has cut off anywhere in the tree is tried sooner everywhere."""
 
 from engine.core.board.position import FROM_TO, fixed_view, is_capture
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import inlined
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.sorting import sort_moves
 from engine.core.state import Node, State
 

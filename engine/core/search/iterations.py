@@ -2,8 +2,8 @@
 
 from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.position import NO_MOVE
-from engine.core.intrinsics import signed
 from engine.core.jit import inlined, merged
+from engine.core.jit.intrinsics import signed
 from engine.core.search.aspiration import aspiration_width
 from engine.core.search.limits import is_last_iteration
 from engine.core.search.mtdf import first_guess, next_window

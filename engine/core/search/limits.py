@@ -1,7 +1,7 @@
 """Stopping a search: the node budget, the clock, a cancel from another thread, and Ctrl-C."""
 
-from engine.core.intrinsics import check_signals, clock_ns
 from engine.core.jit import compiled, inlined
+from engine.core.jit.intrinsics import check_signals, clock_ns
 from engine.core.state import STOPPED, State
 
 _POLL_INTERVAL = 1 << 10

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from engine.core.board.position import is_quiet
-from engine.core.intrinsics import unsigned
 from engine.core.jit import technique
-from engine.core.records import Array, constant
+from engine.core.jit.intrinsics import unsigned
+from engine.core.jit.records import Array, constant
 from engine.core.search.quiets import merit_of
 from engine.core.search.tree import is_improving, node_at
 from engine.core.search.window import is_principal

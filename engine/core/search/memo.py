@@ -10,9 +10,9 @@ import numpy as np
 from engine.constants import INFINITY
 from engine.core.board.movegen import list_all_moves
 from engine.core.board.position import NO_MOVE, make_move, mix
-from engine.core.intrinsics import bit, record_reader, signed
 from engine.core.jit import compiled, inlined
-from engine.core.records import Array, Bitboard
+from engine.core.jit.intrinsics import bit, record_reader, signed
+from engine.core.jit.records import Array, Bitboard
 from engine.core.search.base_order import put_in_base_order
 from engine.core.search.horizon import horizon_score
 from engine.core.search.limits import must_stop

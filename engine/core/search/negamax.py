@@ -3,8 +3,8 @@
 from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.position import NO_MOVE
 from engine.core.hooks import PRUNED
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled, merged
+from engine.core.jit.intrinsics import signed
 from engine.core.search.check_extension import check_extension
 from engine.core.search.horizon import horizon_score, is_leaf, is_past_horizon
 from engine.core.search.iir import internal_reduction

@@ -8,8 +8,8 @@ or far from the horizon, a null move only reduces the depth, so a deeper search 
 from engine.constants import MAX_STATIC
 from engine.core.board.attacks import KING, PAWN
 from engine.core.board.position import NULL_MOVE, pass_turn
-from engine.core.intrinsics import popcount
 from engine.core.jit import inlined, technique
+from engine.core.jit.intrinsics import popcount
 from engine.core.search.trace import trace_move
 from engine.core.search.tree import UNKNOWN, static_score
 from engine.core.search.window import may_prune

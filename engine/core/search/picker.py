@@ -8,8 +8,8 @@ its tables as late as it can.
 from engine.core.board.attacks import EVERYWHERE
 from engine.core.board.movegen import find_pins, generate, legal_form
 from engine.core.board.position import NO_MOVE, is_quiet
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined, technique
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.base_order import put_in_base_order
 from engine.core.search.captures import is_put_off, list_losing_captures, put_off_losing_captures, sort_by_mvv_lva
 from engine.core.search.countermove import countermove_for

@@ -2,8 +2,8 @@
 
 from engine.constants import INFINITY, Skip
 from engine.core.hooks import PRUNED, call_hook
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined, technique
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.pruning import strike_out
 from engine.core.search.sorting import rank_moves
 from engine.core.search.trace import trace_skip

@@ -7,8 +7,8 @@ skip a check before the horizon: after a sacrifice the static score is hopeless,
 from engine.constants import MAX_STATIC
 from engine.core.board.checks import gives_check
 from engine.core.board.position import NO_MOVE, is_quiet
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import inlined, technique
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.futility import are_quiets_futile, is_capture_futile
 from engine.core.search.late_moves import are_quiets_too_late
 from engine.core.search.see_pruning import gives_too_much_away

@@ -7,9 +7,9 @@ from engine.constants import MAX_STATIC
 from engine.core.board.attacks import KING
 from engine.core.board.checks import gives_check
 from engine.core.board.position import is_quiet, origin_of, piece_of, target_of
-from engine.core.evaluate import blended
-from engine.core.intrinsics import signed, unsigned, without_lowest
+from engine.core.evaluation.score import blended
 from engine.core.jit import inlined, technique
+from engine.core.jit.intrinsics import signed, unsigned, without_lowest
 from engine.core.search.horizon import is_leaf
 from engine.core.search.trace import trace_move, trace_window
 from engine.core.state import Node, State

@@ -3,8 +3,8 @@
 from engine.constants import INFINITY
 from engine.core.board.attacks import EVERYWHERE, KING, PAWN, RANK_8
 from engine.core.board.movegen import count_moves, find_pins, generate
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled, technique
+from engine.core.jit.intrinsics import signed
 from engine.core.search.base_order import put_in_base_order
 from engine.core.search.captures import sort_by_mvv_lva
 from engine.core.search.limits import must_stop

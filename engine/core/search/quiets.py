@@ -6,9 +6,9 @@ opponent's last move, and as a sequel to our own.
 
 from engine.core.board.attacks import QUEEN
 from engine.core.board.position import FROM_TO, NO_MOVE, is_quiet, piece_of, promotion_of, target_of
-from engine.core.intrinsics import clear, signed, unsigned
 from engine.core.jit import compiled, inlined, technique
-from engine.core.records import Array
+from engine.core.jit.intrinsics import clear, signed, unsigned
+from engine.core.jit.records import Array
 from engine.core.search.sorting import sort_moves
 from engine.core.search.tree import node_at
 from engine.core.state import Node, State

@@ -2,8 +2,8 @@
 
 from engine.constants import INFINITY
 from engine.core.board.position import DRAWS, IDENTITY, NO_MOVE
-from engine.core.intrinsics import signed
 from engine.core.jit import compiled, inlined, merged
+from engine.core.jit.intrinsics import signed
 from engine.core.search.draws import as_table_move, flag_drawing_moves, is_returning
 from engine.core.search.learning import learn_from_cutoff
 from engine.core.search.limits import must_stop

@@ -4,8 +4,8 @@ from engine.constants import Skip
 from engine.core.board.checks import gives_check
 from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_quiet
-from engine.core.intrinsics import signed
 from engine.core.jit import inlined
+from engine.core.jit.intrinsics import signed
 from engine.core.search.trace import trace_skip
 from engine.core.state import Node, State
 

@@ -1,7 +1,7 @@
 """Sorting a node's moves by the keys that an ordering heuristic gave them."""
 
-from engine.core.intrinsics import LANES, clear, count_above, signed, unsigned
 from engine.core.jit import compiled
+from engine.core.jit.intrinsics import LANES, clear, count_above, signed, unsigned
 from engine.core.state import Node, State
 
 _LIFT = 1 << 23

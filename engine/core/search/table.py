@@ -7,9 +7,9 @@ import numpy as np
 from engine.constants import INFINITY, MAX_STATIC
 from engine.core.board.movegen import find_pins, legal_form
 from engine.core.board.position import IDENTITY, NO_MOVE, full_key
-from engine.core.intrinsics import record_reader, signed, unsigned
 from engine.core.jit import inlined, technique
-from engine.core.records import Bitboard
+from engine.core.jit.intrinsics import record_reader, signed, unsigned
+from engine.core.jit.records import Bitboard
 from engine.core.search.tree import UNKNOWN
 from engine.core.search.window import is_principal
 from engine.core.state import Node, State, Switches, Table

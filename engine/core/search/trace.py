@@ -1,4 +1,4 @@
-"""The log of a traced search. Every other build has nothing in place of these calls. `engine.tracing` reads the log."""
+"""The log of a traced search. Every other build has nothing in place of these calls. `engine.backends.traced` reads the log."""
 
 from typing import Annotated
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.constants import Event, Source
 from engine.core.board.position import IDENTITY, NO_MOVE, NULL_MOVE
-from engine.core.intrinsics import record_reader, signed, unsigned
 from engine.core.jit import compiled, traced
+from engine.core.jit.intrinsics import record_reader, signed, unsigned
 from engine.core.state import STOPPED, Node, State
 
 _ENTER, _OPEN, _QUIESCE, _KILLER, _SKIP, _DROP, _SCORE = map(int, Event)

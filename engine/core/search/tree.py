@@ -3,10 +3,10 @@
 from engine.constants import INFINITY, MATE, MAX_STATIC
 from engine.core.board.movegen import is_checkmate
 from engine.core.board.position import make_move
-from engine.core.evaluate import evaluate
+from engine.core.evaluation.score import evaluate
 from engine.core.hooks import call_hook
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.trace import trace_move
 from engine.core.state import Node, State
 

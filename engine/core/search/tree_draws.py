@@ -6,8 +6,8 @@ The first two make a node's score depend on the path to it, which a table does n
 from engine.core.board.attacks import BISHOP, KNIGHT, PAWN, QUEEN, ROOK
 from engine.core.board.movegen import is_checkmate
 from engine.core.board.position import NULL_MOVE, full_key, is_capture, piece_of
-from engine.core.intrinsics import popcount, unsigned
 from engine.core.jit import inlined, technique
+from engine.core.jit.intrinsics import popcount, unsigned
 from engine.core.search.draws import draws_on_return
 from engine.core.search.tree import node_at
 from engine.core.state import FIFTY_MOVES, Node, Position, State

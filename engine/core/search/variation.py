@@ -1,8 +1,8 @@
 """What a search says of itself beside its counts: the principal variation, and how deep it went. Neither steers it."""
 
 from engine.core.board.position import DRAWS, IDENTITY, NO_MOVE, make_move
-from engine.core.intrinsics import signed, unsigned
 from engine.core.jit import compiled, inlined
+from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.memo import MEMO, memo_move
 from engine.core.search.table import proven_move
 from engine.core.search.tree import node_at

@@ -10,11 +10,11 @@ from llvmlite import binding as llvm
 from llvmlite import ir
 
 from engine.constants import FAILED
-from engine.locks import file_lock
 from engine.plugins.compiler.emitter import Emitter
 from engine.plugins.compiler.kinds import ADDRESS, INT, WIDE, WORD, Kind, Known, Record, Refusal, Value
 from engine.plugins.compiler.scope import Unit
 from engine.plugins.compiler.statements import Function
+from engine.system.locks import file_lock
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 # To count a loop's rounds, LLVM may divide 128 bits. That must not call a library function, which few systems have.

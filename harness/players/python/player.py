@@ -4,7 +4,7 @@ import math
 
 import chess
 
-from engine.clocks import SHORTEST_CPU_NS
+from engine.system.cpu_clock import SHORTEST_CPU_NS
 from engine.time_manager import Clock
 from harness.players.entrant import Entrant
 from harness.players.outside import OutsidePlayer, Patience, legal_move

@@ -11,7 +11,7 @@ from typing import Any
 
 import chess
 
-from engine.stdin import take_stdin
+from engine.system.stdin import take_stdin
 from engine.time_manager import Clock
 from harness.players.footprints import following
 from harness.players.lifetime import exit_with_parent

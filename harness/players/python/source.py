@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine import values
-from engine.own_modules import OwnModules
+from engine.system.own_modules import OwnModules
 from harness.files.text import read_text
 from harness.seeds import derive
 

@@ -34,7 +34,7 @@ from harness.report.exhibits.painting import Painting
 from harness.report.exhibits.per_game import per_game_table
 from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
-from harness.store.growth import has_judge
+from harness.store.config_changes import has_judge
 from harness.web.replay import start_replay
 
 

@@ -3,7 +3,7 @@
 import math
 
 from harness.languages import sentences, tr
-from harness.report.analysis import samples, savings, strength
+from harness.report.analysis import sample_size, savings, strength
 from harness.report.analysis.design import Comparison, fixed_depth, is_budgeted, limits
 from harness.report.analysis.elos import Pairing
 from harness.report.analysis.question import changes_only_cost, main_comparisons
@@ -11,7 +11,7 @@ from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import Format, fixed
 from harness.report.exhibits.page import Item
-from harness.report.exhibits.samples import UNITS
+from harness.report.exhibits.sample_size import UNITS
 from harness.report.exhibits.table import Table
 from harness.report.exhibits.wording import by_entrant, extremes, limit_in_words, reference_of, side_labels
 from harness.stats.estimates import Estimate
@@ -52,7 +52,7 @@ def _saving(study: Study, comparison: Comparison) -> str:
     searches = study.fairest
     nodes, time = (savings.saving_of(searches, comparison, cost) for cost in COSTS)
     base, variant = side_labels(study, comparison)
-    size = samples.sample_of(study, searches, comparison).size
+    size = sample_size.sample_of(study, searches, comparison).size
     where = tr("on the same {n:,} test positions", n=size)
     if searches.unit == Unit.MOVES:
         where = tr("in at least {n:,} games of each", n=size)
@@ -70,7 +70,7 @@ def _saving(study: Study, comparison: Comparison) -> str:
 
 def _qualifications(study: Study, line: list[Comparison], tables: dict[str, Table]) -> list[str]:
     searches, found = study.fairest, []
-    sample = samples.sample_of(study, searches, line[-1])
+    sample = sample_size.sample_of(study, searches, line[-1])
     saving = savings.saving_of(searches, line[-1], "nodes")
     if saving.has_interval and not saving.excludes_zero:
         found.append(tr("The interval for nodes includes zero, so no saving is shown."))
@@ -92,8 +92,8 @@ def _qualifications(study: Study, line: list[Comparison], tables: dict[str, Tabl
         found.append(tables["plugins"].reading)
     if "move_order" in tables and line[-1].names[1] in set(tables["move_order"].data["variant"]):
         found += [tr("The saving depends on the order of moves."), tables["move_order"].reading]
-    if (nodes := sample.costs["nodes"]).margin > samples.MARGIN:
-        fields = {"margin": samples.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
+    if (nodes := sample.costs["nodes"]).margin > sample_size.MARGIN:
+        fields = {"margin": sample_size.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
         found.append(tr("A margin of {margin} points would take about {n:,} {unit}.", **fields))
     if others := len({own.names for own in savings.measured(study, searches)} - {own.names for own in line}):
         found.append(tr("The tables hold {n:,} more comparison(s).", n=others))

@@ -10,7 +10,7 @@ from harness.report.analysis.study import RunStudy
 from harness.report.exhibits import loss_charts, loss_tables
 from harness.report.exhibits.page import Item, Section
 from harness.report.exhibits.wording import limit_in_words
-from harness.store.growth import has_judge
+from harness.store.config_changes import has_judge
 
 
 def loss_section(study: RunStudy) -> Section:

@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from engine.locks import file_lock
+from engine.system.locks import file_lock
 from harness.errors import RunError
 from harness.store import edits
 

@@ -6,8 +6,8 @@ import chess
 import pytest
 
 from engine import OptionError, Options, Searcher
-from engine.presets import PRESETS
-from engine.static import static_score
+from engine.evaluations.presets import PRESETS
+from engine.evaluations.score import static_score
 from harness import InputError
 from harness.config import load_config
 from tests.runs import write_config

@@ -7,8 +7,8 @@ import pytest
 
 import harness
 from engine import OptionError, Searcher
-from engine.evaluations import evaluation_spec, parse_evaluation
-from engine.presets import PRESETS
+from engine.evaluations.presets import PRESETS
+from engine.evaluations.spec import evaluation_spec, parse_evaluation
 from harness.config import load_config
 from tests.runs import ROOT, write_config
 

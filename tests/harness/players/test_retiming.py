@@ -5,7 +5,7 @@ import itertools
 import chess
 import pytest
 
-import engine.compiled
+import engine.backends.compiled
 from engine import Searcher, SearchResult
 from engine.time_manager import Clock
 from harness.config import load_config
@@ -22,9 +22,9 @@ def clocks(monkeypatch):
 
     def set_to(*walls, coarse=False):
         readings = itertools.accumulate(step for wall in walls for step in (1, wall))
-        monkeypatch.setattr(engine.compiled, "perf_counter_ns", readings.__next__)
-        monkeypatch.setattr(engine.compiled, "thread_time_ns", itertools.count(0, 50_000).__next__)
-        monkeypatch.setattr(engine.compiled, "SHORTEST_CPU_NS", 10**12 * coarse)
+        monkeypatch.setattr(engine.backends.compiled, "perf_counter_ns", readings.__next__)
+        monkeypatch.setattr(engine.backends.compiled, "thread_time_ns", itertools.count(0, 50_000).__next__)
+        monkeypatch.setattr(engine.backends.compiled, "SHORTEST_CPU_NS", 10**12 * coarse)
 
     return set_to
 

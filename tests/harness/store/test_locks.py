@@ -9,7 +9,7 @@ from filelock import Timeout
 
 import harness
 from engine import Searcher
-from engine.locks import file_lock
+from engine.system.locks import file_lock
 from tests.runs import ROOT, cli, contents, line_count, start, wait_for, write_config
 
 pytest.importorskip("fcntl")
@@ -19,8 +19,8 @@ import fcntl
 def flock(*_):
     raise OSError(37, "No locks available")
 fcntl.flock = flock
-import engine.locks
-engine.locks.LEASE_S = 1.0
+import engine.system.locks
+engine.system.locks.LEASE_S = 1.0
 """
 
 
@@ -30,7 +30,7 @@ def no_flock(request, monkeypatch):
         raise OSError(request.param, os.strerror(request.param))
 
     monkeypatch.setattr("fcntl.flock", flock)
-    monkeypatch.setattr("engine.locks.LEASE_S", 0.3)
+    monkeypatch.setattr("engine.system.locks.LEASE_S", 0.3)
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 import harness
 from engine import OptionError, Options, Searcher
 from engine.constants import INFINITY, MATE
+from engine.evaluations.score import static_score
 from engine.options import OPTIONS
 from engine.reference import base_order
-from engine.static import static_score
 from harness.traces.record import record
 from tests.runs import ROOT
 

@@ -13,15 +13,15 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 import harness
-from engine.evaluations import parse_evaluation
-from engine.features import features_of
-from engine.presets import PRESETS
-from engine.static import static_score
+from engine.backends.features import features_of
+from engine.evaluations.presets import PRESETS
+from engine.evaluations.score import static_score
+from engine.evaluations.spec import parse_evaluation
 from harness.cli import main
 from harness.tuning.fit import fit
 from harness.tuning.games import choose_games
 from harness.tuning.penalty import penalty_matrix
-from harness.tuning.samples import Batch, Samples, weights_of
+from harness.tuning.quiet_positions import Batch, Samples, weights_of
 from harness.tuning.targets import fit_steepness, white_targets
 from tests.boards import NAMED
 from tests.runs import ROOT

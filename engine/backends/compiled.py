@@ -1,0 +1,211 @@
+"""The compiled backend: carries boards into the engine's state and results out of it."""
+
+import functools
+import operator
+import struct
+from collections.abc import Collection
+from time import perf_counter_ns, thread_time_ns
+from typing import TYPE_CHECKING, Any
+
+import chess
+import numpy as np
+
+from engine.backends.packed_weights import packed_weights
+from engine.backends.table_memory import Storage
+from engine.constants import MAX_DEPTH
+from engine.core import entry
+from engine.core.board.position import IDENTITY, OTHER_VIEW, PROMOTION_SHIFT, TO_SHIFT
+from engine.core.builds import UNSOUND, Build, build_for
+from engine.core.jit.records import allocate, dtype_of, view
+from engine.core.search.tree import UNKNOWN
+from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State
+from engine.errors import PositionError
+from engine.options import COUNTERS, LATER_COUNTERS, OPTIONS, Options
+from engine.options.counters import TUPLE_COUNTERS
+from engine.reference.rules import HistoryMoves, history_moves, no_move_error, require_sound
+from engine.result import SearchResult
+from engine.system.cpu_clock import SHORTEST_CPU_NS
+
+if TYPE_CHECKING:
+    from engine.plugins.native import NativePlugin
+
+# A state starts with the request, the result and the counters. Every search passes them, so they go in one piece.
+_REQUEST = struct.Struct(f"={dtype_of(Request).itemsize // 8}Q")
+_ANSWERED = (*Result.__annotations__, *COUNTERS)
+_ANSWER = struct.Struct(f"={len(_ANSWERED)}q")
+_tuple_fields = operator.itemgetter(*map(_ANSWERED.index, (*SearchResult._fields[:4], *TUPLE_COUNTERS)))
+_LATER = ("seldepth", *LATER_COUNTERS)
+_later_fields = operator.itemgetter(*map(_ANSWERED.index, _LATER))
+_NO_LIMIT = 1 << 62
+_LONGEST_LINE = 160
+_NO_HISTORY = HistoryMoves()
+
+
+class CompiledSearch:
+    """One search state. Use it from one thread at a time, `stop`, `stop_at` and `progress` aside."""
+
+    def __init__(self, options: Options, build: Build | None = None) -> None:
+        self._options = options
+        self._build = build or build_for(options.is_plain)
+        self._states = allocate(State)
+        np.asarray(self._states)["stack"]["ply"] = range(MAX_PLY)
+        self._state = view(self._states)
+        self._bytes = np.asarray(self._states).view(np.uint8).data
+        for key, option in OPTIONS.items():
+            setattr(self._state.options, key, option.code(getattr(options, key)))
+        np.asarray(self._states)["weights"] = packed_weights(options.evaluation)
+        self._limits = (options.depth or MAX_DEPTH, options.nodes or _NO_LIMIT, options.budgeted)
+        self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
+        self._first_turn: chess.Color | None = None
+        self._plugin = _plug_in(options, self._state)
+
+    def new_game(self) -> None:
+        self._first_turn = None
+        self._state.recall.kept.count = 0
+
+    def stop(self) -> None:
+        self._state.cancelled = 1
+
+    def stop_at(self, moment_ns: int, last_iteration_ns: int) -> None:
+        self._state.cancel_at, self._state.last_iteration_at = moment_ns, last_iteration_ns
+
+    def clear_stop(self) -> None:
+        state = self._state
+        state.cancelled = state.cancel_at = state.last_iteration_at = 0
+
+    def search(self, board: chess.Board, banned: Collection[chess.Move] = ()) -> SearchResult:
+        forget = self._first_turn is None or self._options.keep == "move"
+        if forget:
+            self._first_turn = board.turn
+        if self._storage:
+            self._storage.start_search(forget)
+        if self._state.options.draws:
+            self._trace_game(board)
+        while True:
+            if self._plugin:
+                self._plugin.start(forget)
+            if not self._prepare(board, forget, *self._limits, history=True, banned=banned):
+                raise no_move_error(board)
+            status, time_ns, cpu_ns = self._run()
+            if status != MEMO_FULL or self._storage is None:
+                return self._result(board.turn, time_ns, cpu_ns if time_ns >= SHORTEST_CPU_NS else None)
+            self._storage.grow_memo()
+
+    def progress(self, turn: chess.Color) -> SearchResult | None:
+        """The last finished iteration with the counts so far, or `None` before the first."""
+        result = self._result(turn, 0, 0)
+        return result if result.depth else None
+
+    def legal_moves(self, board: chess.Board) -> list[chess.Move]:
+        """In base order."""
+        count = self._prepare(board, False, *self._limits)
+        turn, moves = board.turn, self._state.stack[0].moves
+        return [decode_move(moves[at] & IDENTITY, turn) for at in range(count)]
+
+    def perft(self, board: chess.Board, depth: int) -> int:
+        self._prepare(board, False, depth, _NO_LIMIT, False)
+        return entry.perft(self._states) if depth else 1
+
+    def transcribe(self, board: chess.Board, moves: list[chess.Move]) -> list[str]:
+        self._prepare(board, False, *self._limits)
+        codes: Any = np.array([encode_move(move) for move in moves], np.int64)
+        text: Any = np.empty(_LONGEST_LINE * len(moves), np.uint8)
+        length = entry.transcribe(self._states, codes, board.halfmove_clock, board.fullmove_number, text)
+        if length == entry.ILLEGAL:
+            raise PositionError(f"one of the moves from {board.fen()} is not legal")
+        return bytes(text[:length]).decode().splitlines()
+
+    def _prepare(
+        self,
+        board: chess.Board,
+        forget: bool,
+        depth: int,
+        nodes: int,
+        budgeted: bool,
+        history: bool = False,
+        banned: Collection[chess.Move] = (),
+    ) -> int:
+        if board.chess960 or board.uci_variant != "chess":
+            require_sound(board)
+        turn = board.turn
+        drawing, returning = _NO_HISTORY
+        if history and board.halfmove_clock >= 3:
+            drawing, returning = history_moves(board, self._options.repetition)
+            if self._options.draws == "tree":  # It sees for itself where the repetition leads.
+                returning = ()
+        # Side 0 is whoever moved when the tables were last empty, so mirrored games hash alike.
+        _REQUEST.pack_into(
+            self._bytes, 0,
+            board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings,
+            board.occupied_co[turn], board.occupied_co[not turn],
+            board.clean_castling_rights(), 0 if board.ep_square is None else 1 << board.ep_square,
+            not turn, turn != self._first_turn, forget, depth, nodes, budgeted,
+            len(drawing), len(returning), len(banned), board.halfmove_clock,
+        )  # fmt: skip
+        count = self._build.prepare(self._states)
+        if count == UNSOUND:
+            require_sound(board)
+            raise PositionError(f"impossible position ({board.fen()})")
+        for at, move in enumerate(drawing):
+            self._state.drawing[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
+        for at, move in enumerate(returning):
+            self._state.returning[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
+        for at, move in enumerate(banned):
+            self._state.banned[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
+        return count
+
+    def _trace_game(self, board: chess.Board) -> None:
+        """Put the keys of the positions that may still recur before the root's."""
+        path, past = self._state.path, board.copy(stack=min(board.halfmove_clock, FIFTY_MOVES))
+        np.asarray(self._states)["path"] = 0
+        for back in range(1, len(past.move_stack) + 1):
+            past.pop()
+            self._prepare(past, False, *self._limits)
+            path[FIFTY_MOVES - back] = path[FIFTY_MOVES]
+
+    def _run(self) -> tuple[int, int, int]:
+        search, states = self._build.search, self._states
+        if self._options.time_ms is not None:
+            self._state.deadline = perf_counter_ns() + self._options.time_ms * 1_000_000
+        cpu_start = thread_time_ns()
+        start = perf_counter_ns()
+        status = search(states)
+        end = perf_counter_ns()
+        return status, end - start, thread_time_ns() - cpu_start
+
+    def _result(self, turn: chess.Color, time_ns: int, cpu_ns: int | None) -> SearchResult:
+        answer = _ANSWER.unpack_from(self._bytes, _REQUEST.size)
+        move, score, *counts = _tuple_fields(answer)
+        score = None if score == UNKNOWN else score
+        result = SearchResult._make((decode_move(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
+        vars(result).update(zip(_LATER, _later_fields(answer), strict=False))
+        if self._plugin:
+            vars(result).update(self._plugin.counts())
+        line = self._state.lines[result.depth]
+        rest = [decode_move(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
+        result.pv = (result.move, *rest)
+        return result
+
+
+def _plug_in(options: Options, state: State) -> "NativePlugin | None":
+    if not options.plugin:
+        return None
+    from engine.plugins.native import NativePlugin  # Late, so that no other search waits for its imports.
+
+    return NativePlugin(options.plugin, options.params, state.hooks, functools.partial(_is_due, state))
+
+
+def _is_due(state: State) -> bool:
+    return bool(state.cancelled) or any(0 < moment <= perf_counter_ns() for moment in (state.deadline, state.cancel_at))
+
+
+def encode_move(move: chess.Move) -> int:
+    """From White's side of the board."""
+    return move.from_square | move.to_square << TO_SHIFT | ((move.promotion or 1) - 1) << PROMOTION_SHIFT
+
+
+def decode_move(identity: int, turn: chess.Color) -> chess.Move:
+    if not turn:
+        identity ^= OTHER_VIEW
+    promotion = identity >> PROMOTION_SHIFT
+    return chess.Move(identity & 63, identity >> TO_SHIFT & 63, promotion + 1 if promotion else None)
