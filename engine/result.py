@@ -1,68 +1,18 @@
 """What a search returns."""
 
-import functools
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections import namedtuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import chess
 
 from engine.constants import MATE, MAX_STATIC
 from engine.options.counters import LATER_COUNTERS, Counters
 
-Result = TypeVar("Result", bound=type[Any])
-
-
-class Line:
-    """How far a search looked, and what it expects."""
-
-    seldepth: int | None = None
-    """The deepest ply that it entered."""
-    pv: Sequence[chess.Move] = ()
-    """The principal variation, from the chosen move on."""
-
-
-class Timing:
-    """How a run kept interruptions out of `time_ns`. Each is `None` where it did not try."""
-
-    waited_ns: int | None = None
-    """The wall time that is left out, where `time_ns` is the thread's CPU time. A timed search's stays in."""
-    repeats: int | None = None
-    """How often the search was made again, to be timed again."""
-
-
-LATER_FIELDS = (*Line.__annotations__, *Timing.__annotations__, *LATER_COUNTERS)
-
-
-def with_later_fields(result: Result) -> Result:
-    """Give a subclass of a named tuple its later fields by name only, as `os.stat_result` has them.
-
-    They take no part in the tuple's length, comparison or `_asdict`.
-    """
-    build, replace = result.__new__, result._replace
-
-    def attach(made: Any, later: dict[str, Any]) -> Any:
-        vars(made).update(later)
-        return made
-
-    def take_later(named: dict[str, Any]) -> dict[str, Any]:
-        return {name: named.pop(name) for name in LATER_FIELDS if name in named}
-
-    @functools.wraps(build)
-    def new(cls: Any, /, *fields: Any, **named: Any) -> Any:
-        later = take_later(named)
-        return attach(build(cls, *fields, **named), later)
-
-    def _replace(self: Any, /, **named: Any) -> Any:
-        later = vars(self) | take_later(named)
-        return attach(replace(self, **named), later)
-
-    added = {"__new__": staticmethod(new), "_replace": _replace, "__replace__": _replace}
-    for name, value in (added | dict.fromkeys(LATER_COUNTERS, result._field_defaults["nodes"])).items():
-        setattr(result, name, value)
-    return result
-
 
 class _Fields(NamedTuple):
+    """A result's first fields. Every other counter follows them, in the order of its declaration."""
+
     move: chess.Move
     score: int | None
     """Centipawns for the side to move; `None` for a random or recalled move."""
@@ -79,11 +29,36 @@ class _Fields(NamedTuple):
     time_ns: int = 0
     cpu_ns: int | None = 0
     """`None` if the search was too short for the system's CPU clock."""
+    seldepth: int | None = None
+    """The deepest ply that it entered."""
+    pv: Sequence[chess.Move] = ()
+    """The principal variation, from the chosen move on."""
+    waited_ns: int | None = None
+    """In a run: the wall time that is left out of `time_ns`. A timed search's stays in."""
+    repeats: int | None = None
+    """In a run: how often the search was made again, to be timed again."""
+    plugin_counters: Mapping[str, int] | None = None
+    """By column, like `plugin_tries`. Each can be read as an attribute too."""
 
 
-@with_later_fields
-class SearchResult(_Fields, Line, Timing, Counters[int]):
-    """A move and what it cost: always a tuple of the same 13 fields, with all that came later as attributes."""
+FIELDS = (*_Fields._fields, *LATER_COUNTERS)
+if TYPE_CHECKING:
+
+    class _Tuple(_Fields, Counters[int]): ...
+
+else:
+    _Tuple = namedtuple("_Tuple", FIELDS, defaults=[*_Fields._field_defaults.values(), *[0] * len(LATER_COUNTERS)])
+
+
+class SearchResult(_Tuple):
+    """A move and what it cost, as a named tuple with every counter."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name in (counters := self.plugin_counters or {}):
+            return counters[name]
+        raise AttributeError(f"'SearchResult' object has no attribute '{name}'")
 
 
 def mate_in(score: int) -> int | None:

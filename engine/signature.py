@@ -158,5 +158,5 @@ def _play(games: Iterable[tuple[list[Searcher], str]]) -> Bench:
             found = searchers[len(board.move_stack) % len(searchers)].search(board)
             board.push(found.move)
             nodes, time_ns = nodes + found.nodes, time_ns + found.time_ns
-            checksum = zlib.crc32(f"{found.move.uci()} {found[1:-2]}".encode(), checksum)
+            checksum = zlib.crc32(f"{found.move.uci()} {found[1:11]}".encode(), checksum)
     return Bench(nodes, time_ns, f"{nodes}-{checksum:08x}")

@@ -18,5 +18,4 @@ def write_plugin(folder, source, name="idea.py"):
 
 def outcome(result):
     """All that both backends report, but for times."""
-    own = {name: count for name, count in vars(result).items() if name.startswith("plugin_")}
-    return result[:-2], result.reductions, result.researches, result.extensions, own
+    return result[:11], result.reductions, result.researches, result.extensions, result.plugin_counters or {}

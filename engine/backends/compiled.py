@@ -20,8 +20,7 @@ from engine.core.jit.records import allocate, dtype_of, view
 from engine.core.search.tree import UNKNOWN
 from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State
 from engine.errors import PositionError
-from engine.options import COUNTERS, LATER_COUNTERS, OPTIONS, Options
-from engine.options.counters import TUPLE_COUNTERS
+from engine.options import COUNTERS, OPTIONS, Options
 from engine.reference.rules import HistoryMoves, history_moves, no_move_error, require_sound
 from engine.result import SearchResult
 from engine.system.cpu_clock import SHORTEST_CPU_NS
@@ -33,9 +32,9 @@ if TYPE_CHECKING:
 _REQUEST = struct.Struct(f"={dtype_of(Request).itemsize // 8}Q")
 _ANSWERED = (*Result.__annotations__, *COUNTERS)
 _ANSWER = struct.Struct(f"={len(_ANSWERED)}q")
-_tuple_fields = operator.itemgetter(*map(_ANSWERED.index, (*SearchResult._fields[:4], *TUPLE_COUNTERS)))
-_LATER = ("seldepth", *LATER_COUNTERS)
-_later_fields = operator.itemgetter(*map(_ANSWERED.index, _LATER))
+_ADDED = ("move", "score", "time_ns", "cpu_ns", "pv", "plugin_counters", "waited_ns", "repeats")
+"""The fields that Python works out."""
+_in_order = operator.itemgetter(*map((*_ADDED, *_ANSWERED).index, SearchResult._fields))
 _NO_LIMIT = 1 << 62
 _LONGEST_LINE = 160
 _NO_HISTORY = HistoryMoves()
@@ -175,16 +174,12 @@ class CompiledSearch:
 
     def _result(self, turn: chess.Color, time_ns: int, cpu_ns: int | None) -> SearchResult:
         answer = _ANSWER.unpack_from(self._bytes, _REQUEST.size)
-        move, score, *counts = _tuple_fields(answer)
-        score = None if score == UNKNOWN else score
-        result = SearchResult._make((decode_move(move & IDENTITY, turn), score, *counts, time_ns, cpu_ns))
-        vars(result).update(zip(_LATER, _later_fields(answer), strict=False))
-        if self._plugin:
-            vars(result).update(self._plugin.counts())
-        line = self._state.lines[result.depth]
-        rest = [decode_move(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
-        result.pv = (result.move, *rest)
-        return result
+        code, score, depth = answer[:3]
+        move, line = decode_move(code & IDENTITY, turn), self._state.lines[depth]
+        pv = move, *[decode_move(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
+        counted = (self._plugin and self._plugin.counts()) or None
+        added = move, None if score == UNKNOWN else score, time_ns, cpu_ns, pv, counted, None, None
+        return SearchResult._make(_in_order(added + answer))
 
 
 def _plug_in(options: Options, state: State) -> "NativePlugin | None":

@@ -141,9 +141,8 @@ _MATERIAL = Evaluation("material", Terms(), Terms())
 
 def _tuned() -> Evaluation:
     """The file is as `tune` wrote it. Every process reads it, which takes the parser in C an eighth of the time."""
-    spec = yaml.load(
-        (Path(__file__).parents[1] / "tuned.yaml").read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    )
+    file = Path(__file__).parents[1] / "tuned.yaml"
+    spec = yaml.load(file.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return replace(changed(_MATERIAL, spec), name="tuned")
 
 

@@ -16,7 +16,3 @@ __all__ = [
     "read_option",
     "read_options",
 ]
-
-# Released names, which now follow from the declarations.
-ALGORITHMS, KILLER_SCHEMES, TABLES = (OPTIONS[key].variants for key in ("algorithm", "killer", "table"))
-READERS = {key: option.read for key, option in OPTIONS.items()}

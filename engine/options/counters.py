@@ -1,6 +1,6 @@
 """Every counter of the search.
 
-From a line here follow the field in compiled code, the attribute of `SearchResult` and `harness.Reply`, and the column
+From a line here follow the field in compiled code, the field of `SearchResult` and `harness.Reply`, and the column
 of `moves.csv` and `positions.csv`. A new counter goes last.
 """
 
@@ -47,6 +47,5 @@ class Counters(Generic[Count]):
 
 
 COUNTERS = tuple(Counters.__annotations__)
-TUPLE_COUNTERS = ("nodes", "leaves", "cutoffs", "first_move_cutoffs", "table_hits", "table_probes", "qnodes")
-"""Those that a result holds by position. Programs unpack results, so this never grows."""
-LATER_COUNTERS = tuple(name for name in COUNTERS if name not in TUPLE_COUNTERS)
+LATER_COUNTERS = COUNTERS[COUNTERS.index("qnodes") + 1 :]
+"""Those of single techniques. They come last in a result and in a row."""

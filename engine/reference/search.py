@@ -1,9 +1,9 @@
 """The reference search itself."""
 
-import warnings
 from collections import Counter, defaultdict
 from functools import cached_property
 from time import perf_counter_ns, thread_time_ns
+from typing import Any
 
 import chess
 
@@ -22,10 +22,7 @@ from engine.system.cpu_clock import SHORTEST_CPU_NS
 
 class ReferenceSearch:
     implements: tuple[str, ...] = ()
-    """The options that a subclass adds itself, like `("table",)`. If it names `quiescence`, that replaces ours.
-
-    A subclass with a `search` or `negamax` of its own is taken to add `quiescence: on` too, until it sets this.
-    """
+    """The options that a subclass adds itself, like `("table",)`. If it names `quiescence`, that replaces ours."""
     returning: tuple[chess.Move, ...] = ()
     _cancel_at = 0
 
@@ -56,8 +53,8 @@ class ReferenceSearch:
         self._hooks.start(board)
         score = self.negamax(board, depth, 0, -INFINITY, INFINITY)
         self.counts.update(time_ns=perf_counter_ns() - start, cpu_ns=thread_time_ns() - cpu_start)
-        found = SearchResult(self.best_move, score, depth, len(moves), **self.counts)
-        vars(found).update(self._hooks.counts())
+        counts: dict[str, Any] = {**self.counts, "plugin_counters": self._hooks.counts() or None}
+        found = SearchResult(self.best_move, score, depth, len(moves), **counts)
         if found.time_ns < SHORTEST_CPU_NS:
             found = found._replace(cpu_ns=None)
         return found._replace(score=None, depth=0) if self.stopped else found
@@ -67,7 +64,7 @@ class ReferenceSearch:
         if board.is_checkmate():
             return ply - MATE
         if depth <= 0:
-            if self.options.quiescence and "quiescence" not in self.implements and not self._may_add_quiescence:
+            if self.options.quiescence and "quiescence" not in self.implements:
                 return quiesce(board, self._hooks, self.counts, ply, alpha, beta)
             self.counts["leaves"] += 1
             return self._hooks.evaluate(board, ply)
@@ -180,16 +177,6 @@ class ReferenceSearch:
     def _tie_margin(self) -> int:
         return self.options.cutoff == "strict"
 
-    @property
-    def _has_own_search(self) -> bool:
-        return (type(self).search, type(self).negamax) != (ReferenceSearch.search, ReferenceSearch.negamax)
-
-    @property
-    def _may_add_quiescence(self) -> bool:
-        """Such a class may call ours at depth 0 for a score to stand pat on."""
-        declares = any("implements" in vars(kind) for kind in type(self).__mro__ if kind is not ReferenceSearch)
-        return self.options.quiescence is True and self._has_own_search and not declares
-
     def _remembered(self, board: chess.Board, ply: int) -> dict[chess.Move, str]:
         """The killers and then the countermove, each with its counters' name. Captures in order need no help."""
         if ply == 0:
@@ -231,23 +218,10 @@ class ReferenceSearch:
         return -self.negamax(board, depth, ply, -bound + self._tie_margin, 1 - bound - self._tie_margin)
 
     def _refuse_what_it_lacks(self) -> None:
-        """A search of a subclass's own may have added the option without saying so, and only gets a warning."""
-        if self.options.plugin and self._has_own_search:
-            raise OptionError(
-                f"{type(self).__name__} has a search of its own, which would not call a plug-in", "plugin"
-            )
-        lacking = [key for key in self.options.beyond_reference() if key not in self.implements]
-        if lacking:
-            kind, key = type(self), lacking[0]
-            what = self.options.algorithm if key == "algorithm" else key
-            message = f"the reference search has no {what}; remove it, or if {kind.__name__} adds it, "
-            message += f"give that class `implements = {tuple(lacking)}`"
-            if not self._has_own_search:
-                raise OptionError(message, key)
-            warnings.warn(message, stacklevel=3)
-        if self._may_add_quiescence:
-            message = f"quiescence is left to {type(self).__name__}; give that class `implements = ('quiescence',)` "
-            warnings.warn(message + "if it has its own, or `implements = ()` to use the reference's", stacklevel=3)
+        if lacking := [key for key in self.options.beyond_reference() if key not in self.implements]:
+            what = self.options.algorithm if lacking[0] == "algorithm" else lacking[0]
+            fix = f"remove it, or if {type(self).__name__} adds it, give that class `implements = {tuple(lacking)}`"
+            raise OptionError(f"the reference search has no {what}; {fix}", lacking[0])
 
     def _score_after(self, board: chess.Board, move: chess.Move) -> int:
         board.push(move)

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from time import perf_counter_ns
+from typing import Any
 
 import chess
 
@@ -37,10 +38,11 @@ _SHORTEST_WAIT_S = 2.0
 def try_plugin(options: Options, timeout_s: float | None = None) -> None:
     """Raises `PluginError`."""
     assert options.plugin
-    short = {"depth": _REFERENCE_DEPTH} if options.backend == "reference" else {"nodes": _NODES, "table_mb": 1}
+    budget = {"nodes": _NODES, "deepening": None, "table_mb": 1}
+    short: dict[str, Any] = {"depth": _REFERENCE_DEPTH} if options.backend == "reference" else budget
     with contextlib.redirect_stdout(io.StringIO()):
         _require_an_end(options.plugin, max(timeout_s or DEFAULT_TIMEOUT_S, _SHORTEST_WAIT_S))
-        searcher = Searcher(**vars(options) | short | {"deepening": None})
+        searcher = Searcher(**vars(options) | short)
         for fen in POSITIONS:
             _search(searcher, fen)
 

@@ -1,13 +1,13 @@
 """What a Python entrant implements, and what the referee asks of any player."""
 
 import re
-from typing import NamedTuple, Protocol
+from collections import namedtuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import chess
 
 from engine import SearchResult
-from engine.options.counters import Counters
-from engine.result import Line, Timing, with_later_fields
+from engine.result import FIELDS
 from engine.time_manager import Clock, share_ms
 from harness.players.termination import Termination
 
@@ -36,27 +36,14 @@ class Limit(_LimitFields):
         return limit
 
 
-class _ReplyFields(NamedTuple):
-    move: chess.Move
-    score: int | None = None
-    """Centipawns for the side to move."""
-    depth: int | None = None
-    legal_moves: int | None = None
-    nodes: int | None = None
-    leaves: int | None = None
-    cutoffs: int | None = None
-    first_move_cutoffs: int | None = None
-    table_hits: int | None = None
-    table_probes: int | None = None
-    qnodes: int | None = None
-    time_ns: int | None = None
-    """Left out, it is the time of the whole call to `play`. So is `cpu_ns`."""
-    cpu_ns: int | None = None
+if TYPE_CHECKING:
 
+    class Reply(SearchResult):
+        def __new__(cls, move: chess.Move, *measurements: object, **named: object) -> "Reply": ...
 
-@with_later_fields
-class Reply(_ReplyFields, Line, Timing, Counters[int | None]):
-    """A move, with whichever measurements the player has. The rest stay empty in the CSV files."""
+else:
+    Reply = namedtuple("Reply", FIELDS, defaults=[() if name == "pv" else None for name in FIELDS[1:]])
+    Reply.__doc__ = "A move, with whichever fields of a `SearchResult` the player has. The rest stay empty."
 
 
 class Player(Protocol):

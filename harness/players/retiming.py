@@ -33,7 +33,7 @@ def search_in_time(searcher: Searcher, board: chess.Board, time: Allotment | Non
     cpu, wall = thread_time_ns() - cpu_start, perf_counter_ns() - start
     if wall >= SHORTEST_CPU_NS:
         waited = wall - cpu
-        found.waited_ns = waited if waited > max(wall / _WAITING_PARTS, _SHORTEST_INTERRUPTION_NS) else 0
+        return found._replace(waited_ns=waited * (waited > max(wall / _WAITING_PARTS, _SHORTEST_INTERRUPTION_NS)))
     return found
 
 
@@ -50,13 +50,13 @@ class Retimer:
         Windows has none that is fine enough for a short search, which is repeated if it was far slower than its like.
         """
         found = self._searcher.search(board)
-        found.waited_ns = found.repeats = 0
         if found.cpu_ns is None:
+            found = found._replace(waited_ns=0, repeats=0)
             return self._repeated(board, found) if _can_repeat(self._searcher.options, found) else found
         waited = found.time_ns - found.cpu_ns
         if waited * _WAITING_PARTS > found.time_ns:
-            return found._replace(time_ns=found.cpu_ns, waited_ns=waited)  # type: ignore[call-arg]
-        return found
+            return found._replace(time_ns=found.cpu_ns, waited_ns=waited, repeats=0)
+        return found._replace(waited_ns=0, repeats=0)
 
     def _repeated(self, board: chess.Board, found: SearchResult) -> SearchResult:
         """With the quickest time."""
@@ -66,7 +66,7 @@ class Retimer:
             while times[-1] > longest and len(times) <= _MOST_REPEATS:
                 times.append(self._searcher.search(board).time_ns)
         self._paces.append(min(times) / work)
-        return found._replace(time_ns=min(times), repeats=len(times) - 1)  # type: ignore[call-arg]
+        return found._replace(time_ns=min(times), repeats=len(times) - 1)
 
 
 def _can_repeat(options: Options, found: SearchResult) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Whole
 from engine.options.plugin_file import COLUMN_PREFIX
-from engine.result import LATER_FIELDS
 
 FORMAT, EXTENDED_FORMAT = 1, 2
 """An extended run differs only in its manifest, but a version that knows no stages must not resume it."""
@@ -52,8 +51,9 @@ RELEASED_ENTRANT_COLUMNS = (
 Added = dict[str, tuple[str, ...]]
 """By file: its columns after the released ones. A file keeps those that it was started with."""
 CLOCKS = ("clock_ms", "clock_after_ms")
+_LATER = ("seldepth", "pv", "waited_ns", "repeats", *LATER_COUNTERS)
 # `loss_cp` stays last. It is empty when a row is appended, so a row that a crash cut short always lacks a comma.
-ADDED: Added = {MOVES: (*CLOCKS, *LATER_FIELDS), GAMES: (), POSITIONS: (*LATER_FIELDS, "loss_cp"), JUDGEMENTS: ()}
+ADDED: Added = {MOVES: (*CLOCKS, *_LATER), GAMES: (), POSITIONS: (*_LATER, "loss_cp"), JUDGEMENTS: ()}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
 MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS)
 """The numbers of a reply."""

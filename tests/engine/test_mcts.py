@@ -129,7 +129,7 @@ def test_memory_matters_only_once_it_is_full():
         searcher = mcts(nodes=nodes, tree_mb=megabytes)
         found, tree = searcher.search(chess.Board(NAMED["kiwipete"])), searcher._compiled._state.tree
         assert found.nodes == nodes and 32 * tree.used <= searcher._compiled._vertices.nbytes == megabytes << 20
-        return found.tree_full > 0, found[:-2]
+        return found.tree_full > 0, found[:11]
 
     assert search(3000, 1) == search(3000, 16)
     assert (search(100_000, 1)[0], search(100_000, 16)[0]) == (True, False)
@@ -138,7 +138,7 @@ def test_memory_matters_only_once_it_is_full():
 def test_the_seed_alone_decides():
     def line(searcher):
         found = searcher.search(chess.Board())
-        return found[:-2], found.pv, found.simulations
+        return found[:11], found.pv, found.simulations
 
     one, other = (mcts(nodes=20_000, playout="random", seed=seed) for seed in (1, 2))
     assert line(one) == line(one) != line(other)

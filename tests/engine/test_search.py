@@ -165,7 +165,7 @@ def test_the_table_is_still_empty_when_its_generation_wraps():
     for _ in range(GENERATIONS - 3):
         storage.start_search(forget=True)
     searcher.search(tiny)
-    assert searcher.search(board)[:-2] == first[:-2]
+    assert searcher.search(board)[:11] == first[:11]
 
 
 def test_the_memo_counts_like_a_dictionary_while_it_grows():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine import Searcher
 from engine.errors import CombinationError
 from engine.evaluations.score import static_score
-from engine.options import LATER_COUNTERS, OPTIONS, Options
+from engine.options import OPTIONS, Options
 from engine.options.kinds import Amount
 from engine.reference.rules import history_moves
 from tests.boards import ENDINGS, MATES, NAMED, boards
@@ -46,7 +46,7 @@ SHALLOW = st.tuples(boards(), st.integers(1, 4))
 
 
 def untimed(result):
-    return result._replace(time_ns=0, cpu_ns=0), [getattr(result, name) for name in LATER_COUNTERS]
+    return result._replace(time_ns=0, cpu_ns=0, seldepth=None, pv=())
 
 
 @settings(max_examples=90)
@@ -116,7 +116,7 @@ def test_a_mirrored_position_gives_the_same_counts(case, options, quiescence, ev
     board, depth = chess.Board(case[0].fen()), min(case[1], 3 if quiescence else 4)
     searcher = Searcher(depth=depth, evaluation=evaluation, **options | {"quiescence": quiescence})
     found, mirrored = searcher.search(board), searcher.search(board.mirror())
-    assert found[1:-2] == mirrored[1:-2]
+    assert found[1:11] == mirrored[1:11]
     assert found.move.to_square == chess.square_mirror(mirrored.move.to_square)
 
 

@@ -142,7 +142,7 @@ def test_the_modern_search_gives_a_legal_line_and_a_mirror_the_same_counts(board
     board, searcher = chess.Board(board.fen()), Searcher(preset="modern", depth=depth, algorithm=algorithm)
     found = searcher.search(board)
     searcher.new_game()
-    assert found[1:-2] == searcher.search(board.mirror())[1:-2]
+    assert found[1:11] == searcher.search(board.mirror())[1:11]
     for move in found.pv:
         assert board.is_legal(move)
         board.push(move)

@@ -97,7 +97,7 @@ for fen, depth in {[(NAMED["italian"], 3), (NAMED["promotions"], 4), (NAMED["roo
     options = dict(depth=depth, razoring=True, killer="recent", history=True)
     found = engine.Searcher(**options).search(chess.Board(fen))
     expected = Twin(engine.Options.parse(options)).search(chess.Board(fen))
-    assert (found[:-2], found.razored) == (expected[:-2], expected.razored), (found, expected)
+    assert (found[:11], found.razored) == (expected[:11], expected.razored), (found, expected)
     assert len(found) == 13 and pickle.loads(pickle.dumps(found))._replace(nodes=0).razored == found.razored
     print(found.razored)
 assert (harness.Reply(None).razored, harness.Reply(None, razored=2).razored) == (None, 2)

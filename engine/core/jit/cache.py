@@ -36,15 +36,11 @@ def checked(folder: Path) -> Iterator[Path]:
 
 def _cache_folder() -> Path:
     """A writable folder named for the sources, since Numba misses edits to a callee in another file."""
-    here = Path(__file__).parents[1]
-    digest = hashlib.sha256(f"{here} {sys.version} {numba.__version__} {_CONFIG.BOUNDSCHECK}".encode())
+    engine = Path(__file__).parents[2]
+    digest = hashlib.sha256(f"{engine} {sys.version} {numba.__version__} {_CONFIG.BOUNDSCHECK}".encode())
     # The declarations of options, counters and terms shape the state's record, so they are sources too.
-    declarations = [
-        *here.parent.glob("options/*.py"),
-        here.parent / "constants.py",
-        here.parent / "evaluations/terms.py",
-    ]
-    for source in sorted([*here.rglob("*.py"), *declarations]):
+    declarations = [*engine.glob("options/*.py"), engine / "constants.py", engine / "evaluations" / "terms.py"]
+    for source in sorted([*engine.glob("core/**/*.py"), *declarations]):
         digest.update(source.read_bytes())
     chosen = os.environ.get("PLYGROUND_CACHE") or _CONFIG.CACHE_DIR
     return writable_folder(lambda: chosen or platformdirs.user_cache_dir("plyground"), digest.hexdigest()[:16])

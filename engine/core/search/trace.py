@@ -1,4 +1,4 @@
-"""The log of a traced search. Every other build has nothing in place of these calls. `engine.backends.traced` reads the log."""
+"""The log of a traced search. Every other build has nothing in place of these calls."""
 
 from typing import Annotated
 

@@ -12,14 +12,14 @@ import chess
 
 from engine import SearchResult
 from engine.constants import MATE
-from engine.options import LATER_COUNTERS
+from engine.options import COUNTERS
 from engine.options.resolved import USUAL_REPETITION
 from harness.clashes import hidden_module
 from harness.players.protocol import Forfeit, Limit, Player, Reply
 from harness.players.python.source import PythonClass, import_module, modules_of
 from harness.players.termination import Termination
 
-_COUNTS = (*Reply._fields[2:], "seldepth", *LATER_COUNTERS)
+_COUNTS = ("depth", "legal_moves", "time_ns", "cpu_ns", "seldepth", *COUNTERS)
 _SQUARES, _PIECES = set(chess.SQUARES), (None, *chess.PIECE_TYPES)
 
 

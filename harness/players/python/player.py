@@ -36,7 +36,7 @@ class PythonPlayer(OutsidePlayer):
         counts = self.possible_counts(answer.counts)
         if counts.setdefault("time_ns", answer.time_ns) >= SHORTEST_CPU_NS:
             counts.setdefault("cpu_ns", answer.cpu_ns)
-        return Reply(move, answer.score, pv=self.legal_line(board, move, answer.pv), **counts)  # type: ignore[call-arg]
+        return Reply(move, answer.score, pv=self.legal_line(board, move, answer.pv), **counts)
 
     def ask(self, board: chess.Board, limit: Limit, clock: Clock | None, patience: Patience) -> Answer:
         """Within a game only the new moves travel, as a board with its history takes longer than many a search."""

@@ -41,7 +41,7 @@ class UciPlayer(OutsidePlayer):
         move = self.search(board, go, info, self.patience(clock, self._program.timeout_s))
         assert move
         counts, pv = self.possible_counts(info.counts()), self.legal_line(board, move, info.line.pv)
-        return Reply(move, info.line.score, time_ns=self.spent_ns, pv=pv, **counts)  # type: ignore[call-arg]
+        return Reply(move, info.line.score, time_ns=self.spent_ns, pv=pv, **counts)
 
     def search(
         self,

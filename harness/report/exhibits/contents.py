@@ -20,7 +20,7 @@ from harness.report.exhibits import (
     prose,
     result_charts,
     result_tables,
-    samples,
+    sample_size,
     saving_charts,
     saving_tables,
     sweeps,
@@ -137,7 +137,7 @@ def _results(study: RunStudy) -> Section:
 
 
 def _sample(study: RunStudy) -> Section:
-    items = [samples.sample_size(study), samples.games_for_a_score(study)]
+    items = [sample_size.sample_size(study), sample_size.games_for_a_score(study)]
     return Section(tr("Is the sample large enough?"), [*items], Place.DISCUSSION)
 
 

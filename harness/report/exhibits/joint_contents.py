@@ -15,7 +15,7 @@ from harness.report.exhibits import (
     killers,
     result_charts,
     result_tables,
-    samples,
+    sample_size,
     saving_charts,
     saving_tables,
     sweeps,
@@ -55,7 +55,7 @@ def report_of(study: JointStudy) -> Report:
         Section(tr("Trees"), [*shapes]),
         Section(tr("Results"), [*outcome, *_run_by_run(study)]),
         Section(tr("Why killers help, and when"), [killers.killer_use(study)], Place.DISCUSSION),
-        Section(tr("Is the sample large enough?"), [samples.sample_size(study)], Place.DISCUSSION),
+        Section(tr("Is the sample large enough?"), [sample_size.sample_size(study)], Place.DISCUSSION),
         Section(tr("Method"), [*joint_prose.method(study)], Place.METHOD),
     ]
     first, *others = (member.label for member in pool.members)

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from harness.languages import later, phrase, tr
-from harness.report.analysis import sample_size
+from harness.report.analysis import sample_size as sizes
 from harness.report.analysis.sample_size import MARGIN
 from harness.report.analysis.searches import Unit
 from harness.report.analysis.study import Study
@@ -18,7 +18,7 @@ UNITS = {Unit.POSITIONS: later("positions"), Unit.MOVES: later("games")}
 
 
 def sample_size(study: Study) -> Table | None:
-    found, rows = sample_size.samples(study), []
+    found, rows = sizes.samples(study), []
     if not found:
         return None
     for own in found:
@@ -52,6 +52,6 @@ def games_for_a_score(study: Study) -> str | None:
         "To know the score between two entrants of about equal strength to within {margin} percentage points would "
         "take about {games:,} games between them, if {draws:.0%} are drawn as here.",
         margin=MARGIN,
-        games=sample_size.games_for_a_score(draws.mean()),
+        games=sizes.games_for_a_score(draws.mean()),
         draws=draws.mean(),
     )

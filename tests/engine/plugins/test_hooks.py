@@ -110,7 +110,7 @@ def test_they_agree_on_each_example_and_it_changes_the_tree(example):
 def test_the_textbook_killers_equal_the_built_in_ones(board, depth):
     ours = Searcher(depth=depth, plugin=EXAMPLES / "textbook_killers.py").search(board)
     built_in = Searcher(depth=depth, killer="recent").search(board)
-    assert ours[:-2] == built_in[:-2] and ours.plugin_found >= built_in.killer_tries
+    assert ours[:11] == built_in[:11] and ours.plugin_found >= built_in.killer_tries
 
 
 @pytest.mark.parametrize("state", ["", "MEMORY = 1"])
@@ -129,7 +129,7 @@ def test_a_plugin_that_does_nothing_changes_no_count(tmp_path, options, state):
     path = write_plugin(tmp_path, f"{state}\n{source}def evaluate(node):\n    return 0\n")
     for fen in NAMED.values():
         ours, twin = (Searcher(**options, plugin=plugin).search(chess.Board(fen)) for plugin in (path, "off"))
-        assert (ours[:-2], vars(ours)) == (twin[:-2], vars(twin))
+        assert (ours[:11], ours[13:]) == (twin[:11], twin[13:])
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_term_equals_the_same_weight_in_the_evaluation(tmp_path, options):
     plugged = {"evaluation": "material", "plugin": write_plugin(tmp_path, source), "params": {"knight": 170}}
     for fen in NAMED["kiwipete"], NAMED["promotions"]:
         ours, built_in, without = (
-            Searcher(**options, **own).search(chess.Board(fen))[:-2]
+            Searcher(**options, **own).search(chess.Board(fen))[:11]
             for own in (plugged, {"evaluation": {"pieces": {"knight": 470}}}, {"evaluation": "material"})
         )
         assert ours == built_in != without
@@ -169,7 +169,7 @@ def test_pruning_spares_the_root_and_each_first_move(tmp_path, backend):
 def test_endless_extensions_stop_at_twice_the_depth(tmp_path, backend):
     path, board = write_plugin(tmp_path, "def reduce(node, move):\n    return -1000"), chess.Board(NAMED["rook-ending"])
     found = Searcher(depth=2, plugin=path, backend=backend).search(board)
-    assert found[3:-2] == Searcher(depth=4).search(board)[3:-2] and found.extensions
+    assert found[3:11] == Searcher(depth=4).search(board)[3:11] and found.extensions
 
 
 def test_a_reduced_move_that_beats_alpha_is_searched_again(tmp_path):

@@ -32,7 +32,7 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
 def test_tuned_is_its_file():
     board, file = chess.Board(), {"file": ROOT / "engine" / "tuned.yaml"}
     assert vars(parse_evaluation(file)) | {"name": "tuned"} == vars(PRESETS["tuned"])
-    assert Searcher(evaluation=file).search(board)[:-2] == Searcher(evaluation="tuned").search(board)[:-2]
+    assert Searcher(evaluation=file).search(board)[:11] == Searcher(evaluation="tuned").search(board)[:11]
 
 
 def test_the_path_starts_from_the_config_and_keys_beside_it_win(tmp_path):
