@@ -122,8 +122,8 @@ def test_a_subclass_of_the_reference_does_not_ignore_an_option_in_silence(lacked
     board, options = chess.Board(NAMED["back-rank"]), Options.parse({"depth": 1, **lacked})
     with pytest.raises(OptionError, match=r"has no (nodes|futility|pvs|table); remove it, or if Reordering"):
         Reordering(options).search(board)
-    with pytest.warns(UserWarning, match="if Searching adds it"):
-        assert Searching(options).search(board).move.uci() == "d1d8"
+    with pytest.raises(OptionError, match="if Searching adds it"):
+        Searching(options).search(board)
     Reordering.implements = (*lacked, "deepening")
     assert Reordering(options).search(board).move.uci() == "d1d8"
 
@@ -135,9 +135,6 @@ def test_a_subclass_with_a_search_of_its_own_says_whose_quiescence_it_wants():
 
     board = chess.Board("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1")  # The pawn is guarded.
     options = Options.parse({"depth": 1, "quiescence": True, "evaluation": "material"})
-    with pytest.warns(UserWarning, match="quiescence is left to Searching"):
-        assert Searching(options).search(board).score == 800
-    Searching.implements = ()
     assert Searching(options).search(board).score == 700
     Searching.implements = ("quiescence",)
     assert Searching(options).search(board).score == 800
