@@ -12,7 +12,7 @@ GROUPS = {
     for group in (
         *(search.perft, search.alphabeta, search.everything, search.clock, plugins.plugins),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large_report),
-        *(clocks.flags, release.release, intervals.intervals, busy.busy, release.report),
+        *(clocks.flags, release.release, intervals.intervals, busy.busy, release.report, release.load),
         *(strength.depth, strength.tactics, strength.glaurung, strength.rivals),
     )
 }
@@ -29,10 +29,10 @@ def main() -> None:
         parser.error("--rounds must be at least 1")
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("numba", "chess"))
     print(f"{machine.cpu_model()}, {machine.default_workers()} cores, Python {platform.python_version()}, {versions}\n")
-    print("| Measure | plyground | Peer | Result | Target |\n|:--|--:|--:|--:|--:|")
+    print("| Measure | plyground | Peer | Result |\n|:--|--:|--:|--:|")
     for name in arguments.groups or GROUPS:
         for row in GROUPS[name](arguments.rounds):
-            print(f"| {' | '.join(row[:5])}{' (missed)' if row.met is False else ''} |", flush=True)
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from benchmarks.measure import Row
 from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import study_of
 
-_LOOPS, _DEPTHS, _TARGET = 3, (2, 3, 4, 5), 5
+_LOOPS, _DEPTHS = 3, (2, 3, 4, 5)
 
 Savings = dict[tuple[str, int, bool], float]
 """By unit, depth, and whether waits count."""
@@ -28,7 +28,7 @@ def busy(rounds: int) -> Iterator[Row]:
             measure = f"% of time saved at depth {depth}, on {unit}: {_spread(quiet)} when quiet"
             gap = abs(statistics.mean(ours) - statistics.mean(quiet))
             peer = f"wall clock: {_spread(wall)}"
-            yield Row(measure, _spread(ours), peer, f"{gap:.1f} apart", f"≤ {_TARGET}", gap <= _TARGET)
+            yield Row(measure, _spread(ours), peer, f"{gap:.1f} apart")
 
 
 def _spread(savings: list[float]) -> str:

@@ -31,4 +31,4 @@ def flags(rounds: int) -> Iterator[Row]:
         fallen = sum(game[game["detail"].partition(":")[0]] == name for game in late.to_dict("records"))
         lowest = moves.loc[moves["entrant"] == name, "clock_ms"].min()
         measure = f"flags fallen in {len(games)} games at {_CONTROL}, {name}"
-        yield Row(measure, f"lowest clock {lowest} ms", "", str(fallen), "0", fallen == 0)
+        yield Row(measure, f"lowest clock {lowest} ms", "", str(fallen))

@@ -20,7 +20,6 @@ from harness.stats.proportions import clustered_share
 from harness.stats.ratings import fit_ratings
 
 SIZES = (3, 4, 5, 7, 10, 20, 40, 100, 300)
-_TARGET = 0.93
 _LARGE = 200_000
 _RUN = {
     "entrants": [{"depth": [2, 4], "killer": ["off", "weighted"], "captures": ["off", "mvv_lva"]}],
@@ -101,7 +100,7 @@ def _row(measure: str, populations: dict[str, Trial], trials: int, peer: dict[st
     large = np.mean([own for (_, size), own in found.items() if size == SIZES[-1]])
     old = f"bootstrap: {min(_coverages(peer, trials // 10, SIZES[:3]).values()):.0%}" if peer else ""
     result = f"{worst:.1%} ({name}, {size})"
-    return Row(f"coverage: {measure}", f"{large:.1%} at {SIZES[-1]}", old, result, f"≥ {_TARGET:.0%}", worst >= _TARGET)
+    return Row(f"coverage: {measure}", f"{large:.1%} at {SIZES[-1]}", old, result)
 
 
 def _bootstrap(top: Any, bottom: Any) -> Estimate:

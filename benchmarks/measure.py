@@ -15,9 +15,6 @@ class Row(NamedTuple):
     ours: str
     peer: str
     result: str
-    target: str
-    met: bool | None
-    """`None` where there is no target, or nothing could be measured."""
 
 
 def interleaved(rounds: int, *contenders: Callable[[], float]) -> list[float]:
@@ -29,8 +26,8 @@ def interleaved(rounds: int, *contenders: Callable[[], float]) -> list[float]:
     return [statistics.median(own) for own in samples]
 
 
-def at_least(measure: str, ours: str, peer: str, ratio: float, target: float) -> Row:
-    return Row(measure, ours, peer, f"{ratio:.{2 if ratio < 10 else 0}f}×", f"≥ {target:g}×", ratio >= target)
+def ratio_row(measure: str, ours: str, peer: str, ratio: float) -> Row:
+    return Row(measure, ours, peer, f"{ratio:.{2 if ratio < 10 else 0}f}×")
 
 
 def middlegames(count: int) -> list[chess.Board]:

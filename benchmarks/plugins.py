@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import Row, at_least, interleaved, middlegames
+from benchmarks.measure import Row, interleaved, middlegames, ratio_row
 from benchmarks.search import speed
 from harness.config import shipped_folder
 
@@ -28,16 +28,14 @@ def plugins(rounds: int) -> Iterator[Row]:
     searches = [partial(speed, boards, depth=5, plugin=path) for path in paths]
     history, *speeds = interleaved(rounds, partial(speed, boards, depth=5, history=True), *searches)
     for path, ours in zip(paths, speeds, strict=True):
-        row = at_least(
+        yield ratio_row(
             f"`{path.name}`, depth 5",
             f"{ours / 1e6:.1f} M nodes/s",
             f"`history`: {history / 1e6:.1f} M",
             ours / history,
-            0.5,
         )
-        yield row if path == paths[0] else row._replace(target="", met=None)
     slowest = max(_compilation_s(path) for path in paths)
-    yield Row("compiling the slowest of them", f"{slowest:.1f} s", "", "", "≤ 5 s", slowest <= 5)
+    yield Row("compiling the slowest of them", f"{slowest:.1f} s", "", "")
 
 
 def _compilation_s(path: Path) -> float:

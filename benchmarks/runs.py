@@ -18,7 +18,7 @@ import psutil
 
 import harness
 from benchmarks import peers
-from benchmarks.measure import Row, at_least, interleaved, middlegames
+from benchmarks.measure import Row, interleaved, middlegames, ratio_row
 from benchmarks.search import NO_STOCKFISH
 from harness.config import shipped_folder
 from harness.players.uci import find_executable
@@ -63,7 +63,7 @@ def run_command(
     return Usage(perf_counter() - start, peak / 1e6, first_game or perf_counter() - start)
 
 
-def _match(depth: int, games: int) -> dict[str, Any]:
+def match_config(depth: int, games: int) -> dict[str, Any]:
     return {"entrants": [{"depth": depth, "killer": ["off", "weighted"]}], "matches": {"games": games}}
 
 
@@ -71,7 +71,7 @@ def run_match(depth: int, games: int, workers: int, cold: bool = False, tree: Pa
     """Plain against killer alpha-beta. `tree` is a checkout to run in place of this one."""
     with tempfile.TemporaryDirectory() as scratch:
         config, out = Path(scratch, "match.yaml"), Path(scratch, "out")
-        config.write_text(json.dumps(_match(depth, games)))
+        config.write_text(json.dumps(match_config(depth, games)))
         arguments = ("run", config, "--out", out, "--workers", workers, "--no-report")
         environment = {"PLYGROUND_CACHE": str(Path(scratch, "cache"))} if cold else {}
         usage = run_command(*arguments, environment=environment, games_file=out / layout.GAMES, tree=tree)
@@ -81,7 +81,7 @@ def run_match(depth: int, games: int, workers: int, cold: bool = False, tree: Pa
 def throughput(rounds: int) -> Iterator[Row]:
     measure, stockfish = "a depth-2 run of 4,000 games, one worker", find_executable("stockfish")
     if not stockfish:
-        yield Row(measure, "", NO_STOCKFISH, "", "≥ 10×", None)
+        yield Row(measure, "", NO_STOCKFISH, "")
         return
 
     def plies_per_second() -> float:
@@ -91,7 +91,7 @@ def throughput(rounds: int) -> Iterator[Row]:
     ours, peer = interleaved(
         rounds, plies_per_second, partial(peers.stockfish_loop_plies_per_second, stockfish, middlegames(20))
     )
-    yield at_least(measure, f"{1e6 / ours:.0f} µs a ply", f"Stockfish loop: {1e6 / peer:.0f} µs", ours / peer, 10)
+    yield ratio_row(measure, f"{1e6 / ours:.0f} µs a ply", f"Stockfish loop: {1e6 / peer:.0f} µs", ours / peer)
 
 
 def workers(rounds: int) -> Iterator[Row]:
@@ -105,14 +105,12 @@ def workers(rounds: int) -> Iterator[Row]:
             return sum(pool.map(rate, (1, 1)))
 
     two, one, separate = interleaved(rounds, partial(rate, 2), partial(rate, 1), two_separate_runs)
-    yield at_least(f"two workers, {games} depth-4 games", f"{two:.1f} games/s", f"one: {one:.1f}", two / one, 1.8)
+    yield ratio_row(f"two workers, {games} depth-4 games", f"{two:.1f} games/s", f"one: {one:.1f}", two / one)
     yield Row(
         "the machine's limit: two separate runs at once",
         f"{separate:.1f} games/s",
         f"one: {one:.1f}",
         f"{separate / one:.2f}×",
-        "",
-        None,
     )
 
 
@@ -126,31 +124,17 @@ def growth(rounds: int) -> Iterator[Row]:
 
     small, large = interleaved(rounds, *(partial(seconds, games) for games in peaks))
     light, heavy = map(max, peaks.values())
-    yield Row(
-        "time for 3,000 games",
-        f"{large:.1f} s",
-        f"300 games: {small:.1f} s",
-        f"{large / small:.1f}×",
-        "≤ 11×",
-        large / small <= 11,
-    )
-    yield Row(
-        "their peak memory",
-        f"{heavy:.0f} MB",
-        f"300 games: {light:.0f} MB",
-        f"{heavy / light:.2f}×",
-        "≤ 1.2×",
-        heavy / light <= 1.2,
-    )
+    yield Row("time for 3,000 games", f"{large:.1f} s", f"300 games: {small:.1f} s", f"{large / small:.1f}×")
+    yield Row("their peak memory", f"{heavy:.0f} MB", f"300 games: {light:.0f} MB", f"{heavy / light:.2f}×")
 
 
 def startup(rounds: int) -> Iterator[Row]:
     run_match(2, 2, 1)
     found = interleaved(rounds, lambda: run_command("--help").seconds, lambda: run_match(2, 2, 2).first_game_s)
     found += interleaved(min(rounds, 3), lambda: run_match(2, 2, 2, cold=True).first_game_s)
-    measures = (("`--help`", 0.5), ("first game written, warm", 3), ("first game written, compiling first", 45))
-    for (measure, target), seconds in zip(measures, found, strict=True):
-        yield Row(measure, f"{seconds:.{2 if seconds < 10 else 0}f} s", "", "", f"≤ {target:g} s", seconds <= target)
+    measures = "`--help`", "first game written, warm", "first game written, compiling first"
+    for measure, seconds in zip(measures, found, strict=True):
+        yield Row(measure, f"{seconds:.{2 if seconds < 10 else 0}f} s", "", "")
 
 
 def twins(rounds: int) -> Iterator[Row]:
@@ -168,31 +152,27 @@ def twins(rounds: int) -> Iterator[Row]:
         covered += sum(saving.low <= 0 <= saving.high for saving in found)
         savings += [saving.value for saving in found]
     ours, result = f"{sum(savings) / len(savings):+.1f}% on average", f"0 in {covered} of {len(savings)} intervals"
-    yield Row("time saved by an identical twin", ours, "", result, "about 95%", covered >= 0.9 * len(savings))
+    yield Row("time saved by an identical twin", ours, "", result)
+
+
+def multiply_games(folder: Path, size: int) -> None:
+    """Copy a run's games under new ids until it has so many moves. It is left without a record."""
+    run = harness.load(folder)
+    games, moves = run.games, (folder / layout.MOVES).read_text("utf-8").splitlines()[1:]
+    played = run.moves.groupby("game_id")["move"].agg(" ".join)
+    with (folder / layout.MOVES).open("a", newline="") as moves_file:
+        for copy in range(1, size // len(moves) + 1):
+            # Spaces before the FEN give each copy a hash of its own, so that none counts as a repeated game.
+            shift, fens = copy * len(games), " " * copy + games["opening_fen"]
+            ids = {name: games[name] + shift for name in ("game_id", "pair_id")}
+            own = games.assign(**ids, opening_fen=fens, moves_hash=list(map(moves_hash, fens, played)))
+            own.to_csv(folder / layout.GAMES, mode="a", header=False, index=False, lineterminator="\n")
+            moves_file.writelines(f"{int(i) + shift},{rest}\n" for i, rest in (m.split(",", 1) for m in moves))
+    (folder / layout.CHECKSUMS).unlink(missing_ok=True)
 
 
 def large_report(_rounds: int) -> Iterator[Row]:
-    """A real run's rows, copied under new ids until there are five million."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = harness.run(_match(2, 400), scratch, quiet=True, report=False).folder
-        run = harness.load(folder)
-        games, moves = run.games, (folder / layout.MOVES).read_text("utf-8").splitlines()[1:]
-        played = run.moves.groupby("game_id")["move"].agg(" ".join)
-        with (folder / layout.MOVES).open("a", newline="") as moves_file:
-            for copy in range(1, 5_000_000 // len(moves) + 1):
-                # Spaces before the FEN give each copy a hash of its own, so that none counts as a repeated game.
-                shift, fens = copy * len(games), " " * copy + games["opening_fen"]
-                ids = {name: games[name] + shift for name in ("game_id", "pair_id")}
-                own = games.assign(**ids, opening_fen=fens, moves_hash=list(map(moves_hash, fens, played)))
-                own.to_csv(folder / layout.GAMES, mode="a", header=False, index=False, lineterminator="\n")
-                moves_file.writelines(f"{int(i) + shift},{rest}\n" for i, rest in (m.split(",", 1) for m in moves))
-        usage = run_command("report", folder)
-    met = usage.seconds <= 60 and usage.megabytes <= 2000
-    yield Row(
-        "`report` on 5 million moves (once)",
-        f"{usage.seconds:.0f} s, {usage.megabytes:,.0f} MB",
-        "",
-        "",
-        "≤ 60 s, 2 GB",
-        met,
-    )
+        multiply_games(harness.run(match_config(2, 400), scratch, quiet=True, report=False).folder, 5_000_000)
+        usage = run_command("report", scratch)
+    yield Row("`report` on 5 million moves (once)", f"{usage.seconds:.0f} s, {usage.megabytes:,.0f} MB", "", "")

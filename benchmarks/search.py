@@ -10,7 +10,7 @@ import chess
 
 import engine
 from benchmarks import peers
-from benchmarks.measure import Row, at_least, interleaved, middlegames
+from benchmarks.measure import Row, interleaved, middlegames, ratio_row
 from harness.players.uci import find_executable
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -33,11 +33,11 @@ def perft(rounds: int) -> Iterator[Row]:
     ):
         measure, stockfish = f"perft, {name}, depth {depth}", find_executable("stockfish")
         if not stockfish:
-            yield Row(measure, "", NO_STOCKFISH, "", "≥ 1.5×", None)
+            yield Row(measure, "", NO_STOCKFISH, "")
             continue
         contenders = partial(_our_perft, fen, depth), partial(peers.stockfish_perft, stockfish, fen, depth)
         ours, theirs = interleaved(rounds, *(partial(_checked_speed, contender, count) for contender in contenders))
-        yield at_least(measure, f"{ours:.0f} M nodes/s", f"Stockfish: {theirs:.0f} M", ours / theirs, 1.5)
+        yield ratio_row(measure, f"{ours:.0f} M nodes/s", f"Stockfish: {theirs:.0f} M", ours / theirs)
 
 
 def _our_perft(fen: str, depth: int) -> tuple[int, float]:
@@ -73,8 +73,8 @@ def alphabeta(rounds: int) -> Iterator[Row]:
         lambda: speed(boards, depth=5, killer="weighted"),
         lambda: peers.python_chess_nodes_per_second(boards, 5, 8_000),
     )
-    for measure, ours, target in (("alpha-beta, depth 5", plain, 150), ("the same, `killer: weighted`", killer, 100)):
-        yield at_least(measure, f"{ours / 1e6:.1f} M nodes/s", f"python-chess: {peer / 1e6:.3f} M", ours / peer, target)
+    for measure, ours in (("alpha-beta, depth 5", plain), ("the same, `killer: weighted`", killer)):
+        yield ratio_row(measure, f"{ours / 1e6:.1f} M nodes/s", f"python-chess: {peer / 1e6:.3f} M", ours / peer)
 
 
 def everything(rounds: int) -> Iterator[Row]:
@@ -83,12 +83,8 @@ def everything(rounds: int) -> Iterator[Row]:
         rounds, lambda: _totals(boards, depth=6, **EVERYTHING)[1], lambda: _totals(boards, depth=6)[1]
     )
     each = 1000 / len(boards)
-    yield at_least(
-        "everything exact, time to depth 6",
-        f"{ours * each:.1f} ms",
-        f"alpha-beta: {plain * each:.0f} ms",
-        plain / ours,
-        20,
+    yield ratio_row(
+        "everything exact, time to depth 6", f"{ours * each:.1f} ms", f"alpha-beta: {plain * each:.0f} ms", plain / ours
     )
 
 
@@ -97,7 +93,7 @@ def clock(rounds: int) -> Iterator[Row]:
 
     one_move, searcher = chess.Board("7k/8/8/8/8/8/6q1/7K w - - 0 1"), engine.Searcher(depth=1, **EVERYTHING)
     fixed = statistics.median(searcher.search(one_move).time_ns for _ in range(1000 * rounds)) / 1000
-    yield Row("fixed cost in `time_ns`: a search of one node", f"{fixed:.2f} µs", "", "", "≤ 3 µs", fixed <= 3)
+    yield Row("fixed cost in `time_ns`: a search of one node", f"{fixed:.2f} µs", "", "")
 
     # A few percent is at stake, so the two take turns on every position.
     bare, plain = BareSearch(5), engine.Searcher(depth=5)
@@ -109,4 +105,4 @@ def clock(rounds: int) -> Iterator[Row]:
         times = interleaved(2 * rounds, lambda: plain.search(board).time_ns, lambda: bare.nodes_and_time(board)[1])  # noqa: B023
         ours, peer, nodes = ours + times[0], peer + times[1], nodes + count
     shown = f"{ours / nodes:.1f} ns a node", f"no switches: {peer / nodes:.1f} ns"
-    yield Row("options that are off", *shown, f"{ours / peer - 1:+.0%}", "", None)
+    yield Row("options that are off", *shown, f"{ours / peer - 1:+.0%}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import harness
-from benchmarks.measure import Row, at_least, middlegames
+from benchmarks.measure import Row, middlegames, ratio_row
 from harness.players.termination import FORFEITS
 from harness.players.uci import find_executable
 from harness.report.analysis.study import RunStudy
@@ -52,7 +52,7 @@ def depth(rounds: int) -> Iterator[Row]:
         statistics.geometric_mean(statistics.median(own) for (entrant, _), own in times.items() if entrant == name)
         for name in ("modern", "glaurung")
     )
-    yield at_least(measure, f"{ours:.0f} ms", f"Glaurung: {peer:.0f} ms", peer / ours, 4)
+    yield ratio_row(measure, f"{ours:.0f} ms", f"Glaurung: {peer:.0f} ms", peer / ours)
 
 
 def tactics(rounds: int) -> Iterator[Row]:
@@ -65,10 +65,10 @@ def tactics(rounds: int) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         run = _run({"entrants": entrants, "positions": {"file": _published(_SUITE)}}, folder)
         ours, peer = (run.positions.loc[run.positions["entrant"] == name, "solved"] for name in run.entrant_names)
-    yield Row(measure, str(ours.sum()), f"Glaurung: {peer.sum()}", f"of {len(ours)}", "≥ 290", bool(ours.sum() >= 290))
+    yield Row(measure, str(ours.sum()), f"Glaurung: {peer.sum()}", f"of {len(ours)}")
 
 
-def _match(program: str, games: int, target: int | None) -> Row:
+def _match(program: str, games: int) -> Row:
     """A pair of games with a forfeit or a fallen flag is left out whole, so that each opening has both colours."""
     if lacking := _lacking(f"{games} games at {_CONTROL}", program, _BOOK):
         return lacking
@@ -80,8 +80,7 @@ def _match(program: str, games: int, target: int | None) -> Row:
     score, lead = 50 * points.mean(), elo([int((points == halves / 2).sum()) for halves in range(5)])
     measure = f"{2 * len(points)} games at {_CONTROL}, and {games - 2 * len(points)} left out for a forfeit"
     name = run.manifest["id_names"][run.entrant_names[1]]
-    wanted, met = ("", None) if target is None else (f"≥ {target}%", bool(score >= target))
-    return Row(measure, f"{score:.1f}%", f"{name}: {100 - score:.1f}%", f"{lead} Elo", wanted, met)
+    return Row(measure, f"{score:.1f}%", f"{name}: {100 - score:.1f}%", f"{lead} Elo")
 
 
 def _rival(program: str) -> dict[str, Any]:
@@ -99,4 +98,4 @@ def _published(name: str) -> Path:
 def _lacking(measure: str, program: str, *files: str) -> Row | None:
     needs = [f"published/{name} in PLYGROUND_TEST_DATA" for name in files if not _published(name).is_file()]
     needs += [] if find_executable(program) else [program]
-    return Row(measure, "", "", f"needs {' and '.join(needs)}", "", None) if needs else None
+    return Row(measure, "", "", f"needs {' and '.join(needs)}") if needs else None

@@ -20,7 +20,7 @@ from harness.store.rows import GameRows, game_rows, position_row
 
 
 class Done(NamedTuple):
-    rows: GameRows | str | list[Judgement]
+    rows: GameRows | dict[tuple[str, str], str] | list[Judgement]
     seconds: dict[str, float]
     """The job's wall time, shared out among its entrants, for the estimate of time left."""
     failure: str = ""
@@ -72,7 +72,7 @@ class PositionJob:
         return f"position {self.position.name}"
 
     def run(self, roster: Roster) -> Done:
-        board, rows, seconds, failure = chess.Board(self.position.fen), [], {}, ""
+        board, rows, seconds, failure = chess.Board(self.position.fen), {}, {}, ""
         for entrant in self.entrants:
             _checkpoint(roster)
             start, player, reply, error = perf_counter(), roster.player(entrant), None, ""
@@ -82,9 +82,10 @@ class PositionJob:
             except Forfeit as forfeit:
                 error = f"{forfeit.termination}: {forfeit.detail}"
                 failure = f"{entrant.name} failed on {self} ({error})"
-            rows.append(position_row(self.position, entrant, board, reply, error, self.added))
+            row = position_row(self.position, entrant, board, reply, error, self.added)
+            rows[self.position.name, entrant.name] = row
             seconds[entrant.name] = perf_counter() - start
-        return Done("".join(rows), seconds, failure)
+        return Done(rows, seconds, failure)
 
 
 @dataclass(frozen=True)

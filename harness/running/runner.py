@@ -16,11 +16,11 @@ from harness.running.preflight import plugin_users
 from harness.running.progress import Progress, say
 from harness.running.work import choose_positions, game_jobs, judge_jobs, own_positions, position_job, schedule_of
 from harness.store import layout
-from harness.store.audit import Audit
+from harness.store.contents import Contents
 from harness.store.distrust import distrust, require_trust
-from harness.store.losses import fill_losses
 from harness.store.manifest import Manifest, stages_of
-from harness.store.records import Choice
+from harness.store.records import Search
+from harness.store.recovery import fill_losses
 from harness.store.rows import GameRows
 from harness.store.source import Source
 from harness.store.writer import Writer
@@ -31,20 +31,27 @@ _COMPARED_POSITIONS = 3
 
 class Runner:
     def __init__(
-        self, experiment: Experiment, folder: Path, manifest: Manifest, audit: Audit, executor: Executor, quiet: bool
+        self,
+        experiment: Experiment,
+        folder: Path,
+        manifest: Manifest,
+        contents: Contents,
+        executor: Executor,
+        quiet: bool,
     ) -> None:
-        """The folder is locked, and its files hold what `audit` found whole and nothing else."""
+        """The folder is locked, and its files hold `contents` and nothing else."""
         self.folder = folder
         self._experiment, self._executor, self._quiet = experiment, executor, quiet
-        self._stages, self._audit = stages_of(manifest), audit
-        self._judged, self._failures = dict(audit.judgements), 0
+        self._stages, self._contents = stages_of(manifest), contents
+        self._judged, self._failures = dict(contents.judgements), 0
 
     def play(self) -> None:
         experiment = self._experiment
         require_trust(self.folder)
         with contextlib.closing(Writer(self.folder, judged=bool(experiment.judge))) as writer:
-            if writer.missing:
-                say(f"Note: this run is older than the column(s) {', '.join(writer.missing)}, and goes on without.")
+            if missing := writer.missing:
+                named = ", ".join(missing) if len(missing) < 4 else f"{missing[0]} and {len(missing) - 1} more"
+                say(f"Note: the files keep the columns that this run began with, so they lack {named}.")
             if experiment.matches:
                 self._play_matches(experiment.matches, writer)
             if experiment.positions:
@@ -57,7 +64,7 @@ class Runner:
             say(f"Note: {layout.POSITIONS} has no column for loss_cp, but `harness.load` and the report give it.")
 
     def _play_matches(self, matches: Matches, writer: Writer) -> None:
-        experiment, schedule, played = self._experiment, schedule_of(self._stages), self._audit.sound_games
+        experiment, schedule, played = self._experiment, schedule_of(self._stages), self._contents.games
         total, left, _ = schedule.totals()
         gate = None
         if matches.sprt:
@@ -86,7 +93,7 @@ class Runner:
                     break
 
     def _search_positions(self, writer: Writer) -> None:
-        experiment, searched = self._experiment, self._audit.searches
+        experiment, searched = self._experiment, self._contents.searches
         positions, entrants = (
             choose_positions(experiment, self.folder, self._stages, searched.values()),
             experiment.entrants,
@@ -104,7 +111,7 @@ class Runner:
             Progress("positions", total, total - len(unsearched), left, self._quiet, False)
         ) as progress:
             for done in self._results(jobs, progress.tick):
-                assert isinstance(done.rows, str)
+                assert isinstance(done.rows, dict)
                 writer.add_positions(done.rows)
                 progress.add(done.seconds)
 
@@ -124,7 +131,7 @@ class Runner:
 
     def _judge_moves(self, judge: Entrant, writer: Writer) -> None:
         """It comes after the last timed search, so that it can disturb none."""
-        jobs, total = judge_jobs(judge, Source(self.folder / layout.POSITIONS).records(Choice), self._judged)
+        jobs, total = judge_jobs(judge, Source(self.folder / layout.POSITIONS).records(Search), self._judged)
         if not jobs:
             return
         left, failed = Counter({judge.name: len(jobs)}), 0

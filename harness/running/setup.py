@@ -21,8 +21,9 @@ from harness.running.identity import Survey
 from harness.running.progress import say
 from harness.running.runner import Runner
 from harness.running.work import schedule_of, with_openings
-from harness.store import layout, machine, mending
-from harness.store.audit import Audit
+from harness.store import layout, machine, recovery
+from harness.store.checksums import unit_key
+from harness.store.contents import Contents
 from harness.store.folder import claim_folder, default_folder
 from harness.store.identity import CLASSES_UNDER_SECOND, file_name, former_names, guarded, renamed, written_files
 from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, stages_of, write_manifest
@@ -53,9 +54,9 @@ def open_run(
         folder = out or default_folder(wanted, say, extend=extend, repair=repair)
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
-                manifest, audit = _prepare(experiment, folder, wanted, growth, repair)
+                manifest, contents = _prepare(experiment, folder, wanted, growth, repair)
                 with owning(folder), _noting_new_files(folder, manifest, survey):
-                    yield Runner(experiment, folder, manifest, audit, executor, quiet)
+                    yield Runner(experiment, folder, manifest, contents, executor, quiet)
         except OSError as error:
             raise RunError(f"cannot write the run's files: {_cause(error)}") from None
 
@@ -91,7 +92,7 @@ def _cause(error: OSError) -> str:
 
 def _prepare(
     experiment: Experiment, folder: Path, wanted: Manifest, growth: list[str], repair: bool
-) -> tuple[Manifest, Audit]:
+) -> tuple[Manifest, Contents]:
     stored = read_manifest(folder) if (folder / layout.MANIFEST).exists() else None
     manifest = wanted
     if stored:
@@ -100,13 +101,17 @@ def _prepare(
         manifest = guarded(stored, wanted)
         experiment.change_players(functools.partial(_as_stored, names, manifest))
         wanted["config"]["baseline"] = experiment.baseline
-    audit = Audit(folder, manifest)
-    _find_strays(audit, manifest, experiment)
-    faults = mending.faults_of(audit) + (audit.torn if repair else [])
+    contents = Contents(folder, manifest)
+    if not contents.intact:
+        from harness.store.audit import audit  # Late, so that few runs wait for pandas.
+
+        audit(contents, to_record=True)
+    _find_strays(contents, manifest, experiment)
+    faults = recovery.faults_of(contents) + (contents.torn if repair else [])
     if faults and not repair:
-        raise audit.refusal(faults)
+        raise contents.refusal(faults)
     if faults:
-        say(f"The files as they were are now in {mending.back_up(folder)}.")
+        say(f"The files as they were are now in {recovery.back_up(folder)}.")
     elif repair and stored:
         say(f"Note: {folder} needs no repair.")
 
@@ -121,10 +126,10 @@ def _prepare(
             say(line)
     if manifest != stored:
         write_manifest(folder, manifest)
-    mending.mend(folder, manifest, audit, say, backed_up=bool(faults))
+    contents = recovery.mend(contents, manifest, say, backed_up=bool(faults))
     if faults:
-        say(f"Kept {len(audit.sound_games):,} whole game(s) and {len(audit.searches):,} search(es) of positions.")
-    return manifest, audit
+        say(f"Kept {contents.summary()}.")
+    return manifest, contents
 
 
 def _as_stored(names: dict[str, tuple[str, str]], manifest: Manifest, entrant: Entrant) -> Entrant:
@@ -135,9 +140,9 @@ def _as_stored(names: dict[str, tuple[str, str]], manifest: Manifest, entrant: E
     return replace(entrant, name=name, family=family, files=files)
 
 
-def _find_strays(audit: Audit, manifest: Manifest, experiment: Experiment) -> None:
+def _find_strays(contents: Contents, manifest: Manifest, experiment: Experiment) -> None:
     """Rows that are not this run's: pasted in from another, or made from a file that is now read differently."""
-    strays = dict(audit.games)
+    strays = dict(contents.games)
     last = max(strays, default=0)
     scheduled = itertools.takewhile(lambda own: own.game_id <= last, schedule_of(stages_of(manifest)))
     for fixture, opening in with_openings(experiment, (own for own in scheduled if own.game_id in strays)):
@@ -145,8 +150,10 @@ def _find_strays(audit: Audit, manifest: Manifest, experiment: Experiment) -> No
         if (game.pair_id, game.white, game.black, game.opening_fen) == (*fixture[1:4], opening.fen):
             del strays[fixture.game_id]
     for game_id in strays:
-        audit.disown_game(game_id, "is not the game that this run's schedule has under that id")
+        why = f"game {game_id} is not the game that this run's schedule has under that id"
+        contents.disown(layout.GAMES, unit_key(game_id), why)
     if experiment.suite is not None:
         suite = {(position.name, position.fen) for position in experiment.suite}
-        for key in [key for key, own in audit.searches.items() if (own.position_id, own.fen) not in suite]:
-            audit.disown_search(key, "is not a position that the config gives under that name")
+        for key in [key for key, own in contents.searches.items() if (own.position_id, own.fen) not in suite]:
+            why = f"{key[0]} is not a position that the config gives under that name"
+            contents.disown(layout.POSITIONS, unit_key(*key), why)

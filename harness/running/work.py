@@ -18,7 +18,7 @@ from harness.running.jobs import GameJob, JudgeJob, PositionJob
 from harness.seeds import Stream, derive
 from harness.store import layout
 from harness.store.manifest import Manifest
-from harness.store.records import Choice, GameRecord, Judgements, Search, Sighting
+from harness.store.records import GameRecord, Judgements, Search, Sighting
 from harness.store.source import Source
 
 
@@ -111,10 +111,10 @@ def position_job(
     return PositionJob(position, missing, derive(seed, "position", position.name), added)
 
 
-def judge_jobs(judge: Entrant, choices: Iterable[Choice], judged: Judgements) -> tuple[list[JudgeJob], int]:
+def judge_jobs(judge: Entrant, searches: Iterable[Search], judged: Judgements) -> tuple[list[JudgeJob], int]:
     """A job for each position with a chosen move that is not yet judged, and the number of positions in all."""
     names, chosen = dict[str, str](), defaultdict[str, set[str]](set)
-    for name, fen, move in choices:
+    for name, _, fen, _, move, _ in searches:
         if move:
             names.setdefault(fen, name)
             chosen[fen].add(move)

@@ -37,11 +37,17 @@ def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], No
         columns = [column for column in columns if column in header or column not in unused]
     joined = list(dict.fromkeys(own["entrant"] for stage in stages_of(manifest) for own in stage["config"]["entrants"]))
     rows.sort(key=lambda row: joined.index(row["entrant"]))
-    new = "".join(map(layout.csv_line, [columns, *(map(row.get, columns) for row in rows)])).encode()
+    new = _table(columns, rows)
     if new != old:
-        if not new.startswith(old):
+        # A file that only lacks columns or rows holds nothing to keep.
+        own = [column for column in header if column in columns]
+        if not any(text.startswith(old) for text in (new, _table(own, rows))):
             set_aside(layout.ENTRANTS, old)
         write_whole(path, [new])
+
+
+def _table(columns: list[str], rows: list[dict[str, Any]]) -> bytes:
+    return "".join(map(layout.csv_line, [columns, *(map(row.get, columns) for row in rows)])).encode()
 
 
 def options_of(entrant: Mapping[str, Any]) -> Options:

@@ -7,10 +7,11 @@ from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Whole
 from engine.options.plugin_file import COLUMN_PREFIX
 
-FORMAT, EXTENDED_FORMAT = 1, 2
-"""An extended run differs only in its manifest, but a version that knows no stages must not resume it."""
+FORMAT = 3
+"""Format 2 added the manifest's `stages`, and 3 the record of checksums."""
 
 MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", "report"
+CHECKSUMS = "checksums.txt"
 OWNER = "run.owner"
 """It is there while a process writes the run."""
 EXHIBITS = ".exhibits"
@@ -42,6 +43,15 @@ RELEASED = {
     JUDGEMENTS: ("fen", "move", "score", "depth", "nodes", "best_move", "best_score"),
 }
 """The columns that every file starts with. They never change."""
+UNIT = {GAMES: ("game_id",), MOVES: ("game_id",), POSITIONS: ("position_id", "entrant"), JUDGEMENTS: ("fen", "move")}
+"""The columns that begin a row and name its *unit*: what is checked, and done again, as one."""
+REQUIRED = {
+    MOVES: ("game_id", "ply", "fen"),
+    GAMES: ("game_id", "pair_id", "opening_fen", "white_score", "plies"),
+    POSITIONS: ("fen",),
+    JUDGEMENTS: ("fen", "score", "best_score"),
+}
+"""The cells that are never empty."""
 RELEASED_ENTRANT_COLUMNS = (
     *("entrant", "family", "kind", "algorithm", "depth", "nodes", "time_ms", "killer", "captures", "root_sort"),
     *("history", "table", "table_mb", "deepening", "quiescence", "recall", "cutoff", "keep", "evaluation", "backend"),
@@ -69,7 +79,8 @@ _NUMBERS = frozenset(
 
 # Spreadsheets run a cell that starts with one of these. An apostrophe in front makes it text; text that
 # already looks guarded gets another, so that reading can always take exactly one off.
-_FORMULA = re.compile(r"'*[=+\-@]")
+FORMULA = r"'*[=+\-@]"
+_FORMULA, _NEEDS_QUOTES = re.compile(FORMULA), re.compile('[",;]')
 
 
 def is_number(column: str) -> bool:
@@ -86,7 +97,7 @@ def with_counters(name: str, columns: tuple[str, ...], others: Iterable[str]) ->
 def text_cell(text: str) -> str:
     if _FORMULA.match(text):
         text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;]', text) else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
 def unguarded(cell: str) -> str:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from engine import Options
 from engine.evaluations.spec import with_base
+from engine.options.plugin_file import COLUMN_PREFIX
 from harness.errors import InputError
 from harness.files.paths import Paths
 from harness.files.text import read_text
 from harness.store import machine
 from harness.store.durable import write_whole
 from harness.store.identity import PRIVATE, hidden
-from harness.store.layout import EXTENDED_FORMAT, FORMAT, MANIFEST
+from harness.store.layout import FORMAT, MANIFEST
 from harness.version import __version__
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"damaged: {error.msg}", path, error.lineno) from None
     if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
         raise InputError("this is not a plyground manifest: it names no format", path)
-    if manifest["format"] > EXTENDED_FORMAT:
+    if manifest["format"] > FORMAT:
         raise InputError(f"format {manifest['format']} is newer than this version reads; upgrade plyground", path)
     if missing := [key for key in (*_OF_A_STAGE, "inputs", "notes") if key not in manifest]:
         raise InputError(f"damaged: it has no '{missing[0]}'", path)
@@ -129,7 +130,12 @@ def extended(old: Manifest, new: Manifest) -> Manifest:
     known = {entrant["entrant"] for entrant in old["config"]["entrants"]}
     if joined := {name: id_name for name, id_name in new.get("id_names", {}).items() if name not in known}:
         now["id_names"] = old.get("id_names", {}) | joined
-    return old | now | {"format": EXTENDED_FORMAT, "config": config, "stages": [*stages_of(old), *stages_of(new)]}
+    return old | now | {"format": FORMAT, "config": config, "stages": [*stages_of(old), *stages_of(new)]}
+
+
+def plugin_columns(manifest: Manifest) -> tuple[str, ...]:
+    counters = (counter for plugin in manifest.get("plugins", {}).values() for counter in plugin["counters"])
+    return tuple(dict.fromkeys(COLUMN_PREFIX + counter for counter in counters))
 
 
 def is_run(folder: Path) -> bool:

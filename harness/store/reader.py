@@ -13,11 +13,12 @@ from engine.options.real import Real
 from harness.languages import ENGLISH
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
-from harness.store.audit import Audit
+from harness.store.audit import audit
+from harness.store.contents import Contents
 from harness.store.distrust import require_trust
-from harness.store.manifest import read_manifest
-from harness.store.records import Judgement
-from harness.store.widening import plugin_columns
+from harness.store.frames import compacted, read_frame
+from harness.store.manifest import plugin_columns, read_manifest
+from harness.store.records import GameRecord, Judgement, MoveRecord
 
 _SWITCHES = [key for key, option in OPTIONS.items() if isinstance(option, Switch)]
 
@@ -44,22 +45,24 @@ class Run:
         return str(self.folder)
 
     @cached_property
-    def audit(self) -> Audit:
+    def audit(self) -> Contents:
         """What is whole. Raises `InputError` if rows are missing, doubled or unreadable."""
         require_trust(self.folder)
-        audit = Audit(self.folder, self.manifest, listing=False)
-        if audit.faults:
-            raise audit.refusal(audit.faults)
-        return audit
+        contents = Contents(self.folder, self.manifest)
+        if not contents.intact:
+            audit(contents, to_record=False)
+        if contents.faults:
+            raise contents.refusal(contents.faults)
+        return contents
 
     @cached_property
     def warnings(self) -> list[str]:
         """Damage that leaves the rows readable."""
-        edited, sources = list(self.audit.edited.values()), self.audit.sources
+        sources = self.audit.sources
         found = [f"{fault.path.name}: {fault.text}, and are left out" for fault in self.audit.torn]
-        if edited:
-            more = f", and so were {len(edited) - 1:,} more" * (len(edited) > 1)
-            found.append(f"{edited[0].path.name}: {edited[0].text}{more}; `run --repair` plays such games again")
+        for first, *others in (edited.values() for edited in self.audit.edited.values() if edited):
+            more = f", and so were {len(others):,} more" if others else ""
+            found.append(f"{first.path.name}: {first.text}{more}; `run --repair` replaces what was edited")
         if self.config["positions"] and sources[layout.POSITIONS].absent and not sources[layout.GAMES].absent:
             found.append(f"{layout.POSITIONS} is missing or empty; `run` searches its positions again")
         return found
@@ -72,22 +75,20 @@ class Run:
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        frame = self.audit.sources[layout.GAMES].frame(layout.COLUMNS[layout.GAMES])
-        return _typed(self._of_whole_games(frame).sort_values("game_id", ignore_index=True))
+        return _typed(read_frame(self.audit.sources[layout.GAMES], layout.COLUMNS[layout.GAMES], ["game_id"]))
 
     @cached_property
     def moves(self) -> pd.DataFrame:
         """The moves of finished games."""
-        frame = self.read_moves(self._columns(layout.MOVES))
-        return _typed(frame.sort_values(["game_id", "ply"], ignore_index=True))
+        return _typed(read_frame(self.audit.sources[layout.MOVES], self._columns(layout.MOVES), ["game_id", "ply"]))
 
     @cached_property
     def positions(self) -> pd.DataFrame:
         """`loss_cp` comes from the judgements, so it is there even where the file does not have it."""
-        frame = self.audit.sources[layout.POSITIONS].frame(self._columns(layout.POSITIONS))
+        frame = read_frame(self.audit.sources[layout.POSITIONS], self._columns(layout.POSITIONS))
         if judged := self.audit.judgements:
             found = map(judged.get, zip(frame["fen"], frame["move"], strict=True))
-            losses = pd.Series([own and loss_cp(own.best_score, own.score) for own in found], dtype="float64")
+            losses = pd.Series([own and loss_cp(own.best_score, own.score) for own in found], dtype="Int64")
             frame["loss_cp"] = losses.fillna(frame["loss_cp"])
         frame = _typed(frame).astype({"solved": "boolean"})
         return frame.sort_values(["position_id", "entrant"], ignore_index=True)
@@ -100,14 +101,16 @@ class Run:
 
     def read_moves(self, columns: Sequence[str]) -> pd.DataFrame:
         """Some columns of `moves`, for large runs: unsorted, with numbers as floats and text as categories."""
-        return self._of_whole_games(self.audit.sources[layout.MOVES].frame(list(dict.fromkeys(["game_id", *columns]))))
+        return compacted(read_frame(self.audit.sources[layout.MOVES], list(dict.fromkeys(["game_id", *columns]))))
+
+    def games_with_moves(self, game_ids: Sequence[int]) -> list[tuple[GameRecord, list[MoveRecord]]]:
+        """Some finished games as named tuples, in the order given."""
+        games = [self.audit.games[game_id] for game_id in game_ids]
+        moves = dict(self.audit.sources[layout.MOVES].moves_by_game({game.game_id: game.plies for game in games}))
+        return [(game, moves.get(game.game_id, [])) for game in games]
 
     def _columns(self, name: str) -> tuple[str, ...]:
         return layout.with_counters(name, layout.COLUMNS[name], plugin_columns(self.manifest))
-
-    def _of_whole_games(self, frame: pd.DataFrame) -> pd.DataFrame:
-        keep = frame["game_id"].isin(list(self.audit.games))
-        return frame if keep.all() else frame[keep]
 
 
 def load(folder: str | Path) -> Run:

@@ -1,15 +1,11 @@
-"""Single rows of a run's CSV files, as the run writes them: for readers that cannot wait for a whole table."""
+"""The rows of a run's CSV files as named tuples, whose fields name the columns to read, and the files' headers."""
 
-import csv
-import functools
 import hashlib
 import re
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from harness.books.position import fen_key
-from harness.errors import InputError
 from harness.store import layout
 
 
@@ -60,20 +56,15 @@ class PositionRecord(NamedTuple):
 
 
 class Search(NamedTuple):
-    """Who searched which position. The fields are in the order of the file's columns."""
+    """Who searched which position."""
 
     position_id: str
     entrant: str
     fen: str
     pair_id: int | None
-
-
-class Choice(NamedTuple):
-    """What an entrant played in a test position. The move is empty if it failed."""
-
-    position_id: str
-    fen: str
     move: str
+    """Empty if the entrant failed."""
+    loss_cp: int | None
 
 
 class Judgement(NamedTuple):
@@ -92,62 +83,15 @@ Judgements = dict[tuple[str, str], Judgement]
 """By FEN and move."""
 
 
-def whole_number(cell: str | bytes) -> int:
-    """Also as other programs write one: `17.0`, `1.2E+11`."""
-    return int(cell) if cell.isdigit() else int(float(cell))
-
-
-Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Search, Choice, Judgement)
-_READERS: dict[Any, Callable[[str], Any]] = {
-    int: whole_number,
-    float: float,
-    str: layout.unguarded,
-    int | None: lambda cell: whole_number(cell) if cell else None,
-}
-
-
-class Parser(Generic[Record]):
-    """Turns a line into a record, whose fields name the columns that it wants. An old file may lack the last ones."""
-
-    def __init__(self, kind: type[Record], columns: Sequence[str]) -> None:
-        self._make: Callable[..., Record] = kind
-        self._width = len(columns)
-        wanted = [name for name in kind._fields if name in columns or name not in kind._field_defaults]
-        self._fields = [(columns.index(name), _READERS[kind.__annotations__[name]]) for name in wanted]
-
-    def __call__(self, line: bytes) -> Record:
-        """Raises `ValueError`."""
-        cells = cells_of(line)
-        if len(cells) != self._width:
-            raise ValueError(f"the row has {len(cells)} cells, not {self._width}")
-        return self._make(*[read(cells[at]) for at, read in self._fields])
-
-
-def cells_of(line: bytes) -> list[str]:
-    """Line by line, so that one damaged row cannot swallow those after it. Raises `ValueError`."""
-    text = line.decode().removesuffix("\n")
-    try:
-        return next(csv.reader([text])) if '"' in text else text.split(",")
-    except csv.Error as error:
-        raise ValueError(str(error)) from None
+Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Search, Judgement)
 
 
 def columns_of(path: Path) -> tuple[str, ...]:
-    """A file's own columns, or today's if it has no whole header yet.
-
-    Raises `InputError` if another program has saved the file.
-    """
-    if not path.exists():
-        return layout.COLUMNS[path.name]
+    """Of a file that a run wrote."""
     with path.open("rb") as file:
-        columns = columns_in(path.name, file.readline())
-    if columns is None:
-        message = "another program has saved this file, so the run cannot add to it; `report` still reads it"
-        raise InputError(message, path, 1)
-    return columns
+        return columns_in(path.name, file.readline()) or layout.COLUMNS[path.name]
 
 
-@functools.lru_cache(maxsize=16)
 def columns_in(name: str, first_line: bytes) -> tuple[str, ...] | None:
     """`None` unless the line is a header that some version writes, whole or torn."""
     released, text = ",".join(layout.RELEASED[name]), first_line.rstrip(b"\0").decode(errors="replace")

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from engine import Options
+from harness.books.position import fen_key
 from harness.errors import InputError
 from harness.store import layout
 from harness.store.entrants import options_of
 from harness.store.manifest import Manifest, read_manifest
 from harness.store.owner import is_running
-from harness.store.records import GameRecord, PositionRecord
+from harness.store.records import GameRecord, PositionRecord, Sighting
 from harness.store.source import Source
 from harness.store.tail import Tail, recent_moves
 from harness.web.records import Record, entrant_limits, game_record
@@ -108,7 +109,7 @@ class LiveRun:
         planned: int = self._manifest["planned_positions"]
         if games_over and self._sample is None and (self._config["positions"] or {}).get("from"):
             with contextlib.suppress(OSError, ValueError):
-                self._sample = Source(self.folder / layout.MOVES).count_positions(planned)
+                self._sample = _count_positions(self.folder, planned)
         return planned if self._sample is None else self._sample
 
     def _catch_up(self) -> bool:
@@ -186,6 +187,16 @@ def modified_at(path: Path) -> float:
         return path.stat().st_mtime
     except OSError:
         return 0.0
+
+
+def _count_positions(folder: Path, most: int) -> int:
+    """How many different positions the games hold, counters aside, up to `most`."""
+    keys: set[str] = set()
+    for seen in Source(folder / layout.MOVES).records(Sighting):
+        if len(keys) == most:
+            break
+        keys.add(fen_key(seen.fen))
+    return len(keys)
 
 
 def _traceable(entrant: dict[str, Any]) -> Options | None:

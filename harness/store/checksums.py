@@ -1,0 +1,79 @@
+"""`checksums.txt`: the record of what a run wrote. It only grows, by a line after each write to the other files.
+
+A line gives each of those files' new `Extent`, and a checksum for each *unit* in the write: a game's row, its moves, a
+search or a judgement. Each line starts with a checksum of its own, and one that is torn or damaged is passed over.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from harness.store import layout
+from harness.store.durable import append
+
+Units = Mapping[str, int | None]
+"""Checksums by `unit_key`. `None` takes back a unit that has left its file."""
+
+
+class Extent(NamedTuple):
+    size: int = 0
+    crc: int = 0
+
+    def plus(self, data: bytes) -> "Extent":
+        return Extent(self.size + len(data), crc32(data, self.crc))
+
+
+class Checksums:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / layout.CHECKSUMS
+        self._lines = self._path.read_bytes().splitlines() if self._path.exists() else []
+
+    def extents(self, name: str) -> Iterator[Extent]:
+        """After each write to a file, newest first."""
+        return (Extent(*extent) for extent, _ in _entries(reversed(self._lines), name))
+
+    def latest(self, name: str) -> Extent:
+        return next(self.extents(name), Extent())
+
+    def units(self, name: str) -> dict[str, int]:
+        found = {key: checksum for _, units in _entries(self._lines, name) for key, checksum in units.items()}
+        return {key: checksum for key, checksum in found.items() if checksum is not None}
+
+    def add(self, files: Mapping[str, tuple[Extent, Units]]) -> None:
+        """Unless that is no news. It is on the disk on return."""
+        if any(units or extent != self.latest(name) for name, (extent, units) in files.items()):
+            append(self._path, entry_line(files))
+
+
+def entry_line(files: Mapping[str, tuple[Extent, Units]]) -> bytes:
+    """The line break comes first, so that a torn line cannot spoil the next."""
+    text = json.dumps(files, separators=(",", ":")).encode()
+    return b"\n%08x %b" % (crc32(text), text)
+
+
+def extent_of(path: Path) -> Extent:
+    extent = Extent()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            extent = extent.plus(block)
+    return extent
+
+
+def unit_key(*cells: object) -> str:
+    """The cells that begin each of a unit's rows, as they are written."""
+    return layout.csv_line(cells)[:-1]
+
+
+def row_checksum(other_cells: str) -> int:
+    """A unit's checksum is the sum of these. Empty cells at the end do not count, so a file may gain columns."""
+    return crc32(other_cells.rstrip(",").encode())
+
+
+def _entries(lines: Iterable[bytes], name: str) -> Iterator[Any]:
+    quoted = f'"{name}":[['.encode()
+    for line in lines:
+        checksum, _, text = line.partition(b" ")
+        if quoted in text and checksum == b"%08x" % crc32(text):
+            yield json.loads(text)[name]

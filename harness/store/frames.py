@@ -1,0 +1,57 @@
+"""A run's file as a DataFrame. Most counters are all zeros, and memory that is never written costs nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from harness.store import layout
+from harness.store.source import Source
+
+
+def read_frame(source: Source, columns: Sequence[str], order: Sequence[str] = ()) -> pd.DataFrame:
+    """Sorted by some columns of numbers. Its types are `Int64`, `Float64` and `str`."""
+    room, size = source.lines, 0
+    values = {
+        own: np.zeros(room, float if own == "white_score" else np.int64) for own in filter(layout.is_number, columns)
+    }
+    empty = {column: np.zeros(room, bool) for column in values}
+    texts: dict[str, list[pa.Array]] = {column: [] for column in columns if column not in values}
+    for table in source.tables(columns):
+        rows = slice(size, size := size + len(table))
+        for column in values:
+            cells = table[column]
+            if cells.null_count:
+                empty[column][rows], cells = cells.is_null(), cells.fill_null(0)
+            if (numbers := cells.to_numpy()).any():
+                values[column][rows] = numbers
+        for column, chunks in texts.items():
+            chunks += table[column].cast(pa.large_string()).chunks
+
+    places = np.lexsort([values[column][:size] for column in reversed(order)]) if order else None
+    found: dict[str, Any] = {}
+    for column in list(texts):
+        cells = pa.chunked_array(texts.pop(column), pa.large_string())
+        found[column] = pd.array(cells if places is None else cells.take(places), "str")
+        del cells
+        pa.default_memory_pool().release_unused()
+    for column in values:
+        numbers, mask = values[column][:size], empty[column][:size]
+        for part in (numbers, mask):
+            if places is not None and part.any():
+                part[:] = part[places]
+        found[column] = (pd.arrays.FloatingArray if numbers.dtype == float else pd.arrays.IntegerArray)(numbers, mask)
+    return pd.DataFrame({column: found[column] for column in columns}, copy=False)
+
+
+def compacted(frame: pd.DataFrame) -> pd.DataFrame:
+    """With numbers as floats and text as categories. The columns are taken out of `frame` one by one."""
+
+    def compact(cells: "pd.Series[Any]") -> Any:
+        if cells.dtype == "str":
+            return cells.astype("category")
+        return cells.astype("float64") if cells.hasnans or cells.any() else np.zeros(len(cells))
+
+    return pd.DataFrame({column: compact(frame.pop(column)) for column in list(frame)}, copy=False)
