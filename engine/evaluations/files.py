@@ -1,6 +1,6 @@
 """An evaluation's mapping as a YAML file."""
 
-import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from engine.evaluations.terms import PIECE_NAMES, TERMS, Evaluation, Terms, slot
+from engine.system.text import text_of
 
 _MAX_BYTES = 1_000_000
 
@@ -30,8 +31,7 @@ def read_mapping(path: Path) -> dict[str, Any]:
             data = file.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
             raise ValueError("the file is past the limit of 1 MB")
-        text = data.decode(json.detect_encoding(data), "replace").replace("\xa0", " ").rstrip("\x1a")
-        spec = yaml.load(text, _Loader)
+        spec = yaml.load(re.sub(r"[\x80-\xa0]", " ", text_of(data)[0]), _Loader)
     except OSError as error:
         raise ValueError(error.strerror) from None
     except yaml.MarkedYAMLError as error:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import chess
 
-from harness.books.fen import mended_board, quick_fen
-from harness.books.moves import push_move
+from harness.books.fen import mended_board
+from harness.books.moves import parse_move
 from harness.books.position import Finding, Kind, Position, Remark, ending, name_in_game
 
 FIRST_MOVE = re.compile(r"(?:(?:[a-h]2-?)?[a-h][34]|(?:N|N?[bg]1-?)[acfh]3)(?!\w)")
@@ -79,7 +79,7 @@ class Replayer:
                 else:
                     if board is opening.board:
                         board = board.copy(stack=False)
-                    push_move(board, text)
+                    board.push(parse_move(board, text))
                     # Only the first new move is kept, so the lines that grow long are those that many games share.
                     if sharing and ply <= _SHARED_PLIES and self._room:
                         opening.replies[text] = _Opening(board.copy(stack=False))
@@ -87,7 +87,7 @@ class Replayer:
                     sharing = False
                 if ply in self._taken:
                     name = name_in_game(self._games, ply)
-                    taken.append(Position(quick_fen(board), name, game.line, over=ending(board)))
+                    taken.append(Position(board.fen(), name, game.line, over=ending(board)))
                 if ply == self._plies:
                     cut = board.copy(stack=False)
         except ValueError as error:
@@ -98,7 +98,7 @@ class Replayer:
         if cut is None and board.halfmove_clock > len(board.move_stack) and board.halfmove_clock >= 16:
             board = first.copy()  # A repetition may reach back into the shared moves.
             for text in game.moves:
-                push_move(board, text)
+                board.push(parse_move(board, text))
         return [Position.of(board if cut is None else cut, game.tags.get("Opening", ""), game.line)]
 
 

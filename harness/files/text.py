@@ -1,13 +1,13 @@
 """Read text as editors and spreadsheets save it: any usual encoding, any line ending."""
 
-import json
 import logging
 import re
 from pathlib import Path
 
+from engine.system.text import text_of
 from harness.errors import InputError
 
-_NUL_AT_LINE_END = re.compile(r"(?<=[^\0])\0(?=[\r\n]|\Z)|(?<=[\r\n])\0(?!\0)")
+_NUL_AT_LINE_END = re.compile(r"(?<=[^\0])\0(?=\n|\Z)|(?<=\n)\0(?!\0)")
 """C programs leave one. A longer run is what a crash or an unfinished download leaves."""
 _NOT_WESTERN = re.compile(r"[^\0-\x7f]{3,}|[\x80-\x9f‚ƒ†‡ˆ‰‹›˜]")
 """What Cyrillic, Greek or East Asian text turns into when it is read as Windows-1252."""
@@ -25,32 +25,19 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
         raise InputError("this is a folder, not a file" if path.is_dir() else str(error.strerror), path) from None
 
 
-def _text(data: bytes) -> tuple[str, bool]:
-    """Unicode in any of its forms, or else Western text; and whether it was Unicode.
-
-    Statistical detectors will not do: our files hold so little prose that they take `é` for `Ã©`, or for Chinese.
-    """
-    from bs4.dammit import UnicodeDammit  # Here, because `--help` and the workers read no text.
-
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of lost characters when a file is empty.
-    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
-    return found.unicode_markup or "", found.original_encoding not in ("cp1252", "latin-1")
-
-
 def decode(data: bytes, path: Path | str) -> str:
     """A config's or a book's text, with `\\n` line endings. Raises `InputError` for a binary file."""
-    text, is_unicode = _text(data)
-    text = _tidy(text, path)
+    text, is_unicode = text_of(data)
+    text = _without_nul(text, path)
     if is_unicode:
         return text
     logging.getLogger(__name__).warning("Note: %s is not in the encoding UTF-8, so it is read as Windows-1252.", path)
     return _NOT_WESTERN.sub(ILLEGIBLE, text)
 
 
-def _tidy(text: str, path: Path | str) -> str:
+def _without_nul(text: str, path: Path | str) -> str:
     if "\0" in text:
         text = _NUL_AT_LINE_END.sub("", text)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is a binary file, or damaged text; unpack it, or save it as plain text", path, line)
@@ -58,4 +45,4 @@ def _tidy(text: str, path: Path | str) -> str:
 
 
 def read_text(path: Path) -> str:
-    return _tidy(_text(read_bytes(path))[0], path)
+    return _without_nul(text_of(read_bytes(path))[0], path)

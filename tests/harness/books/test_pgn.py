@@ -1,6 +1,5 @@
 """Lines of moves as they are published and typed."""
 
-import contextlib
 import random
 
 import chess
@@ -8,7 +7,6 @@ import pytest
 
 from harness import InputError
 from harness.books import read_positions
-from harness.books.moves import push_move
 from tests.boards import played
 from tests.harness.books.test_books import read
 
@@ -72,21 +70,6 @@ def test_games_that_share_moves_keep_their_own_ends(tmp_path, plies):
 def test_a_repetition_is_seen_through_shared_moves(tmp_path):
     book = read(tmp_path, "a.pgn", ("Nf3 Nf6 Ng1 Ng8 " * 4 + "*\n") * 3)
     assert {position.over for position in book.positions} == {chess.Termination.FIVEFOLD_REPETITION}
-
-
-def test_a_move_is_pushed_exactly_when_python_chess_takes_it():
-    rng, board = random.Random(2), chess.Board()
-    while board.ply() < 120 and not board.is_game_over():
-        texts = [board.san(move) for move in board.pseudo_legal_moves]
-        texts += [rng.choice(["", "", "K", "N", "R", "Ra"]) + rng.choice(chess.SQUARE_NAMES) for _ in range(20)]
-        for text in texts:
-            ours, theirs = board.copy(stack=False), board.copy(stack=False)
-            with contextlib.suppress(ValueError):
-                push_move(ours, text)
-            with contextlib.suppress(ValueError):
-                theirs.push_san(text)
-            assert ours.move_stack == theirs.move_stack, (board.fen(), text)
-        board.push(rng.choice(list(board.legal_moves)))
 
 
 @pytest.mark.parametrize(
