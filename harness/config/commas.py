@@ -28,6 +28,8 @@ def two_readings(node: yaml.SequenceNode, keys: list[str]) -> str:
         else:
             groups.append(item.value)
     numbers = [_as_one_number(group, keys[-1]) for group in groups]
+    if not all(numbers) and (zeros := re.search(r",(0\d\d)\b", " ".join(groups))):
+        return f"{keys[-1]}: this list has the item {zeros[1]}; write numbers without commas, like [900, 1000]"
     if len(groups) == len(items) or not all(numbers) or (len(groups) == 1 and not _is_likely(groups[0], keys[-1])):
         return ""
     apart = ", ".join(item.value for item in items)
@@ -44,5 +46,5 @@ def _as_one_number(text: str, key: str) -> str:
 
 def _is_likely(text: str, key: str) -> bool:
     """`[2,3]` and `[100,200]` are lists. But hardly anyone lists 05, an exploration of 0, or a budget of 2 nodes."""
-    unlikely_item = {"exploration": r"^0,", "nodes": r"^\d\d?,", "tc": r"\+0,\d+$"}.get(key)
+    unlikely_item = {"exploration": r"^0,", "nodes": r"^\d,", "tc": r"\+0,\d+$"}.get(key)
     return bool(re.search(r",0\d", text) or (unlikely_item and re.search(unlikely_item, text)))

@@ -24,6 +24,9 @@ from harness.players.inputs import ABSENT, Input, Named, read_input
 from harness.players.python import PythonClass
 from harness.players.python.host import Host
 
+_TEXT = re.compile(r"""["']([\w./-]{1,100}\.\w+)["']""")
+_WRITING = re.compile(r"""["'](?:[wax]b?\+?|rb?\+)["']|write|save|dump|\.to_|connect|shelve|logging""")
+
 
 class Survey:
     """Make it before the players' trial, and give it the host in which the classes are tried."""
@@ -83,10 +86,13 @@ class Survey:
             *(own_imports(own.read_bytes(), own, folders) for own in modules)
         )
         code = source + "".join(own.read_text("utf-8", "replace") for own in modules if own.suffix == ".py")
-        data = {own for own in found.read | found.written if self._is_data(own, file.parent, code)}
+        # A class may first read a file in mid-game. If it writes nothing, every file that it names is such data.
+        texts = _TEXT.findall(code) if setup and not _WRITING.search(code) else []
+        touched = {*found.read, *found.written, *(file.parent / text for text in texts)}
+        data = {own for own in touched if own.resolve() not in self._ours and self._is_data(own, file.parent, code)}
         used = {Path(os.path.normpath(own)) for own in modules | data} - {Path(os.path.normpath(file))}
         named = [Named(own.as_posix(), own, own.suffix == ".py", own.suffix == ".log") for own in sorted(used)]
-        return named, {own.resolve() for own in found.written}
+        return named, {own.resolve() for own in found.outputs()}
 
     def _follow(self, path: str, setup: str) -> Footprints:
         """A class has left its footprints in the trial. A plug-in's file is run for them."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from engine import PluginError
 from harness.config import Experiment
 from harness.config.sections import Matches
+from harness.files.paths import Paths
 from harness.players.entrant import Entrant
 from harness.players.plugin_trial import compare_backends
 from harness.running.executors import Executor, results
@@ -120,7 +121,7 @@ class Runner:
                     f"{entrant.name} does not play as its Python says, so this run's rows cannot be trusted: {error}; "
                     "start a new run, with that code written another way or with `backend: reference`"
                 )
-                raise distrust(self.folder, message) from None
+                raise distrust(self.folder, Paths(entrant.folder).hide(message)) from None
 
     def _judge_moves(self, judge: Entrant, writer: Writer) -> None:
         """It comes after the last timed search, so that it can disturb none."""

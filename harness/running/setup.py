@@ -128,7 +128,8 @@ def _prepare(
 
 
 def _as_stored(names: dict[str, tuple[str, str]], manifest: Manifest, entrant: Entrant) -> Entrant:
-    (name, family), written = names.get(entrant.name, (entrant.name, entrant.family)), written_files(manifest)
+    name, family = names.get(entrant.name, (entrant.name, entrant.family))
+    written = written_files(manifest, name)
     if name in manifest.get(CLASSES_UNDER_SECOND, ()):
         entrant = replace(entrant, player=replace(entrant.player, repetition="second"))
     files = tuple(own for own in entrant.files if file_name(own.name) not in written)

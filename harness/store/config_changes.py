@@ -54,6 +54,10 @@ def _unsaid_settings(before: dict[str, Any], after: dict[str, Any]) -> Iterator[
     for key, value, whom in _FORMER_DEFAULTS:
         if any((was.get(key), now.get(key)) == (value, OPTIONS[key].default) for was, now in alike):
             yield f"to continue it, add the line '{key}: {value}' to each {whom} entrant that has played under it"
+    for was, now in alike:
+        bases = [own["evaluation"].get("base") for own in (was, now) if isinstance(own.get("evaluation"), dict)]
+        if bases == ["material", "tuned"]:
+            yield f"to continue it, add 'base: material' to the evaluation of {was['entrant']}"
 
 
 def _take_out_new_timeouts(before: dict[str, Any], after: dict[str, Any]) -> None:

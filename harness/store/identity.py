@@ -1,6 +1,8 @@
 """A manifest's account of who played: each player's files, without their folders, and what each engine calls itself."""
 
+import io
 import re
+import tokenize
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,8 +24,18 @@ _NAMES = ("entrant", "family", "baseline")
 def hidden(manifest: Manifest, paths: Paths) -> Manifest:
     """As it may be written."""
     found: Manifest = each_text(paths.hide, manifest, but=(*_NAMES, "files", "id_names", PRIVATE))
+    for plugin, public in zip(*(own.get("plugins", {}).values() for own in (manifest, found)), strict=True):
+        public["source"] = _hidden_in_code(plugin["source"], paths)
     by_player = {key: manifest[key].items() for key in ("files", "id_names") if key in manifest}
     return found | {key: {name: each_text(paths.hide, own) for name, own in items} for key, items in by_player.items()}
+
+
+def _hidden_in_code(source: str, paths: Paths) -> str:
+    """Only a text or a comment can hold a path. Elsewhere a slash divides."""
+    for token in list(tokenize.generate_tokens(io.StringIO(source).readline)):
+        if (shown := paths.hide(token.string)) != token.string:
+            source = source.replace(token.string, shown, 1)
+    return source
 
 
 def comparable(old: Manifest, new: Manifest) -> tuple[Manifest, Manifest]:
@@ -80,9 +92,8 @@ def guarded(stored: Manifest, wanted: Manifest) -> Manifest:
         stored |= {key: wanted[key] for key in ("inputs", "fingerprints", "plugins") if key in wanted}
         if classes := [own["entrant"] for own in stored["config"]["entrants"] if own["kind"] == "python"]:
             stored[CLASSES_UNDER_SECOND] = classes
-    written = written_files(stored)
     files = {
-        player: {name: None if file_name(name) in written else digest for name, digest in own.items()}
+        player: own | {name: None for name in own if file_name(name) in written_files(stored, player)}
         for player, own in wanted["files"].items()
     }
     for player, own in stored.get("files", {}).items():
@@ -90,8 +101,11 @@ def guarded(stored: Manifest, wanted: Manifest) -> Manifest:
     return stored | {"files": files}
 
 
-def written_files(manifest: Manifest) -> set[str]:
-    return {file_name(name) for own in manifest.get("files", {}).values() for name in own if own[name] is None}
+def written_files(manifest: Manifest, player: str) -> set[str]:
+    """By their names alone, but for a name that one of its inputs has too."""
+    files = manifest.get("files", {}).get(player, {})
+    read = {file_name(name) for name, digest in files.items() if digest and not digest.startswith(ABSENT)}
+    return {file_name(name) for name, digest in files.items() if digest is None} - read
 
 
 def file_name(path: str) -> str:
@@ -99,8 +113,8 @@ def file_name(path: str) -> str:
 
 
 def _changed_files(old: Manifest, new: Manifest) -> Iterator[tuple[str, str]]:
-    written = written_files(old) | written_files(new)
     for player in [name for name in old["files"] if name in new["files"]]:
+        written = written_files(old, player) | written_files(new, player)
         before, after = _by_name(old["files"][player].items()), _by_name(new[PRIVATE]["files"][player].items())
         for name in [name for name in before | after if name not in written]:
             was, now = ([digest for _, digest in own[name] if not digest.startswith(ABSENT)] for own in (before, after))
@@ -115,10 +129,11 @@ def _changed_files(old: Manifest, new: Manifest) -> Iterator[tuple[str, str]]:
                 yield path, "has changed"
 
 
-def _by_name(files: Iterable[tuple[str, str]]) -> defaultdict[str, list[tuple[str, str]]]:
+def _by_name(files: Iterable[tuple[str, str | None]]) -> defaultdict[str, list[tuple[str, str]]]:
     found = defaultdict[str, list[tuple[str, str]]](list)
     for path, digest in files:
-        found[file_name(path)].append((path, digest))
+        if digest:
+            found[file_name(path)].append((path, digest))
     return found
 
 

@@ -98,7 +98,7 @@ for fen, depth in {[(NAMED["italian"], 3), (NAMED["promotions"], 4), (NAMED["roo
     found = engine.Searcher(**options).search(chess.Board(fen))
     expected = Twin(engine.Options.parse(options)).search(chess.Board(fen))
     assert (found[:11], found.razored) == (expected[:11], expected.razored), (found, expected)
-    assert found._fields[-1] == "razored" and pickle.loads(pickle.dumps(found))._replace(nodes=0).razored == found.razored
+    assert found._fields[-1] == "razored" and pickle.loads(pickle.dumps(found)) == found
     print(found.razored)
 assert (harness.Reply(None).razored, harness.Reply(None, razored=2).razored) == (None, 2)
 """

@@ -45,7 +45,7 @@ def test_it_opens_with_the_options_that_it_was_played_with():
         ([{}, {}, {"exploration": 1.4}], "add the line 'repetition: second' to each built-in entrant"),
         ([LINES[0], {}, LINES[2], LINES[3]], "'repetition: second'"),
         ([*LINES[:2], LINES[0], {"repetition": "second", "exploration": 0.2}], "'exploration: 1.4' to each mcts"),
-        ([LINES[0], LINES[0], *LINES[2:]], "evaluation.base was material and is now tuned"),
+        ([LINES[0], LINES[0], *LINES[2:]], "add 'base: material' to the evaluation of modern"),
     ],
 )
 def test_the_refusal_gives_the_line_that_the_config_lacks(study, lines, refusal):

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from harness.files.imports import own_imports
 from harness.players.inputs import Named, named_in
 from harness.players.uci.program import UciProgram
 
+_LAUNCHER = re.compile(r"nice|ionice|chrt|taskset|numactl|env|timeout|time|stdbuf|nohup|setarch")
 _PYTHON = re.compile(r"(python|pypy|py)[\d.]*w?(\.exe)?", re.IGNORECASE)
 
 
@@ -26,6 +28,8 @@ def named_files(program: UciProgram, options: Mapping[str, Any]) -> Iterator[Nam
             yield from _modules(f"import {word}.__main__", folder / word, folder)
             awaits_script = False
             continue
+        if _LAUNCHER.fullmatch(executable.name) and not _PYTHON.fullmatch(word) and (launched := shutil.which(word)):
+            yield from _with_modules(Named(word, Path(launched).absolute(), _is_script(Path(launched))), folder)
         key, equals, value = word.partition("=")
         inner = word.split() if flag == "-c" else []  # A shell's command.
         for file in named_in([value if equals else None, word, *inner], folders, key if equals else flag):

@@ -116,10 +116,15 @@ def test_commas_that_can_be_read_in_two_ways_are_refused_with_both(load, entry, 
 
 
 @pytest.mark.parametrize(
-    "entry", ["depth: [2,3,4]", "depth: [2,3, 4]", "nodes: [100,200,400]", "nodes: [1000,2000, 4000]", "tc: [5,10,20]"]
+    "entry", ["depth: [2,3,4]", "depth: [2,3, 4]", "nodes: [50,100,200]", "nodes: [1000,2000, 4000]", "tc: [5,10,20]"]
 )
 def test_a_list_without_spaces_stays_a_list(load, entry):
     assert len(load(entry).entrants) == 3
+
+
+def test_thousands_in_a_list_without_spaces_are_refused(load):
+    with pytest.raises(InputError, match="has the item 000; write numbers without commas"):
+        load("sweep: {evaluation.pieces.queen: [900,1,000]}")
 
 
 def test_a_square_table_may_be_typed_in_tight_columns(load):

@@ -244,3 +244,45 @@ def test_a_stored_run_with_whole_paths_resumes_and_loses_them(stored, tmp_path):
     for _ in range(2):
         assert len(resume().games) == 4
     assert "private" not in (folder / "run" / "manifest.json").read_text()
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        pytest.param("(here / 'w.bin').open('r+b').close()", id="opened for writing too"),
+        pytest.param("(here / 'used' / 'w.bin').write_text((here / 'w.bin').read_text())", id="copied to its namesake"),
+        pytest.param("board.ply() > 50 and (here / 'w.bin').read_text()", id="first read in mid-game"),
+    ],
+)
+def test_a_class_s_weights_count_however_it_opens_them(inline, tmp_path, play):
+    source = "import pathlib\nhere = pathlib.Path(__file__).parent\n" + CLASS.format(play=play, index=0)
+    write(tmp_path, {"guest.py": source, "w.bin": "1", "used/w.bin": ""})
+    run(tmp_path, {"python": "guest.py:Guest"})
+    assert_each_counts(tmp_path, {"w.bin": "1"}, lambda: run(tmp_path, {"python": "guest.py:Guest"}))
+
+
+def test_a_database_that_a_class_adds_to_does_not_count(inline, tmp_path):
+    script = "create table if not exists t (a); insert into t values (1)"
+    play = f"sqlite3.connect({str(tmp_path / 'seen.db')!r}).executescript({script!r})"
+    write(tmp_path, {"guest.py": "import sqlite3\n" + CLASS.format(play=play, index=0), "seen.db": ""})
+    for _ in range(2):
+        assert run(tmp_path, {"python": "guest.py:Guest"}).positions["error"].isna().all()
+
+
+@pytest.mark.skipif(not shutil.which("nice"), reason="there is no nice")
+def test_an_engine_counts_behind_a_launcher(inline, tmp_path, monkeypatch):
+    write(tmp_path, {"bin/mine": f"#!/bin/sh\nexec {sys.executable} {MOCK_ENGINE} good\n"})
+    (tmp_path / "bin" / "mine").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    run(tmp_path, {"uci": "nice mine", "depth": 2})
+    with (tmp_path / "bin" / "mine").open("a") as file:
+        file.write("exit\n")
+    with pytest.raises(InputError, match="the file mine has changed"):
+        run(tmp_path, {"uci": "nice mine", "depth": 2})
+
+
+def test_the_manifest_hides_a_plugin_s_paths_and_keeps_its_divisions(inline, tmp_path):
+    source = "# from /home/alice/ideas/a.py\ndef evaluate(node):\n    return int(3 /2 + node.ply/3)\n"
+    write(tmp_path, {"idea.py": source})
+    stored = run(tmp_path, {"plugin": "idea.py", "depth": 1}).manifest["plugins"]["idea.py"]["source"]
+    assert stored == source.replace("/home/alice/ideas/", "")
