@@ -27,13 +27,13 @@ _UNPLAYED = (*FORFEITS, "time_without_material")
 
 def glaurung(rounds: int) -> Iterator[Row]:
     """One match, so `rounds` is not used."""
-    yield _match("glaurung", 200, 60)
+    yield _match("glaurung", 200)
 
 
 def rivals(rounds: int) -> Iterator[Row]:
     """One match each, so `rounds` is not used."""
-    yield _match("toga2", 60, None)
-    yield _match("ethereal-chess", 60, None)
+    yield _match("toga2", 60)
+    yield _match("ethereal-chess", 60)
 
 
 def depth(rounds: int) -> Iterator[Row]:

@@ -16,7 +16,7 @@ from harness.players.protocol import Forfeit
 from harness.players.roster import Abandoned, Roster
 from harness.store.layout import Added
 from harness.store.records import Judgement
-from harness.store.rows import GameRows, game_rows, position_row
+from harness.store.row_text import GameRows, game_rows, position_row
 
 
 class Done(NamedTuple):

@@ -22,7 +22,7 @@ from harness.store.distrust import distrust, require_trust
 from harness.store.manifest import Manifest, stages_of
 from harness.store.records import Search
 from harness.store.recovery import fill_losses
-from harness.store.rows import GameRows
+from harness.store.row_text import GameRows
 from harness.store.source import Source
 from harness.store.writer import Writer
 

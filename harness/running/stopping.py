@@ -3,7 +3,7 @@
 from harness.config.sections import Sprt
 from harness.stats.sprt import SequentialTest
 from harness.store.records import GameRecord
-from harness.store.rows import GameRows
+from harness.store.row_text import GameRows
 
 
 class SprtGate:

@@ -3,7 +3,8 @@
 A unit that the record lacks, as all do in formats 1 and 2, is taken on trust, if a game's two files agree.
 """
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,29 +17,39 @@ from harness.players.termination import DRAWS, Termination
 from harness.store import layout
 from harness.store.checksums import row_checksum, unit_key
 from harness.store.contents import Contents, Fault
-from harness.store.csv_reader import LINE, lines_of
-from harness.store.layout import GAMES, JUDGEMENTS, MOVES, POSITIONS
+from harness.store.csv_reader import lines_of
+from harness.store.frames import read_frame
+from harness.store.layout import CHECKSUM, GAMES, JUDGEMENTS, LINE, MOVES, POSITIONS
 from harness.store.records import GameRecord, moves_hash
 from harness.store.source import Source
 
 _ENTRANTS = {GAMES: ("white", "black"), POSITIONS: ("entrant",)}
-_PLY = ("ply", "entrant", "color", "move", "nodes", "time_ns")
+_PLY = ("entrant", "color", "move", "nodes", "time_ns")
 _CALLED = {POSITIONS: "the search of {} by {}", JUDGEMENTS: "the judgement of {1} in {0}"}
 _FEN = r"^ *[1-8a-zA-Z/]+ [wb] [KQkq-]+ [a-h36-]+ \d+ \d+$"
 _RENAMED = "is no entrant of this run's manifest; if a spreadsheet changed it, save as CSV UTF-8, with names as text"
+_TERMINATIONS = frozenset(Termination)
 _ROUNDING = 1e-5
 """A spreadsheet saves a number of twelve digits with six."""
 
 
-def audit(contents: Contents, *, to_record: bool) -> None:
-    """Unless the rows are `to_record`, checksums are worked out only where the record has some to compare."""
-    names, rows = [entrant["entrant"] for entrant in contents.manifest["config"]["entrants"]], {}
+def audit(contents: Contents, *, to_record: bool, move_columns: Sequence[str] = ()) -> pd.DataFrame:
+    """Returns all rows of `moves.csv`, in order, so that a caller who wants `move_columns` need not read them again.
+
+    Unless the rows are `to_record`, checksums are worked out only where the record has some to compare.
+    """
+    names, frames, rows = [entrant["entrant"] for entrant in contents.manifest["config"]["entrants"]], {}, {}
     for name, source in contents.sources.items():
-        recorded = contents.record.units(name)
-        rows[name] = _readable_rows(source, names, summed=to_record or bool(recorded))
+        order, cells, extra = (["game_id", "ply"], _PLY, move_columns) if name == MOVES else ([], (), ())
+        recorded, keys = contents.record.units(name), order or list(layout.UNIT[name])
+        columns, summed = [*keys, *cells, LINE, CHECKSUM], to_record or bool(recorded)
+        wanted = list(dict.fromkeys([*columns, *extra]))
+        frames[name] = read_frame(source, wanted, order, _checked(source, extra, names, summed))
+        rows[name] = _readable(source, frames[name][columns], keys)
         if source.problems:
             contents.faults.append(Fault(source.path, source.problems[line := min(source.problems)], line))
-        _compare(contents, source, rows[name], recorded)
+        if summed:
+            _compare(contents, source, rows[name], recorded)
     _match_games(contents, rows[GAMES], rows[MOVES])
     # `loss_cp` is filled in later, so no checksum covers it. It follows from the judgement.
     for own in (own for own in contents.searches.values() if own.loss_cp is not None):
@@ -47,44 +58,43 @@ def audit(contents: Contents, *, to_record: bool) -> None:
         if wrong and unit_key(own.fen, own.move) not in contents.edited[JUDGEMENTS]:
             text = f"{_CALLED[POSITIONS].format(*own)} was edited: its loss_cp is not the judge's"
             contents.edited[POSITIONS].setdefault(unit_key(*own[:2]), Fault(contents.folder / POSITIONS, text))
+    return frames[MOVES]
 
 
-def _readable_rows(source: Source, entrants: list[str], *, summed: bool) -> pd.DataFrame:
-    """The line, the checksum and the few cells that are needed. Any other row is added to the source's problems."""
-    unit = layout.UNIT[source.name]
-    keys, kept = ([*unit, "ply"], [*unit, *_PLY, LINE]) if source.name == MOVES else (list(unit), [*unit, LINE])
-    others, parts = [column for column in source.columns if column not in (*unit, "loss_cp")], []
-    for table in source.tables(source.columns):
+def _checked(source: Source, extra: Sequence[str], entrants: list[str], summed: bool) -> Iterator[pa.Table]:
+    """The rows with their checksums. One with an impossible cell is added to the source's problems."""
+    others = [column for column in source.columns if column not in (*layout.UNIT[source.name], "loss_cp")]
+    for table in source.tables(list(dict.fromkeys([*source.columns, *extra]))):
         for column in _ENTRANTS.get(source.name, ()):
             _reject(source, table, column, pc.is_in(table[column], pa.array(entrants)), _RENAMED)
         fen = "opening_fen" if source.name == GAMES else "fen"
         _reject(source, table, fen, pc.match_substring_regex(table[fen], _FEN), "is no FEN")
         if source.name == GAMES:
             _reject(source, table, "white_score", np.isin(table["white_score"], [0, 0.5, 1]), "must be 1, 0.5 or 0")
-        sums = list(map(row_checksum, lines_of(table, others))) if summed else np.zeros(len(table), "uint32")
-        cells = {own: table[own].fill_null("" if table[own].type == pa.string() else 0) for own in kept}
-        parts.append(pa.table(cells | {"checksum": pa.array(sums, pa.uint32())}))
-    if not parts:
-        return pd.DataFrame(columns=[*kept, "checksum"], dtype=int)
-    rows: pd.DataFrame = pa.concat_tables(parts).to_pandas(strings_to_categorical=True)
-    rows = rows[~rows[LINE].isin(source.problems)]
+        sums = list(map(row_checksum, lines_of(table, others))) if summed else np.zeros(len(table), np.int64)
+        yield table.append_column(CHECKSUM, pa.array(sums, pa.int64()))
+
+
+def _readable(source: Source, rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     again = rows.duplicated(keys)
     if again.any():  # If two such rows differ, neither is known to be right.
-        again |= rows.groupby(keys)["checksum"].transform("nunique") > 1
-        source.problems |= dict.fromkeys(rows[LINE][again], f"this row repeats an earlier {' and '.join(keys)}")
-    return rows[~again]
+        again |= rows.groupby(keys, dropna=False)[CHECKSUM].transform("nunique") > 1
+        text = f"this row repeats an earlier {' and '.join(keys)}"
+        source.problems |= dict.fromkeys(rows[LINE][again].tolist(), text)
+    rows = rows[~rows[LINE].isin(source.problems)] if source.problems else rows
+    return rows.fillna(dict.fromkeys(rows.select_dtypes("str"), ""))
 
 
 def _reject(source: Source, table: pa.Table, column: str, good: Any, why: str) -> None:
-    for row in table.filter(~np.asarray(good)).select([column, LINE]).to_pylist():
+    for row in table.select([column, LINE]).filter(~np.asarray(good)).to_pylist():
         source.problems[row[LINE]] = f"{column} '{str(row[column])[:90]}' {why}"
 
 
 def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: dict[str, int]) -> None:
     """A unit that the record lacks, but that has the cells of one that is gone, was given another name."""
-    sums = rows.astype({"checksum": "int64"}).groupby(list(layout.UNIT[source.name]), as_index=False, sort=False)
-    units = {unit_key(*own[:-2]): own for own in sums.agg({LINE: "min", "checksum": "sum"}).itertuples(index=False)}
-    contents.checksums[source.name] = {key: own[-1] for key, own in units.items()}
+    sums = rows.groupby(list(layout.UNIT[source.name]), as_index=False, sort=False)
+    units = {unit_key(*own[:-2]): own for own in sums.agg({LINE: "min", CHECKSUM: "sum"}).itertuples(index=False)}
+    contents.checksums[source.name] = {key: int(own[-1]) for key, own in units.items()}
     gone = {checksum for key, checksum in recorded.items() if key not in units}
     for key, (*cells, line, checksum) in units.items():
         if checksum != recorded[key] if key in recorded else checksum in gone:
@@ -95,28 +105,24 @@ def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: d
 def _match_games(contents: Contents, game_rows: pd.DataFrame, move_rows: pd.DataFrame) -> None:
     """A game is whole if `games.csv` has its row and `moves.csv` each of its plies. The others are left out."""
     games, moves = contents.sources[GAMES], contents.sources[MOVES]
-    listed = {game.game_id: game for game in games.records(GameRecord)}
-    cells = {column: move_rows[column].to_numpy() for column in (*_PLY, LINE)}
-    played: dict[Any, Any] = move_rows.groupby("game_id").indices
-    whole, last_whole_line = {game_id for game_id, game in listed.items() if not game.plies}, 1
-    for game_id, at in played.items():
-        at, game = at[cells["ply"][at].argsort()], listed.get(game_id)
-        if game and np.array_equal(cells["ply"][at], np.arange(1, min(game.plies, len(at) + 1) + 1)):
+    listed = contents.games
+    played = _played(move_rows)
+    whole, last_whole_line = {key for key, game in listed.items() if not game.plies and key not in played}, 1
+    for game_id, own in played.items():
+        if (game := listed.get(game_id)) and (own.first_ply, own.last_ply, own.plies) == (1, game.plies, game.plies):
             whole.add(game_id)
-            last_whole_line = max(last_whole_line, cells[LINE][at].max())
-            if cause := _disagreement(game, {column: own[at] for column, own in cells.items()}):
-                name = GAMES if (key := unit_key(game.game_id)) in contents.edited[GAMES] else MOVES
+            last_whole_line = max(last_whole_line, own.last_line)
+            if cause := _disagreement(game, own):
+                name = GAMES if (key := str(game_id)) in contents.edited[GAMES] else MOVES
                 text = f"game {game_id} was edited: {GAMES} and {MOVES} disagree on {cause}"
                 contents.edited[name][key] = Fault(contents.folder / name, text)
-        else:
-            whole.discard(game_id)
     short, unlisted = [own for own in listed if own not in whole], [own for own in played if own not in listed]
     games.left_out = game_rows[LINE][game_rows["game_id"].isin(short)].tolist()
     moves.left_out = move_rows[LINE][~move_rows["game_id"].isin(whole)].tolist()
-    for key in map(str, (*short, *unlisted)):
-        for found in (contents.edited, contents.checksums):
-            found[GAMES].pop(key, None)
-            found[MOVES].pop(key, None)
+    contents.games = {game_id: game for game_id, game in listed.items() if game_id in whole}
+    for key, name in itertools.product(map(str, short + unlisted), (GAMES, MOVES)):
+        contents.edited[name].pop(key, None)
+        contents.checksums[name].pop(key, None)
 
     # A kill leaves one game's moves without its row. A power cut or a copy may take more from a file's end.
     at_the_end = all(line > last_whole_line for line in moves.left_out)
@@ -142,18 +148,36 @@ def _match_games(contents: Contents, game_rows: pd.DataFrame, move_rows: pd.Data
         contents.faults.append(Fault(games.path, "this file is missing or empty"))
 
 
-def _disagreement(game: GameRecord, plies: Mapping[str, np.ndarray]) -> str | None:
+def _played(rows: pd.DataFrame) -> dict[int, Any]:
+    """What the sorted rows of `moves.csv` hold of each game."""
+    games = rows.groupby("game_id").agg(
+        plies=("ply", "size"), first_ply=("ply", "min"), last_ply=("ply", "max"), last_line=(LINE, "max")
+    )
+    ends = np.cumsum([0, *games["plies"]])
+    moves = pa.LargeListArray.from_arrays(ends, pa.table(rows[["move"]])["move"].combine_chunks())
+    games["moves"] = pc.binary_join(moves, pa.scalar(" ", pa.large_string())).to_pylist()
+    games["last_color"] = rows["color"].take(ends[1:] - 1).tolist()
+    sides: dict[int, dict[tuple[str, str], list[int]]] = {game_id: {} for game_id in games.index.tolist()}
+    totals = rows.groupby(["game_id", "color", "entrant"], as_index=False, sort=False)[["nodes", "time_ns"]].sum()
+    for game_id, color, entrant, *sums in totals.to_numpy().tolist():
+        sides[game_id][color, entrant] = sums
+    return dict(zip(sides, games.assign(sides=list(sides.values())).astype(object).itertuples(), strict=True))
+
+
+def _disagreement(game: GameRecord, played: Any) -> str | None:
     """What a game's row says that its moves do not."""
-    if moves_hash(game.opening_fen, " ".join(plies["move"])) != game.moves_hash:
+    if moves_hash(game.opening_fen, played.moves) != game.moves_hash:
         return "the moves"
-    sides = (game.white, game.white_nodes, game.white_time_ns), (game.black, game.black_nodes, game.black_time_ns)
-    for first, (name, *totals) in enumerate(sides if plies["color"][0] == "white" else sides[::-1]):
-        if set(plies["entrant"][first::2]) - {name}:
-            return "who played"
-        for total, column, what in zip(totals, ("nodes", "time_ns"), ("the nodes", "the times"), strict=True):
-            found = int(plies[column][first::2].sum())
+    stated = {
+        ("white", game.white): (game.white_nodes, game.white_time_ns),
+        ("black", game.black): (game.black_nodes, game.black_time_ns),
+    }
+    if played.sides.keys() - stated.keys():
+        return "who played"
+    for side, totals in stated.items():
+        for total, found, what in zip(totals, played.sides.get(side, (0, 0)), ("the nodes", "the times"), strict=True):
             if abs(found - (total or 0)) > (found * _ROUNDING if found >= 10**11 else 0):
                 return what
-    mated = game.termination == Termination.CHECKMATE and game.white_score != (plies["color"][-1] == "white")
+    mated = game.termination == Termination.CHECKMATE and game.white_score != (played.last_color == "white")
     drawn = (game.termination in DRAWS) != (game.white_score == 0.5)
-    return "the result" if mated or drawn or game.termination not in set(Termination) else None
+    return "the result" if mated or drawn or game.termination not in _TERMINATIONS else None

@@ -47,7 +47,7 @@ class Contents:
         """Files whose lost end took more than the game in hand with it, as only a power cut or a copy does."""
         self.edited: defaultdict[str, dict[str, Fault]] = defaultdict(dict)
         """By file and `unit_key`: what is whole, but not as the run wrote it."""
-        self.checksums: dict[str, dict[str, int]] = {}
+        self.checksums: defaultdict[str, dict[str, int]] = defaultdict(dict)
         """Likewise, of every whole unit that was audited."""
 
     @cached_property

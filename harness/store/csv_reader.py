@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from harness.store import layout
+from harness.store.layout import LINE
 from harness.store.records import Record
 
-LINE = "#"
-"""A column that every table has: the row's line number."""
 _WHOLE = re.compile(r"-?\d{1,18}(\.0{0,2})?|\d(\.\d{1,16})?e\+?(0?[6-9]|1[0-7])")
 """As we, pandas or a spreadsheet write a whole number. `1.000` may be a thousand, and is not one."""
 
@@ -53,7 +52,9 @@ class CsvReader:
         cells = {"null_values": [""], "strings_can_be_null": True, "include_missing_columns": True}
         return csv.read_csv(
             pa.py_buffer(lines),
-            csv.ReadOptions(column_names=self._header, use_threads=False, block_size=len(lines) + 1),
+            csv.ReadOptions(
+                column_names=self._header, use_threads=False, block_size=len(lines) + 1 if skip else 1 << 18
+            ),
             csv.ParseOptions(delimiter=self._delimiter, ignore_empty_lines=False, invalid_row_handler=skip),
             csv.ConvertOptions(column_types=types, include_columns=list(types), **cells),
         )
@@ -61,7 +62,7 @@ class CsvReader:
     def _evened(self, block: bytes, first_line: int) -> bytes:
         """The same lines, each with all of its cells, or else blank. Excel leaves empty cells off a row's end."""
         fewest = 1 + max(self._header.index(column) for column in layout.RELEASED[self._name] if column != "error")
-        lines, misfits = block.decode(errors="replace").split("\n"), list[csv.InvalidRow]()
+        lines, misfits = block.decode(errors="replace").replace("\r", "").split("\n"), list[csv.InvalidRow]()
         for at, line in enumerate(lines):
             if line.count('"') % 2:  # It would swallow the rows below it.
                 lines[at], self._problems[first_line + at] = "", "the row has a stray quote"

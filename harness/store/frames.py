@@ -1,6 +1,6 @@
 """A run's file as a DataFrame. Most counters are all zeros, and memory that is never written costs nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,9 @@ from harness.store import layout
 from harness.store.source import Source
 
 
-def read_frame(source: Source, columns: Sequence[str], order: Sequence[str] = ()) -> pd.DataFrame:
+def read_frame(
+    source: Source, columns: Sequence[str], order: Sequence[str] = (), tables: Iterable[pa.Table] | None = None
+) -> pd.DataFrame:
     """Sorted by some columns of numbers. Its types are `Int64`, `Float64` and `str`."""
     room, size = source.lines, 0
     values = {
@@ -19,7 +21,7 @@ def read_frame(source: Source, columns: Sequence[str], order: Sequence[str] = ()
     }
     empty = {column: np.zeros(room, bool) for column in values}
     texts: dict[str, list[pa.Array]] = {column: [] for column in columns if column not in values}
-    for table in source.tables(columns):
+    for table in tables or source.tables(columns):
         rows = slice(size, size := size + len(table))
         for column in values:
             cells = table[column]

@@ -67,9 +67,11 @@ ADDED: Added = {MOVES: (*CLOCKS, *_LATER), GAMES: (), POSITIONS: (*_LATER, "loss
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
 MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS)
 """The numbers of a reply."""
+LINE, CHECKSUM = "#line", "#checksum"
+"""Columns that a table gains while it is read."""
 _NUMBERS = frozenset(
     {
-        *MEASUREMENTS,
+        *(LINE, CHECKSUM, *MEASUREMENTS),
         *CLOCKS,
         *("game_id", "pair_id", "ply", "plies", "legal_moves", "white_score", "solved", "loss_cp", "margin_ms"),
         *("white_nodes", "black_nodes", "white_time_ns", "black_time_ns", "timeout_s", "games", "best_score"),

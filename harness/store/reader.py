@@ -21,6 +21,8 @@ from harness.store.manifest import plugin_columns, read_manifest
 from harness.store.records import GameRecord, Judgement, MoveRecord
 
 _SWITCHES = [key for key, option in OPTIONS.items() if isinstance(option, Switch)]
+_MOVES_KEPT = 2_000_000
+"""An audit has to read every move. Up to so many are kept for `Run.moves`, which halves the wait for them."""
 
 
 class Run:
@@ -37,6 +39,7 @@ class Run:
         self.language: str = str(self.manifest.get("language", ENGLISH))
         """Of its report, as the config last asked."""
         self.entrant_names: list[str] = [entrant["entrant"] for entrant in self.config["entrants"]]
+        self._audited_moves: pd.DataFrame | None = None
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r} in {self.folder}>"
@@ -50,7 +53,10 @@ class Run:
         require_trust(self.folder)
         contents = Contents(self.folder, self.manifest)
         if not contents.intact:
-            audit(contents, to_record=False)
+            columns = self._columns(layout.MOVES) if contents.sources[layout.MOVES].lines <= _MOVES_KEPT else ()
+            moves = audit(contents, to_record=False, move_columns=columns)
+            if columns and not contents.sources[layout.MOVES].left_out:
+                self._audited_moves = moves[list(columns)]
         if contents.faults:
             raise contents.refusal(contents.faults)
         return contents
@@ -80,7 +86,8 @@ class Run:
     @cached_property
     def moves(self) -> pd.DataFrame:
         """The moves of finished games."""
-        return _typed(read_frame(self.audit.sources[layout.MOVES], self._columns(layout.MOVES), ["game_id", "ply"]))
+        source, kept = self.audit.sources[layout.MOVES], self._audited_moves
+        return _typed(read_frame(source, self._columns(layout.MOVES), ["game_id", "ply"]) if kept is None else kept)
 
     @cached_property
     def positions(self) -> pd.DataFrame:

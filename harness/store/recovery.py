@@ -100,7 +100,7 @@ def fill_losses(folder: Path, judged: Judgements) -> bool:
 
 def _news(contents: Contents, name: str) -> Units:
     """What the record lacks, and what it has although the file has not."""
-    found, recorded = contents.checksums.get(name, {}), {} if contents.intact else contents.record.units(name)
+    found, recorded = contents.checksums[name], {} if contents.intact else contents.record.units(name)
     gone = sorted(recorded.keys() - found.keys() | contents.edited_units(name))
     return {key: checksum for key, checksum in found.items() if key not in recorded} | dict.fromkeys(gone)
 

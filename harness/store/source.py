@@ -15,10 +15,10 @@ from harness.errors import InputError
 from harness.files.text import read_bytes, read_text
 from harness.store import layout
 from harness.store.checksums import Extent
-from harness.store.csv_reader import LINE, CsvReader, cells_of, records_of, where
+from harness.store.csv_reader import CsvReader, cells_of, records_of, where
 from harness.store.records import MoveRecord, Record, columns_in
 
-_BLOCK = 1 << 21
+_BLOCK = 1 << 22
 _BLANK = re.compile(rb"[\xef\xbb\xbf\s]{0,15}")
 _ENDINGS = {
     layout.GAMES: rb",h[0-9a-f]{16}$",
@@ -61,7 +61,7 @@ class Source:
                 if line + count > self.lines:
                     block = b"\n".join([*block.split(b"\n")[:count], b""])
                 table = reader.table(block, columns, line)
-                yield where(table, ~np.isin(table[LINE], left_out))
+                yield where(table, ~np.isin(table[layout.LINE], left_out))
                 line += count
 
     def records(self, kind: type[Record]) -> Iterator[Record]:

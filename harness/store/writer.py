@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.store import layout
 from harness.store.checksums import Checksums, entry_line, row_checksum, unit_key
 from harness.store.records import Judgement, columns_of
-from harness.store.rows import GameRows
+from harness.store.row_text import GameRows
 
 
 class Writer:

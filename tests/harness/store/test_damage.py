@@ -270,6 +270,6 @@ def test_a_sample_that_the_games_cannot_fill_is_finished_with_a_note(tmp_path, c
 
 
 def test_ctrl_c_while_a_file_is_read_stays_an_interruption(unbroken, monkeypatch):
-    monkeypatch.setattr("harness.store.csvfile._Span.readinto", lambda *_: signal.default_int_handler(2, None))
+    monkeypatch.setattr("harness.store.csv_reader.CsvReader._read", lambda *_: signal.default_int_handler(2, None))
     with pytest.raises(KeyboardInterrupt):
         harness.load(unbroken).read_moves(["nodes"])
