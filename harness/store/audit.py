@@ -161,7 +161,8 @@ def _played(rows: pd.DataFrame) -> dict[int, Any]:
     totals = rows.groupby(["game_id", "color", "entrant"], as_index=False, sort=False)[["nodes", "time_ns"]].sum()
     for game_id, color, entrant, *sums in totals.to_numpy().tolist():
         sides[game_id][color, entrant] = sums
-    return dict(zip(sides, games.assign(sides=list(sides.values())).astype(object).itertuples(), strict=True))
+    games["sides"] = pd.Series(sides)
+    return dict(zip(sides, games.astype(object).itertuples(), strict=True))
 
 
 def _disagreement(game: GameRecord, played: Any) -> str | None:

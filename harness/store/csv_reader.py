@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,7 @@ from harness.store.records import Record
 
 _WHOLE = re.compile(r"-?\d{1,18}(\.0{0,2})?|\d(\.\d{1,16})?e\+?(0?[6-9]|1[0-7])")
 """As we, pandas or a spreadsheet write a whole number. `1.000` may be a thousand, and is not one."""
+_SPELLINGS = {("white_score", "0.5"): 0.5, ("white_score", "0.50"): 0.5, ("solved", "true"): 1, ("solved", "false"): 0}
 
 
 class CsvReader:
@@ -30,7 +31,7 @@ class CsvReader:
         with contextlib.suppress(pa.ArrowInvalid):
             table = self._read(lines, types)
         if table is None or len(table) != lines.count(b"\n"):
-            table = self._read(self._evened(lines, first_line), dict.fromkeys(types, pa.string()), [])
+            table = self._read(self._evened(lines, first_line), dict.fromkeys(types, pa.string()), lambda _: "skip")
         numbers = np.arange(first_line, first_line + len(table))
         filled = np.any([table[column].is_valid() for column in required], axis=0)  # A blank line is no row.
         found = {LINE: numbers}
@@ -44,11 +45,8 @@ class CsvReader:
             found[column] = cells
         return where(pa.table(found).select([*columns, LINE]), filled & ~np.isin(numbers, list(self._problems)))
 
-    def _read(
-        self, lines: bytes, types: dict[str, pa.DataType], misfits: list[csv.InvalidRow] | None = None
-    ) -> pa.Table:
-        """A row with too few or too many cells is added to `misfits`. Without that list it raises `ArrowInvalid`."""
-        skip = None if misfits is None else lambda row: misfits.append(row) or "skip"
+    def _read(self, lines: bytes, types: dict[str, pa.DataType], skip: Callable[..., str] | None = None) -> pa.Table:
+        """A row with too few or too many cells is given to `skip`. Without that it raises `ArrowInvalid`."""
         cells = {"null_values": [""], "strings_can_be_null": True, "include_missing_columns": True}
         return csv.read_csv(
             pa.py_buffer(lines),
@@ -66,7 +64,12 @@ class CsvReader:
         for at, line in enumerate(lines):
             if line.count('"') % 2:  # It would swallow the rows below it.
                 lines[at], self._problems[first_line + at] = "", "the row has a stray quote"
-        self._read("\n".join(lines).encode(), {self._header[0]: pa.string()}, misfits)
+
+        def note(row: csv.InvalidRow) -> str:
+            misfits.append(row)
+            return "skip"
+
+        self._read("\n".join(lines).encode(), {self._header[0]: pa.string()}, note)
         for expected, found, number, _ in misfits:
             if fewest <= found < expected:
                 lines[number - 1] += self._delimiter * (expected - found)
@@ -79,11 +82,10 @@ class CsvReader:
         """From cells as other programs write them: `17.0`, `0,5`, `1.2E+11`, `TRUE`."""
         with contextlib.suppress(pa.ArrowInvalid):
             return texts.cast(_type(column))
-        words = {"white_score": {"0.5": 0.5, "0.50": 0.5}, "solved": {"true": 1, "false": 0}}.get(column, {})
         numbers = []
         for line, cell in enumerate(texts.to_pylist(), first_line):
             text = (cell or "").strip().lower().replace(",", ".")
-            numbers.append(round(float(text)) if _WHOLE.fullmatch(text) else words.get(text))
+            numbers.append(round(float(text)) if _WHOLE.fullmatch(text) else _SPELLINGS.get((column, text)))
             if cell and numbers[-1] is None:
                 hint = "a spreadsheet may have added separators"
                 self._problems[line] = f"{column} is '{cell[:40]}', not a plain number; {hint}"

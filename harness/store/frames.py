@@ -56,4 +56,4 @@ def compacted(frame: pd.DataFrame) -> pd.DataFrame:
             return cells.astype("category")
         return cells.astype("float64") if cells.hasnans or cells.any() else np.zeros(len(cells))
 
-    return pd.DataFrame({column: compact(frame.pop(column)) for column in list(frame)}, copy=False)
+    return pd.DataFrame({column: compact(frame.pop(column)) for column in frame.columns}, copy=False)
