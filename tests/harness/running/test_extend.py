@@ -49,7 +49,7 @@ def test_more_games_a_larger_sample_and_a_new_entrant(inline, tmp_path):
     assert done.games.groupby("opening_fen")["pair_id"].nunique().max() == 1
     assert done.positions.groupby("entrant")["fen"].nunique().tolist() == [9] * 3
     assert [(s["planned_games"], s["planned_positions"]) for s in done.manifest["stages"]] == [(4, 5), (6, 5), (18, 9)]
-    assert (done.manifest["format"], done.entrants["depth"].tolist()) == (2, [1, 2, 3])
+    assert (done.manifest["format"], done.entrants["depth"].tolist()) == (3, [1, 2, 3])
 
 
 def test_the_manifest_alone_rebuilds_an_extended_run(inline, tmp_path):

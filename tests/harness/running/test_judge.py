@@ -208,7 +208,7 @@ def test_load_gives_the_losses_that_are_not_yet_in_the_file(copy):
     ("damage", "cause"),
     [
         (lambda lines: [*lines, lines[1]], "repeats an earlier fen and move"),
-        (lambda lines: [*lines[:2], lines[2].rsplit(",", 1)[0] + ",12345", *lines[3:]], "disagree on the judge's own"),
+        (lambda lines: [*lines[:2], lines[2].rsplit(",", 1)[0] + ",12345", *lines[3:]], "judgement of .* was edited"),
         (lambda lines: [*lines[:2], lines[2].rsplit(",", 1)[0] + ",", *lines[3:]], "best_score is empty"),
         (lambda lines: [line.replace(",", ";") for line in lines], "another program has saved"),
     ],

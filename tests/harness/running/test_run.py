@@ -108,7 +108,7 @@ def test_frames_are_typed_and_what_is_not_reported_is_empty(small):
     ]
     manifest = json.loads((small.folder / "manifest.json").read_text("utf-8"))
     assert (manifest["format"], manifest["workers"], manifest["config"]["matches"]["openings"]["random_plies"]) == (
-        1,
+        3,
         1,
         8,
     )
