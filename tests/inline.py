@@ -18,4 +18,5 @@ class Inline:
     def cancel(self):
         pass
 
-    close = cancel
+    def close(self):
+        self.roster.close()

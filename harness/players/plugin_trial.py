@@ -1,14 +1,14 @@
 """Short searches with a plug-in, outside any game: whether it works, and whether both backends agree on it."""
 
 import contextlib
-import ctypes
 import functools
 import io
+import pickle
+import re
+import subprocess
 import sys
-import threading
-import traceback
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
+from pathlib import Path
 from time import perf_counter_ns
 from typing import Any
 
@@ -33,6 +33,17 @@ _MOST_COMPARED_NODES, _MOST_COMPARED_DEPTH = 2_000, 5
 _PATIENCE_NS = 3 * 10**9
 _SHORTEST_WAIT_S = 2.0
 """For the top level of a file, whose imports may take longer than a move."""
+_TOP_LEVEL = """
+import faulthandler, os, pickle, sys
+sys.path[:] = sys.argv[2:]
+from engine.plugins.loading import run_file
+plugin = pickle.load(sys.stdin.buffer)
+faulthandler.dump_traceback_later(float(sys.argv[1]), exit=True)
+try:
+    run_file(plugin)
+finally:
+    os._exit(0)
+"""
 
 
 def try_plugin(options: Options, timeout_s: float | None = None) -> None:
@@ -47,28 +58,15 @@ def try_plugin(options: Options, timeout_s: float | None = None) -> None:
             _search(searcher, fen)
 
 
+@functools.cache
 def _require_an_end(plugin: Plugin, timeout_s: float) -> None:
-    """Run the top level of the file in a thread, so that neither a loop nor a wait in it can hold this one."""
-    from engine.plugins.loading import run_file  # Late, as it imports NumPy.
-
-    outcome = Future[object]()
-
-    def run() -> None:
-        try:
-            outcome.set_result(run_file(plugin))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    thread.join(timeout_s)
-    if (frame := sys._current_frames().get(thread.ident or 0)) and not outcome.done():
-        stack = traceback.walk_stack(frame)
-        line = next((line for own, line in stack if own.f_code.co_filename == plugin.path), None)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+    """Run the top level of the file in another process, so that neither a loop nor a wait in it can hold this one."""
+    command = [sys.executable, "-c", _TOP_LEVEL, str(timeout_s), *map(str, sys.path)]
+    said = subprocess.run(command, input=pickle.dumps(plugin), capture_output=True).stderr.decode(errors="replace")
+    if stuck := re.search(r"(?ms)^Timeout \(\d.*", said):
+        line = re.search(rf'{re.escape(Path(plugin.path).name)}", line (\d+)', stuck[0])
         cause = f"the top level of the file is still running after {timeout_s:g} s; make it end, or raise timeout_s"
-        raise PluginError(plugin.name, line, cause)
-    outcome.result()
+        raise PluginError(plugin.name, int(line[1]) if line else None, cause)
 
 
 def compare_backends(options: Options, fens: Iterable[str]) -> list[int]:

@@ -10,7 +10,7 @@ from engine.signature import search_signature
 from harness.cli import main
 from tests.runs import ROOT, interrupt, start
 
-SIGNATURE = "466890-235e5840"
+SIGNATURE = "466888-9a0542c1"
 
 
 def test_the_node_signature_is_pinned(capsys):

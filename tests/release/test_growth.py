@@ -148,10 +148,12 @@ print(run.entrants["razoring"].tolist())
 @pytest.mark.parametrize("from_release_1", [False, True])
 def test_only_a_run_whose_own_entrant_searches_differently_is_refused(grown, tmp_path, from_release_1):
     for scheme, status in (("recent", 0), ("shared", 2)):
-        config, out = {"entrants": [{"killer": scheme}], "positions": {"fens": [NAMED["start"]]}}, tmp_path / scheme
+        entrant = {"killer": scheme, "repetition": "second"}
+        config, out = {"entrants": [entrant], "positions": {"fens": [NAMED["start"]]}}, tmp_path / scheme
         manifest = harness.run(config, out, quiet=True, report=False).manifest
         if from_release_1:
             del manifest["fingerprints"]
+            manifest["search_signature"] = "466890-235e5840"
             (out / "manifest.json").write_text(json.dumps(manifest))
         done = cli("run", write_config(tmp_path, config), "--out", out, "--no-report", **there(grown))
         assert done.returncode == status, done.stderr

@@ -32,7 +32,7 @@ STANDARD = PRESETS["standard"]
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     config = {
-        "entrants": [{"depth": [1, 2], "quiescence": True, "captures": True}],
+        "entrants": [{"depth": [1, 2], "quiescence": True, "captures": True, "repetition": "second"}],
         "matches": {"games": 110, "max_plies": 60, "adjudication": {"resign": {"plies": 2, "score": 200}}},
     }
     return harness.run(config, tmp_path_factory.mktemp("games"), workers=1, quiet=True, report=False)
