@@ -151,6 +151,7 @@ def test_a_term_equals_the_same_weight_in_the_evaluation(tmp_path, options):
             return node.params.knight * lead
     """
     plugged = {"evaluation": "material", "plugin": write_plugin(tmp_path, source), "params": {"knight": 170}}
+    heavier = {"base": "material", "pieces": {"knight": 470}}
     for fen in NAMED["kiwipete"], NAMED["promotions"]:
         ours, built_in, without = (
             Searcher(**options, **own).search(chess.Board(fen))[:11]
