@@ -77,7 +77,7 @@ class CompiledSearch:
         if forget:
             self._first_turn = board.turn
         if self._storage:
-            self._storage.start_search(forget)
+            self._storage.start_search(forget or self._has_new_draws(board))
         if self._state.options.draws:
             self._trace_game(board)
         while True:
@@ -152,6 +152,15 @@ class CompiledSearch:
         for at, move in enumerate(banned):
             self._state.banned[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         return count
+
+    def _has_new_draws(self, board: chess.Board) -> bool:
+        """Whether one of the last two plies repeated a position. A kept score could hide that it is now a draw."""
+        if (self._options.draws, self._options.repetition) != ("tree", "third") or board.halfmove_clock < 4:
+            return False
+        before = board.copy(stack=board.halfmove_clock)
+        if before.move_stack:
+            before.pop()
+        return board.is_repetition(2) or before.is_repetition(2)
 
     def _trace_game(self, board: chess.Board) -> None:
         """Put the keys of the positions that may still recur before the root's."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from engine import Searcher
 from engine.evaluations.score import static_score
 from engine.reference.rules import history_moves
-from tests.boards import played
+from tests.boards import played, wander
 from tests.engine import mcts_model, techniques_model
 from tests.engine.test_search_properties import EXACT, SHARED_BY_BACKENDS, untimed
 
@@ -146,3 +146,16 @@ def test_draws_in_mcts_equal_the_model(board, rule):
     found = Searcher(algorithm="mcts", nodes=1500, tree_mb=1, repetition=rule).search(board)
     expected = mcts_model.Model(board, nodes=1500, repetition=rule).search()
     assert {key: getattr(found, key) for key in expected} == expected
+
+
+def test_a_kept_table_does_not_let_the_winning_side_walk_into_a_repetition():
+    thrown = []
+    for seed in range(20):
+        board = chess.Board(wander(chess.STARTING_FEN, 4, seed).fen())
+        strong, weak = (Searcher(preset="modern", depth=depth, table_mb=1) for depth in (7, 3))
+        while not (board.is_game_over() or board.is_repetition(3) or board.ply() > 120):
+            found = (strong if board.turn else weak).search(board)
+            board.push(found.move)
+            if not board.turn and found.score > 100 and history_moves(board, "third").drawing:
+                thrown.append(board.fen())
+    assert thrown == []

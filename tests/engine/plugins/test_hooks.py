@@ -155,11 +155,7 @@ def test_a_term_equals_the_same_weight_in_the_evaluation(tmp_path, options):
     for fen in NAMED["kiwipete"], NAMED["promotions"]:
         ours, built_in, without = (
             Searcher(**options, **own).search(chess.Board(fen))[:11]
-            for own in (
-                plugged,
-                {"evaluation": {"base": "material", "pieces": {"knight": 470}}},
-                {"evaluation": "material"},
-            )
+            for own in (plugged, {"evaluation": heavier}, {"evaluation": "material"})
         )
         assert ours == built_in != without
 
