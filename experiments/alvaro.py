@@ -11,9 +11,10 @@ import engine
 from experiments.comparison import Comparison, Computed, Values
 from experiments.exhibits import MARK_NOTE, pair_cells, pair_columns
 from experiments.paper import Paper, Work
+from harness.figures.chart import Chart
+from harness.figures.style import legend_below, new_figure, series
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.style import Chart, legend_below, new_figure, series
 from harness.report.exhibits.table import Column, Table
 
 

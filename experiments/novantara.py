@@ -8,9 +8,10 @@ import engine
 from experiments import positions
 from experiments.comparison import CLAIM, Comparison, Computed, Values
 from experiments.paper import Paper, Work
+from harness.figures.chart import Chart
+from harness.figures.style import legend_below, log_scale, new_figure, series
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.style import Chart, legend_below, log_scale, new_figure, series
 from harness.report.exhibits.table import Column, Table
 from harness.store import machine
 

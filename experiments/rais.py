@@ -10,10 +10,11 @@ import engine
 from experiments import positions
 from experiments.comparison import CLAIM, Comparison, Computed, Span, Values
 from experiments.paper import Paper, Work
+from harness.figures.chart import Chart
+from harness.figures.style import GREY, legend_below, log_scale, new_figure, series
 from harness.report.analysis.trees import minimal_tree
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.style import GREY, Chart, legend_below, log_scale, new_figure, series
 from harness.report.exhibits.table import Column, Table
 
 POSITIONS, DEPTH = 100, 4

@@ -15,11 +15,11 @@ from harness.config.experiment import ConfigSource, shipped_folder
 from harness.report.analysis.savings import saving_of
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import study_of
-from harness.report.exhibits import cost_charts, saving_charts, saving_tables
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.prose import KILLER_NOTE
 from harness.report.exhibits.table import Column, Table, spread
+from harness.report.topics.cost import nodes_by_depth, time_by_depth
+from harness.report.topics.savings import KILLER_NOTE, like_for_like, match_savings, saving_by_depth
 from harness.store.reader import Run
 
 CONFIG: ConfigSource = shipped_folder() / "killer.yaml"
@@ -78,12 +78,9 @@ def sections(measured: Measured, _comparison: Comparison) -> list[Section]:
         "for each move. The evaluation, the openings, the number of games and the test positions are ours too."
     )
     link = Markup('<p class="prose"><a href="{}/report/index.html">The run\'s full report</a> has the rest.</p>')
-    in_matches = [saving_tables.match_savings(study), *(cost_charts.cost_by_depth(study, cost) for cost in COSTS)]
     return [
-        Section("The chapter's measure", [*in_matches]),
-        Section(
-            "Like for like", [saving_tables.like_for_like(study), saving_charts.saving_by_depth(study), KILLER_NOTE]
-        ),
+        Section("The chapter's measure", [match_savings(study), nodes_by_depth(study), time_by_depth(study)]),
+        Section("Like for like", [like_for_like(study), saving_by_depth(study), KILLER_NOTE]),
         Section("Weighted and recent killers", [_schemes_table(measured.schemes)]),
         Section("Method", [method, link.format(_RUN)]),
     ]
@@ -93,10 +90,10 @@ def _schemes_table(data: pd.DataFrame) -> Table:
     columns = [Column("depth", "Depth", str), Column("positions", "Positions", count)]
     for scheme in _SCHEMES:
         group = f"{scheme.capitalize()} against none"
-        columns.append(Column(f"{scheme}_saving_percent", "Saving % [95%]", fixed(1), group, interval=True))
+        columns.append(Column(f"{scheme}_saving_percent", "Saving %", fixed(1), group, interval=True))
         columns.append(Column(f"{scheme}_dearer", "Dearer", count, group))
     key = "recent_over_weighted_percent"
-    columns.append(Column(key, "Saving % [95%]", fixed(1), "Recent against weighted", interval=True))
+    columns.append(Column(key, "Saving %", fixed(1), "Recent against weighted", interval=True))
     reading = (
         f"The textbook scheme needs clearly fewer nodes than the chapter's at {(data[f'{key}_low'] > 0).sum()} of "
         f"{len(data)} depths, and clearly more at {(data[f'{key}_high'] < 0).sum()}."

@@ -9,9 +9,10 @@ from experiments.comparison import Comparison
 from experiments.exhibits import MARK_NOTE, pair_cells, pair_columns, shown_data
 from experiments.karuniawan.model_board import PRINTED_QUEEN, QUEEN
 from experiments.karuniawan.trials import SEARCHED, TRIALS, Measured
+from harness.figures.chart import Chart
+from harness.figures.style import legend_below, new_figure, series, short_number
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.style import Chart, legend_below, new_figure, series, short_number
 from harness.report.exhibits.table import Column, Table
 
 _PRINTED_TIMES = Path(__file__).with_name("printed_times.csv")

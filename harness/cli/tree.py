@@ -64,11 +64,11 @@ def _searches(words: list[str]) -> dict[str, dict[str, Any]]:
 
 
 def _draw(board: Any, searches: dict[str, Any], arguments: Namespace) -> None:
+    from harness.figures.chart import figure_file
     from harness.languages import speaking, tr
-    from harness.report.exhibits.style import figure_file
     from harness.store.edits import write_keeping_edits
+    from harness.traces.figure.drawing import draw_trees
     from harness.traces.record import record
-    from harness.tree_figure import draw_trees
 
     with speaking(arguments.language):
         traces = [record(board, options, arguments.under) for options in searches.values()]

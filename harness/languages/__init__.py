@@ -1,10 +1,12 @@
 """The languages of a report. Messages are written in English, and each `CODE.po` here translates them.
 
-`tr` and `later` mark a message for the catalogues. Give them one literal, and keep a sentence in one message.
+`tr`, `tr_n` and `later` mark a message for the catalogues. Give them literals, and keep a sentence in one message.
 """
 
 import contextlib
 import functools
+import gettext
+import io
 import numbers
 import string
 from collections.abc import Callable, Iterator, Mapping
@@ -22,7 +24,7 @@ FOLDER = Path(__file__).parent
 
 class Language(NamedTuple):
     code: str
-    messages: Mapping[str, str]
+    catalogue: gettext.NullTranslations
     signs: Mapping[int, str]
     """What stands for the decimal point, and for the comma between thousands."""
 
@@ -30,7 +32,7 @@ class Language(NamedTuple):
         return english.translate(self.signs) if self.signs else english
 
 
-_ENGLISH = Language(ENGLISH, {}, {})
+_ENGLISH = Language(ENGLISH, gettext.NullTranslations(), {})
 _SPOKEN = ContextVar("language", default=_ENGLISH)
 spoken = _SPOKEN.get
 
@@ -56,12 +58,13 @@ def language(code: str) -> Language:
         raise InputError(f"language: {error}") from None
     if code == ENGLISH:
         return _ENGLISH
-    from babel.messages.pofile import read_po  # Late, so that no command waits for it in English.
+    from babel.messages import mofile, pofile  # Late, so that no command waits for it in English.
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     with (FOLDER / f"{code}.po").open("rb") as file:
-        messages = {str(own.id): str(own.string) for own in read_po(file) if own.id and own.string}
-    return Language(code, messages, str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code)}))
+        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
+    signs = str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code)})
+    return Language(code, gettext.GNUTranslations(io.BytesIO(compiled.getvalue())), signs)
 
 
 @contextlib.contextmanager
@@ -82,7 +85,17 @@ class _Filler(string.Formatter):
 
 def tr(message: str, /, **fields: object) -> str:
     """The message in the language spoken, filled in as by `str.format`. Numbers get that language's signs."""
-    return _Filler().format(spoken().messages.get(message, message), **fields)
+    return _Filler().format(spoken().catalogue.gettext(message), **fields)
+
+
+def tr_n(singular: str, plural: str, n: int, /, **fields: object) -> str:
+    """As `tr`, in the form that goes with the count. The message has the count as its field `n`."""
+    return _Filler().format(spoken().catalogue.ngettext(singular, plural, n), n=n, **fields)
+
+
+def counted(n: int, singular: str, plural: str = "") -> str:
+    """`1 game` or `1,200 games`, for messages that are always in English."""
+    return f"{n:,} {_ENGLISH.catalogue.ngettext(singular, plural or singular + 's', n)}"
 
 
 def later(message: str) -> str:

@@ -1,4 +1,4 @@
-"""The browser pages. Flask loads only when a page is served, so the report can use `replay` without it."""
+"""The browser pages. Each command imports only what its own page needs."""
 
 import contextlib
 import sys

@@ -11,7 +11,7 @@ from harness.matches.referee import Ending, ending
 from harness.players.termination import Termination
 from harness.store.pgn import RESULTS
 from harness.traces.settings import read_board
-from harness.web.records import push_edits
+from harness.viewer.records import push_edits
 
 MAX_PLIES = 2000
 _Text = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]

@@ -12,7 +12,7 @@ from engine import OptionError, Options, Searcher
 from engine.options import OPTIONS, read_option
 from harness.errors import InputError
 from harness.players.plugin_trial import try_plugin
-from harness.web.records import shown_score
+from harness.viewer.records import shown_score
 
 T = TypeVar("T")
 

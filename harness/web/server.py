@@ -5,6 +5,7 @@ import logging
 import socket
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request
@@ -14,7 +15,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from harness.errors import InputError
-from harness.web import assets
+from harness.viewer import assets
 from harness.web.secret import SecretPath, open_privately
 
 MAX_REQUEST_BYTES = 256 * 1024
@@ -33,7 +34,7 @@ def guarded_app() -> Flask:
     """An app that answers only its own pages, and serves no files but the pages' own."""
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, TRUSTED_HOSTS=["127.0.0.1", "localhost"])
-    files = assets.served_files()
+    files = assets.static_files(Path(__file__).parent / "static")
 
     @app.before_request
     def refuse_other_sites() -> None:

@@ -1,25 +1,27 @@
 """Every catalogue is whole, no word of a report goes round the catalogues, and the data files know no language."""
 
+import gettext
 import re
 import shutil
 import string
 
 import pytest
 from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po
 from matplotlib.text import Text
 
 import harness
 from engine.options import COUNTERS, OPTIONS
 from harness import languages
 from harness.cli import main
-from harness.languages import Language, speaking, tr
+from harness.figures.chart import Chart
+from harness.languages import Language, counted, speaking, tr, tr_n
 from harness.report import compare_runs, write_report
-from harness.report.analysis.joint import JointStudy
-from harness.report.analysis.pool import Pool
+from harness.report.analysis.joint_study import JointStudy
+from harness.report.analysis.pooled_runs import Pool
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits import contents, joint_contents
+from harness.report.contents import page_of
 from harness.report.exhibits.numbers import count, fixed, significant
-from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 from tests.harness.report.runs import run
 from tests.harness.running.test_judge import inline_judging, judge_in
@@ -34,7 +36,7 @@ SMALL = {
 
 @pytest.fixture(scope="module")
 def messages():
-    kinds, marks = [("**.py", "python"), ("**.js", "javascript")], {"tr": None, "later": None}
+    kinds, marks = [("**.py", "python"), ("**.js", "javascript")], {"tr": None, "tr_n": (1, 2), "later": None}
     found = {own[2] for own in extract_from_dir(ROOT / "harness", kinds, keywords=marks)}
     for page in (ROOT / "harness").rglob("*.html"):
         found.update(re.findall(r'tr\("([^"]+)"\)', page.read_text("utf-8")))
@@ -42,12 +44,15 @@ def messages():
 
 
 def fields(message):
+    """Of all its forms, if it has a plural."""
+    message = "".join(message)
     return sorted({part[1:] for part in string.Formatter().parse(message) if part[1]})
 
 
 @pytest.mark.parametrize("code", languages.codes()[1:])
 def test_a_catalogue_has_every_message_and_no_other_with_the_same_fields(messages, code):
-    catalogue = languages.language(code).messages
+    with (languages.FOLDER / f"{code}.po").open("rb") as file:
+        catalogue = {own.id: own.string for own in read_po(file) if own.id}
     assert len(messages) > 400
     assert (messages - catalogue.keys(), catalogue.keys() - messages) == (set(), set())
     assert [english for english, own in catalogue.items() if fields(english) != fields(own)] == []
@@ -60,13 +65,44 @@ def test_numbers_take_the_language_s_signs_but_names_do_not():
     assert (count(7740), count(-0.2), fixed(1)(-0.04)) == ("7,740", "0", "0.0")
 
 
+def test_a_count_gets_the_form_that_goes_with_it():
+    forms = "{n:,} game was lost by forfeit.", "{n:,} games were lost by forfeit."
+    assert [tr_n(*forms, n) for n in (1, 1200)] == ["1 game was lost by forfeit.", "1,200 games were lost by forfeit."]
+    with speaking("id"):
+        assert tr_n(*forms, 1200) == "Sebanyak 1.200 pertandingan kalah karena diskualifikasi."
+        assert [counted(1, "game"), counted(1200, "game")] == ["1 game", "1,200 games"]
+    assert counted(0, "search", "searches") == "0 searches"
+
+
+class Mute(gettext.NullTranslations):
+    """Only the fields of a message are left."""
+
+    def __init__(self, messages):
+        super().__init__()
+        self.known = messages
+
+    def gettext(self, message):
+        return self.silenced(message) if message in self.known else message
+
+    def silenced(self, message):
+        return " ".join(f"{{{name}:{spec}}}" for name, spec, _ in fields(message)) or "§"
+
+    def ngettext(self, singular, plural, n):
+        return self.silenced(singular) if (singular, plural) in self.known else singular
+
+
 def words_of(page):
     yield from (page.subtitle, *page.warnings)
-    for title, items in page.filled():
-        yield title
-        for item in items:
+    for section in page.sections:
+        yield section.title
+        for item in section.items:
             if isinstance(item, Table):
-                yield from (item.title, item.reading, item.note, *(column.heading for column in item.columns))
+                yield from (
+                    item.title,
+                    item.reading,
+                    item.note,
+                    *(column.in_group(column.title) for column in item.columns),
+                )
                 yield from (cell for row in item.cells() for cell in row)
             elif isinstance(item, Chart):
                 item.figure.set_layout_engine("none")
@@ -96,11 +132,10 @@ def test_in_a_language_without_letters_only_names_are_left(messages, tmp_path, m
             run({"entrants": [{"depth": [1, 2]}], "matches": {"games": 8, "max_plies": 6, "sprt": {}}}, tmp_path / "2"),
             run(SMALL | {"entrants": ladder}, tmp_path / "3"),
         ]
-    mute = {own: " ".join(f"{{{name}:{spec}}}" for name, spec, _ in fields(own)) or "§" for own in messages}
-    monkeypatch.setattr(languages, "language", lambda code: Language(code, mute, str.maketrans(".,", "‹›")))
+    monkeypatch.setattr(languages, "language", lambda code: Language(code, Mute(messages), str.maketrans(".,", "‹›")))
     with speaking("en"):
-        pages = [contents.report_of(RunStudy(own)).page for own in runs]
-        pages.append(joint_contents.report_of(JointStudy(Pool(runs))).page)
+        pages = [page_of(RunStudy(own)) for own in runs]
+        pages.append(page_of(JointStudy(Pool(runs))))
         text = "\n".join(own for page in pages for own in words_of(page))
     names = [str(own.manifest[key]) for own in runs for key in ("cpu", "system")] + [runs[0].games["host"][0]]
     names += [f"{name} {version}" for name, version in runs[0].manifest["versions"].items()]
@@ -130,7 +165,9 @@ def test_the_language_changes_every_format_but_csv_and_never_the_run(tmp_path):
     assert (files("*.csv"), (folder / "moves.csv").read_bytes()) == (data, moves)
     assert not english.items() & (files("*.md") | files("*.tex")).items()
     assert re.search(
-        r"\| Kedalaman \|.*Simpul.*\| \d+,\d \[-?\d+,\d; \d+,\d\] \|", files("*.md")["like_for_like.md"].decode(), re.S
+        r"\| +Kedalaman \|.*Simpul.*\| +\d+,\d \[-?\d+,\d; \d+,\d\] \|",
+        files("*.md")["like_for_like.md"].decode(),
+        re.S,
     )
     assert rb"\renewcommand{\tablename}{Tabel}" in files("*.tex")["summary.tex"]
     assert b'<html lang="id">' in (report / "index.html").read_bytes()

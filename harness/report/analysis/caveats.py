@@ -13,7 +13,7 @@ from engine.options import LIMITS
 from harness.books.position import fen_key
 from harness.players.limits import falls_short, overruns
 from harness.players.termination import Termination
-from harness.report.analysis.design import is_timed
+from harness.report.analysis.comparisons import is_timed
 from harness.report.analysis.strength import sprt_path
 from harness.report.analysis.study import RunStudy, Study
 

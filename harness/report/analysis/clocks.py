@@ -7,7 +7,7 @@ import pandas as pd
 
 from harness.players.termination import Termination
 from harness.players.time_control import TimeControl
-from harness.report.analysis.design import control_of
+from harness.report.analysis.comparisons import control_of
 from harness.report.analysis.study import Study
 
 _FLAGS = (Termination.TIME_FORFEIT, Termination.TIME_WITHOUT_MATERIAL)

@@ -5,32 +5,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from harness.report.analysis.searches import Searches, mean
+from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import Study
-from harness.stats.estimates import Estimate
 
 PHASES = ("opening", "middlegame", "endgame")
 PLY_STEP = 10
-
-
-class Costs(NamedTuple):
-    """Per search."""
-
-    mean_nodes: Estimate
-    median_nodes: float
-    mean_time_ms: Estimate
-    median_time_ms: float
-    mean_depth: float
-
-
-def costs_of(searches: Searches, name: str) -> Costs:
-    return Costs(
-        searches.mean(name, "nodes"),
-        searches.median(name, "nodes"),
-        searches.mean(name, "time_ms"),
-        searches.median(name, "time_ms"),
-        mean(searches.values(name, "depth")),
-    )
 
 
 class Grades(NamedTuple):
@@ -62,9 +41,9 @@ class PhaseCosts(NamedTuple):
 
 
 def by_phase(searches: Searches, name: str) -> dict[str, PhaseCosts]:
-    phases, nodes, times = (searches.values(name, key) for key in ("phase", "nodes", "time_ms"))
+    phases, nodes, times = (searches.column(name, key) for key in ("phase", "nodes", "time_ms"))
     inside = {phase: phases == phase for phase in PHASES}
-    return {phase: PhaseCosts(int(own.sum()), mean(nodes[own]), mean(times[own])) for phase, own in inside.items()}
+    return {phase: PhaseCosts(int(own.sum()), nodes[own].mean(), times[own].mean()) for phase, own in inside.items()}
 
 
 class SlowestPhase(NamedTuple):

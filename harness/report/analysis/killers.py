@@ -3,14 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.options import OPTIONS
 from harness.report.analysis import savings
-from harness.report.analysis.design import Comparison, Described, limits
-from harness.report.analysis.searches import Searches
+from harness.report.analysis.comparisons import Comparison, Described, limits
 from harness.report.analysis.study import Study
-from harness.stats.estimates import Estimate, ratio
+from harness.stats.estimates import Estimate
 
 
 class Use(NamedTuple):
@@ -36,14 +33,10 @@ def uses(study: Study) -> list[Use]:
     for name in study.names:
         tries, won = searches.column(name, "killer_tries"), searches.column(name, "killer_cutoffs")
         if tries.sum():
-            shares = [_percent(searches, name, "killer_cutoffs", whole) for whole in ("killer_tries", "cutoffs")]
-            firsts = [_percent(searches, own, "first_move_cutoffs", "cutoffs") for own in (bases.get(name, ""), name)]
+            shares = [searches.percent(name, "killer_cutoffs", whole) for whole in ("killer_tries", "cutoffs")]
+            firsts = [searches.percent(own, "first_move_cutoffs", "cutoffs") for own in (bases.get(name, ""), name)]
             found.append(Use(name, int(tries.count()), tries.mean(), won.mean(), *shares, *firsts))
     return found
-
-
-def _percent(searches: Searches, name: str, part: str, whole: str) -> float:
-    return 100 * float(ratio(*(np.nansum(searches.values(name, key)) for key in (part, whole))))
 
 
 class Order(NamedTuple):

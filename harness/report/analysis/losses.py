@@ -1,6 +1,7 @@
 """What the entrants' moves lose by the judge's scores: alone, and against each other on the same positions."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,17 +12,23 @@ from engine.constants import MAX_STATIC
 from engine.options import LIMITS
 from harness.matches.judging import BLUNDER_CP, CAP_CP
 from harness.players.limits import falls_short, overruns
-from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, compare, is_budgeted, limits
+from harness.report.analysis.comparisons import MOST_COMPARISONS, Comparison, Described, compare, is_budgeted, limits
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import RunStudy, Study
 from harness.stats.estimates import Estimate, ratio
 from harness.stats.jackknife import mean_difference
 from harness.stats.proportions import clustered_share
+from harness.store.config_changes import has_judge
 
 FEWEST_DIFFERING = 6
 """With fewer clusters that differ, all on one side is no rarer than 5%."""
 
 
+def is_judged(study: RunStudy) -> bool:
+    return has_judge(study.run.manifest) and len(judged(study)) > 0
+
+
+@lru_cache(maxsize=1)
 def judged(study: RunStudy) -> Searches:
     """The searches whose move has a score, with the judge's `best_move`."""
     best = study.run.judgements[["fen", "move", "best_move"]]
@@ -46,7 +53,7 @@ def losses_of(searches: Searches, name: str) -> Losses:
     return Losses(
         searches.count(name),
         mean_loss(searches, name),
-        searches.median(name, "loss_cp"),
+        searches.column(name, "loss_cp").median(),
         percent(searches.column(name, "loss_cp") >= BLUNDER_CP),
         percent(searches.column(name, "move") == searches.column(name, "best_move")),
     )
@@ -134,8 +141,6 @@ def ignored_by_judge(study: RunStudy) -> dict[str, float]:
 class Coverage(NamedTuple):
     """How far the judge's scores can be trusted to tell moves apart."""
 
-    unjudged: int
-    """Searches whose move has no score yet."""
     positions: int
     decided: int
     """Positions where the judge's own move is at the cap."""
@@ -146,11 +151,10 @@ class Coverage(NamedTuple):
     mean_excess: float
 
 
-def coverage(study: RunStudy, searches: Searches) -> Coverage:
-    scores = study.run.judgements.merge(searches.rows[["fen", "move"]].drop_duplicates())
+def coverage(study: RunStudy) -> Coverage:
+    scores = study.run.judgements.merge(judged(study).rows[["fen", "move"]].drop_duplicates())
     best = scores.groupby("fen")["best_score"].first()
     capped = scores.loc[scores["move"] != scores["best_move"], ["score", "best_score"]].clip(-CAP_CP, CAP_CP)
     excess = (capped["score"] - capped["best_score"]).astype("float64")
     above = excess[excess > 0]
-    unjudged = len(study.positions) - len(searches)
-    return Coverage(unjudged, len(best), int((best.abs() >= CAP_CP).sum()), len(excess), len(above), above.mean())
+    return Coverage(len(best), int((best.abs() >= CAP_CP).sum()), len(excess), len(above), above.mean())

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from harness.report.analysis.design import Described, differing, fixed_depth
+from harness.report.analysis.comparisons import Described, differing, fixed_depth
 from harness.report.analysis.study import RunStudy
 from harness.store.widening import plugin_columns
 

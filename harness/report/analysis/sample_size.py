@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple
 
 from harness.report.analysis import savings
-from harness.report.analysis.design import Comparison
+from harness.report.analysis.comparisons import Comparison
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
 from harness.stats.estimates import FEWEST_CLUSTERS
@@ -39,7 +39,7 @@ def samples(study: Study) -> list[Sample]:
 
 def sample_of(study: Study, searches: Searches, comparison: Comparison) -> Sample:
     if searches.unit == Unit.POSITIONS:
-        size = len(searches.on_shared(*comparison.names, "cluster")[0])
+        size = len(searches.side_by_side(*comparison.names, "cluster"))
     else:
         size = min(study.games_played[name] for name in comparison.names)
     costs = {cost: _precision(savings.ratio_of(searches, comparison, cost), size) for cost in COSTS}

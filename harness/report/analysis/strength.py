@@ -1,7 +1,6 @@
 """Who won: standings, each pairing's score, and the sequential test."""
 
 import math
-from collections.abc import Container
 from typing import NamedTuple
 
 import pandas as pd
@@ -48,10 +47,9 @@ class RatedGroup(NamedTuple):
     """Rated entrants of other groups."""
 
 
-def largest_group(study: Study, among: Container[str] | None = None) -> RatedGroup | None:
+def largest_group(study: Study) -> RatedGroup | None:
     """Of the rated entrants that have moves. Ratings of different groups have nothing in common."""
     rated = {name: r for name, r in zip(study.names, study.ratings, strict=True) if r and study.matches.count(name)}
-    rated = {name: rating for name, rating in rated.items() if among is None or name in among}
     if not rated:
         return None
     group = pd.Series([rating.group for rating in rated.values()]).mode()[0]

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from engine.options import LATER_COUNTERS
 from harness.books.position import game_of
-from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
+from harness.report.analysis.comparisons import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
 from harness.report.analysis.elos import Pairing, Rated, pairings_of, rate
 from harness.report.analysis.searches import Searches, Unit
 from harness.store.reader import Run

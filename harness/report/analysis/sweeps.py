@@ -10,7 +10,7 @@ from harness.players.entrant import MOVES_A_GAME, name_of
 from harness.players.protocol import Limit
 from harness.players.time_control import read_time_control
 from harness.report.analysis import costs
-from harness.report.analysis.design import Described, control_of
+from harness.report.analysis.comparisons import Described, control_of
 from harness.report.analysis.elos import Rated
 from harness.report.analysis.losses import mean_loss
 from harness.report.analysis.study import Study

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine import Options
 from engine.options import LIMITS, OPTIONS
-from harness.report.analysis.design import limits
+from harness.report.analysis.comparisons import limits
 from harness.report.analysis.elos import Rated
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
@@ -67,7 +67,7 @@ def cost_ratio(study: Study, worth: Worth, measure: str) -> float:
 def _other_size(base: Options, own: Options) -> list[Departure]:
     """A table's size is no technique, so the base may have any. A variant with another must say so."""
     differs = own.table in ("on", "deep") and own.table_mb != base.table_mb
-    return [Departure("table_mb", str(base.table_mb), str(own.table_mb), False)] * differs
+    return [Departure("table_mb", str(base.table_mb), str(own.table_mb), False)] if differs else []
 
 
 def _departures(options: Options) -> list[Departure]:

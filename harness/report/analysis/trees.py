@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.options import LATER_COUNTERS
-from harness.report.analysis.design import is_budgeted
-from harness.report.analysis.searches import mean, total
+from harness.report.analysis.comparisons import is_budgeted
 from harness.report.analysis.study import Study
 from harness.stats.estimates import ratio
 
@@ -29,19 +28,16 @@ def minimal_tree(branching: Any, depth: Any) -> Any:
 
 def shape_of(study: Study, name: str) -> Shape:
     searches = study.fairest
-    nodes, depth, moves = (searches.values(name, key) for key in ("nodes", "depth", "legal_moves"))
+    nodes, depth, moves = (searches.column(name, key).to_numpy() for key in ("nodes", "depth", "legal_moves"))
     # A budget's last iteration is unfinished, so its nodes belong to no depth.
     real = (nodes > 0) & (depth > 0) & (not is_budgeted(study.by_name[name]))
     nodes, depth, moves = nodes[real], depth[real], moves[real]
 
-    def percent(part: str, whole: str) -> float:
-        return 100 * float(ratio(total(searches.values(name, part)), total(searches.values(name, whole))))
-
     return Shape(
-        searches=int((searches.values(name, "nodes") > 0).sum()),
+        searches=int((searches.column(name, "nodes") > 0).sum()),
         branching_factor=np.exp(ratio((np.log(nodes) / depth).sum(), len(nodes))).item(),
-        first_move_cutoff_percent=percent("first_move_cutoffs", "cutoffs"),
-        table_hit_percent=percent("table_hits", "table_probes"),
+        first_move_cutoff_percent=searches.percent(name, "first_move_cutoffs", "cutoffs"),
+        table_hit_percent=searches.percent(name, "table_hits", "table_probes"),
         times_minimal_tree=float(ratio(nodes.sum(), minimal_tree(moves, np.minimum(depth, 64)).sum())),
     )
 
@@ -50,4 +46,4 @@ def counters_of(study: Study) -> dict[str, list[float]]:
     """Each entrant's mean per search, for the techniques' own counters that some entrant used."""
     searches = study.fairest
     used = [counter for counter in LATER_COUNTERS if searches.rows[counter].gt(0).any()]
-    return {counter: [mean(searches.values(name, counter)) for name in study.names] for counter in used}
+    return {counter: [searches.column(name, counter).mean() for name in study.names] for counter in used}

@@ -1,15 +1,1 @@
-"""The analysis as tables, figures and sentences, laid out as a page that any format can be made from."""
-
-import contextlib
-import os
-import sys
-
-# Matplotlib fails to import if MPLBACKEND names what is not installed, as a notebook's cell may. Our figures need no
-# backend. So it is imported without one, and then given the user's, for their own plots, if it accepts that.
-if "matplotlib" not in sys.modules and (_backend := os.environ.pop("MPLBACKEND", "")):
-    try:
-        import matplotlib as mpl
-    finally:
-        os.environ["MPLBACKEND"] = _backend
-    with contextlib.suppress(ValueError):
-        mpl.rcParams["backend"] = _backend
+"""What topics are made of: tables, parts of charts, shared words, and the page that any format can be made from."""

@@ -11,18 +11,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from harness.languages import tr
-from harness.report.analysis.design import Described
-from harness.report.exhibits.style import (
-    SERIES_A_PANEL,
-    new_figure,
-    plain,
-    series,
-)
+from harness.figures.style import SERIES_A_PANEL, new_figure, plain, series
+from harness.languages import later, tr
+from harness.report.analysis.comparisons import Described
 from harness.stats.estimates import Estimate
 
 T = TypeVar("T")
 MOST_ROWS = 60
+SAVING_AXES = {"nodes": later("Saving in nodes (%)"), "time_ms": later("Saving in time (%)")}
 _LABEL_WIDTH = 44
 _BREAKS = re.compile(r"(?=\+)|(?= \()")
 """A line may break before a plus sign or a bracket."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from harness.report.exhibits.style import Chart
+from harness.figures.chart import Chart
 from harness.report.exhibits.table import Table
 
 Item = Table | Chart | Markup | str
@@ -31,12 +31,10 @@ class Place(IntEnum):
     APPENDIX = auto()
 
 
-@dataclass
 class Section:
-    title: str
-    items: list[Item | None]
-    """`None` is what this run has no data for. A section with nothing else is left out."""
-    place: Place = Place.RESULTS
+    def __init__(self, title: str, items: Iterable[Item | None], place: Place = Place.RESULTS, id: str = "") -> None:
+        """An item that is `None` has no data, and is left out."""
+        self.title, self.items, self.place, self.id = title, [item for item in items if item], place, id
 
 
 @dataclass
@@ -44,18 +42,16 @@ class Page:
     title: str
     subtitle: str
     sections: list[Section]
+    """Those without items are left out."""
     warnings: list[str] = field(default_factory=list)
+    highlights: list[Item] = field(default_factory=list)
+    """The few tables and paragraphs that the terminal shows."""
 
-    def filled(self) -> list[tuple[str, list[Item]]]:
-        """The title and items of each section that has any."""
-        return [(section.title, items) for section in self.sections if (items := list(filter(None, section.items)))]
+    def __post_init__(self) -> None:
+        self.sections = [section for section in self.sections if section.items]
 
     def tables(self) -> dict[str, Table]:
-        return {item.id: item for _, items in self.filled() for item in items if isinstance(item, Table)}
+        return {item.id: item for section in self.sections for item in section.items if isinstance(item, Table)}
 
-
-@dataclass
-class Report:
-    page: Page
-    highlights: list[Table | str]
-    """The few tables and paragraphs that the terminal shows."""
+    def charts(self) -> list[Chart]:
+        return [item for section in self.sections for item in section.items if isinstance(item, Chart)]

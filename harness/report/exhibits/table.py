@@ -1,6 +1,7 @@
 """A table: full-precision data for its CSV file, and columns that say how people see it."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,10 +9,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 import pandas as pd
+from tabulate import tabulate
 
 from harness.languages import Phrase, sentences, tr
 from harness.report.exhibits.numbers import Format
-from harness.report.exhibits.pipe_table import escape, pipe_table
 from harness.stats.estimates import Estimate
 
 Row = Mapping[Any, Any]
@@ -24,10 +25,6 @@ def spread(key: str, found: Estimate) -> dict[str, float]:
     if found.is_bound:
         found = Estimate(math.nan, *(end if math.isfinite(end) else math.nan for end in found[1:]))
     return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}
-
-
-def interval(low: str, high: str) -> str:
-    return tr("[{low}, {high}]", low=low, high=high)
 
 
 class Cell(NamedTuple):
@@ -61,7 +58,7 @@ class Column:
         if not self.interval or pd.isna(row[f"{self.key}_low"]):
             return Cell(self.format(value))
         low, high = (self.format(row[f"{self.key}_{end}"]) for end in ("low", "high"))
-        return Cell(self.format(value), f" {interval(low, high)}")
+        return Cell(self.format(value), " " + tr("[{low}, {high}]", low=low, high=high))
 
     def _bound(self, row: Row) -> str:
         """Only an Elo can be one."""
@@ -70,13 +67,14 @@ class Column:
             return ""
         return tr("above {elo:+z.0f}", elo=low) if pd.isna(high) else tr("below {elo:+z.0f}", elo=high)
 
-    def cell(self, row: Row) -> str:
-        return self.parts(row).text
-
     @property
-    def heading(self) -> str:
+    def label(self) -> str:
+        """What stands above it."""
+        return f"{self.title} [95%]" if self.interval else self.title
+
+    def in_group(self, text: str) -> str:
         """For formats with one row of headings."""
-        return f"{self.group}: {self.title}" if self.group else self.title
+        return f"{self.group}: {text}" if self.group else text
 
 
 @dataclass(frozen=True)
@@ -110,33 +108,40 @@ class Table:
         return self.data.assign(**self.worded)
 
     @cached_property
-    def _parts(self) -> list[list[Cell]]:
+    def parts(self) -> list[list[Cell]]:
+        """The cells, for formats that set an interval apart from its value."""
         rows = self.shown.head(MOST_ROWS).to_dict("records")
         return [[column.parts(row) for column in self.columns] for row in rows]
-
-    def parts(self) -> list[list[Cell]]:
-        """For formats that set an interval apart from its value."""
-        return self._parts
 
     def note_on(self, rows: int) -> str:
         """The note, for a format that shows no more rows than these."""
         cut = tr("The first {rows:,} of {total:,} rows; {id}.csv has all.", rows=rows, total=len(self.data), id=self.id)
-        return sentences(cut * (rows < len(self.data)), self.note)
+        return sentences(cut if rows < len(self.data) else None, self.note)
 
     def cells(self) -> list[list[str]]:
-        return [[cell.text for cell in row] for row in self.parts()]
+        return [[cell.text for cell in row] for row in self.parts]
 
     def groups(self) -> list[tuple[str, int]]:
         """The upper heading row as (title, span), or nothing if no column has a group."""
         spans = [(group, len(list(run))) for group, run in groupby(column.group for column in self.columns)]
         return spans if any(group for group, _ in spans) else []
 
+    def as_text(self, style: str, headings: list[str], rows: list[list[str]]) -> str:
+        """In one of tabulate's formats."""
+        sides = ["right" if column.format else "left" for column in self.columns]
+        return tabulate(rows, headings, style, disable_numparse=True, colalign=sides)
+
     def to_markdown(self) -> str:
-        titles = [column.heading for column in self.columns]
-        body = pipe_table(titles, [column.format is not None for column in self.columns], self.cells())
-        below = escape(sentences(self.reading, self.note_on(MOST_ROWS)))
-        return f"**{escape(self.title)}**\n\n{body}\n{below}".rstrip() + "\n"
+        headings = [_escape(column.in_group(column.label)) for column in self.columns]
+        body = self.as_text("pipe", headings, [list(map(_escape, row)) for row in self.cells()])
+        below = _escape(sentences(self.reading, self.note_on(MOST_ROWS)))
+        return f"**{_escape(self.title)}**\n\n{body}\n\n{below}".rstrip() + "\n"
 
     def _repr_markdown_(self) -> str:
         """How Jupyter shows it."""
         return self.to_markdown()
+
+
+def _escape(text: str) -> str:
+    """For Markdown, whose tables have a line for each row."""
+    return re.sub(r"([\\`*_<>|$&]|\](?=\())", r"\\\1", text).replace("\n", " ")

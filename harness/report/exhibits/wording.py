@@ -5,12 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from engine.options import OPTIONS
-from harness.files.paths import without_folders
 from harness.languages import later, sentences, tr
-from harness.report.analysis.design import Comparison, Described
+from harness.report.analysis.comparisons import Comparison
 from harness.report.analysis.elos import Rated
-from harness.report.analysis.savings import Rung
 from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import Format, count, significant
@@ -19,7 +16,6 @@ from harness.report.exhibits.table import Column
 OWN_COUNT = " †"
 """Marks an entrant whose nodes are counted by its own rules."""
 COST_NAMES = {"nodes": later("Nodes"), "time_ms": later("Time")}
-_LIMITS = {"depth": "{n}", "nodes": later("{n:,} nodes"), "time_ms": later("{n:,} ms"), "tc": "tc {n}"}
 
 
 def entrant_column(key: str = "label") -> Column:
@@ -43,7 +39,7 @@ def mark_note(study: Study) -> str:
 def mcts_note(study: Study) -> str:
     """For wherever a mean depth is shown."""
     note = tr("The depth of MCTS is the length of its most visited line, so it does not compare with alpha-beta's.")
-    return note * any(entrant.get("algorithm") == "mcts" for entrant in study.entrants)
+    return note if any(entrant.get("algorithm") == "mcts" for entrant in study.entrants) else ""
 
 
 def side_labels(study: Study, comparison: Comparison) -> tuple[str, str]:
@@ -52,35 +48,10 @@ def side_labels(study: Study, comparison: Comparison) -> tuple[str, str]:
     return base, variant
 
 
-def limit_of(entrant: Described) -> str:
-    """`4`, `20,000 nodes`, `100 ms` or `tc 10+0.1`: what stands under the heading Depth or Limit."""
-    return ", ".join(tr(form, n=entrant[key]) for key, form in _LIMITS.items() if entrant.get(key)) or tr("none")
-
-
-def limit_in_words(entrant: Described) -> str:
-    """The same with no heading: `depth 4`."""
-    return tr("depth {n}", n=limit_of(entrant)) if entrant.get("depth") else limit_of(entrant)
-
-
 def listed(items: list[str], most: int = 5) -> str:
     if len(items) > most:
         items = [*items[:most], tr("{n:,} more", n=len(items) - most)]
     return tr("{first} and {last}", first=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
-
-
-def describe_step(step: Comparison) -> str:
-    """`+ killer: recent`, or the new algorithm's name."""
-    word = str(step.variant[step.option])
-    if option := OPTIONS.get(step.option):
-        word = option.word(option.read(step.variant[step.option]))
-    word = without_folders(word)
-    if step.option == "algorithm":
-        return word
-    return f"+ {step.option}" if word == "on" else f"+ {step.option}: {word}"
-
-
-def step_label(rung: Rung) -> str:
-    return describe_step(rung.step) if rung.step else str(rung.foot["family"])
 
 
 def by_entrant(study: Study, cells: Callable[[str], dict[str, Any]]) -> pd.DataFrame:
@@ -113,9 +84,9 @@ def rating_note(ratings: Collection[Rated]) -> str:
     bound = tr("After a clean sweep, only a bound is known: a plot shows it as an arrow.")
     virtual = tr("Some entrants won or lost every game, so virtual draws are added: gaps may be far larger.")
     return sentences(
-        pooled * any(own.pooled for own in ratings),
-        bound * any(own.elo.is_bound for own in ratings),
-        virtual * any(own.regularised for own in ratings),
+        pooled if any(own.pooled for own in ratings) else None,
+        bound if any(own.elo.is_bound for own in ratings) else None,
+        virtual if any(own.regularised for own in ratings) else None,
     )
 
 

@@ -1,41 +1,33 @@
 """Write a page's tables and charts in every format, and its `index.html`."""
 
 import shutil
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
+from harness.figures.chart import pictures_of
 from harness.report.exhibits.page import Page, Track, untracked
-from harness.report.exhibits.painting import Painting
-from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 from harness.report.exhibits.wording import listed
 from harness.report.render.csv import csv
 from harness.report.render.html import html
 from harness.report.render.latex import latex
-from harness.report.render.markdown import markdown
 from harness.report.render.swap import drafting, swap
+from harness.report.render.word import write_word
+from harness.report.render.workbook import write_workbook
 from harness.store import edits
 from harness.store.layout import EXHIBITS
 
-_TABLE_FORMATS = {"csv": csv, "md": markdown, "tex": latex}
+_TABLE_FORMATS = {"csv": csv, "md": Table.to_markdown, "tex": latex}
 _INDEX, _WORD, _WORKBOOK = "index.html", "report.docx", "tables.xlsx"
 
 
-def write_page(
-    folder: Path,
-    page: Page,
-    *,
-    office: bool = False,
-    track: Track = untracked,
-    painting: Painting | None = None,
-) -> Path:
+def write_page(folder: Path, page: Page, *, office: bool = False, track: Track = untracked, processes: int = 0) -> Path:
     """Replace the last page whole or not at all, and return the path of `index.html`. No work of a user's is lost.
 
     The last page's files must go, so that no thesis inputs a stale table. `office` adds the Word and Excel files.
+    `processes` is how many other processes draw the charts.
     """
     with drafting(folder) as draft:
-        _write_files(draft, page, office, track, painting or Painting())
+        _write_files(draft, page, office, track, processes)
         new, last = edits.checksums(draft.iterdir()), edits.read_record(folder / EXHIBITS)
         (draft / EXHIBITS).write_bytes(edits.record_lines(new))
         outgoing = edits.checksums(folder / name for name in last | new)
@@ -43,7 +35,9 @@ def write_page(
         # Without checksums, any file may hold edits. So many would bury the report, and get a folder of their own.
         kept = _copy_each(folder, edited, draft) if any(last.values()) else _copy_together(folder, edited, draft)
         # The page is the first to go and the last to come, so that it never links to another's files.
-        going = sorted([*outgoing, *[EXHIBITS] * (folder / EXHIBITS).exists()], key=lambda name: name != _INDEX)
+        going = sorted(
+            [name for name in (*outgoing, EXHIBITS) if (folder / name).exists()], key=lambda name: name != _INDEX
+        )
         swap(folder, going, sorted((path.name for path in draft.iterdir()), key=lambda name: name == _INDEX))
     for what, name in kept.items():
         edits.announce(what, folder / name)
@@ -67,30 +61,19 @@ def _copy_together(folder: Path, names: list[str], draft: Path) -> dict[str, str
     return {listed(names): place.name}
 
 
-def _write_files(folder: Path, page: Page, office: bool, track: Track, painting: Painting) -> None:
-    tables = list(page.tables().values())
-    charts = [item for _, items in page.filled() for item in items if isinstance(item, Chart)]
-    pngs, drawn = dict[str, bytes](), painting.finish(charts)
-
-    def write_table(table: Table) -> None:
-        for suffix, form in _TABLE_FORMATS.items():
-            (folder / f"{table.id}.{suffix}").write_text(form(table), encoding="utf-8", newline="\n")
-
-    def write_a_chart() -> None:
-        chart, pictures = next(drawn)
-        for name, data in zip(chart.files, pictures, strict=True):
-            (folder / name).write_bytes(data)
-        pngs[chart.id] = pictures.png
-
-    steps: list[Callable[[], None]] = [*(partial(write_table, own) for own in tables), *[write_a_chart] * len(charts)]
+def _write_files(folder: Path, page: Page, office: bool, track: Track, processes: int) -> None:
+    tables, charts, pngs = list(page.tables().values()), page.charts(), {}
+    with pictures_of(charts, processes) as drawn:
+        for item in track([*tables, *charts], "files"):
+            if isinstance(item, Table):
+                for suffix, form in _TABLE_FORMATS.items():
+                    (folder / f"{item.id}.{suffix}").write_text(form(item), encoding="utf-8", newline="\n")
+            else:
+                pngs[item.id], pdf = next(drawn)
+                (folder / f"{item.id}.png").write_bytes(pngs[item.id])
+                (folder / f"{item.id}.pdf").write_bytes(pdf)
     if office:
-        # Late, so that only a page with these files waits for their libraries.
-        from harness.report.render.word import write_word
-        from harness.report.render.workbook import write_workbook
-
-        steps.insert(len(tables), partial(write_workbook, folder / _WORKBOOK, tables))
-        steps.append(partial(write_word, folder / _WORD, page, pngs))
-    for step in track(steps, "files"):
-        step()
+        write_workbook(folder / _WORKBOOK, tables)
+        write_word(folder / _WORD, page, pngs)
     downloads = {"Word": _WORD, "Excel": _WORKBOOK} if office else {}
     (folder / _INDEX).write_text(html(page, pngs, downloads), encoding="utf-8", newline="\n")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import jinja2
 
+from harness.figures.chart import Chart
 from harness.languages import spoken
 from harness.report.exhibits.page import Page
-from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 
 _MOST_ROWS = 300
@@ -26,5 +26,4 @@ def html(page: Page, pngs: Mapping[str, bytes], downloads: Mapping[str, str] = {
     """`pngs` has each chart's picture, by its id, and `downloads` the files to link to, by their labels."""
     images = {id: base64.b64encode(png).decode() for id, png in pngs.items()}
     template = _TEMPLATES.get_template("page.html")
-    shown = {"sections": page.filled(), "images": images, "downloads": downloads, "most_rows": _MOST_ROWS}
-    return template.render(page=page, language=spoken().code, **shown)
+    return template.render(page=page, language=spoken().code, images=images, downloads=downloads, most_rows=_MOST_ROWS)

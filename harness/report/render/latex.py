@@ -58,7 +58,7 @@ def _head(table: Table) -> list[str]:
         groups.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(title)}}}")
         rules += rf"\cmidrule(lr){{{at}-{at + span - 1}}}" if title else ""
         at += span
-    titles = _line([escape(column.title) for column in table.columns])
+    titles = _line([escape(column.label) for column in table.columns])
     return [r"\toprule", *([_line(groups), rules] if groups else []), titles, r"\midrule"]
 
 

@@ -4,24 +4,15 @@ import textwrap
 from pathlib import Path
 
 from harness.languages import sentences, tr
-from harness.report.exhibits.page import Report
+from harness.report.exhibits.page import Page
 from harness.report.exhibits.table import Table
 
 _WIDTH = 110
 
 
 def text(table: Table, most_rows: int = 40) -> str:
-    cells = table.cells()
-    rows = [[column.title for column in table.columns], *cells[:most_rows]]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell.rjust(width) if column.format else cell.ljust(width)
-            for cell, width, column in zip(row, widths, table.columns, strict=True)
-        )
-        for row in rows
-    ]
-    lines.insert(1, "  ".join("-" * width for width in widths))
+    lines = table.as_text("simple", [column.label for column in table.columns], table.cells()[:most_rows]).split("\n")
+    widths = list(map(len, lines[1].split()))  # The rule has a dash as wide as each column.
     heads, at = [], 0
     for title, span in table.groups():
         width = sum(widths[at : at + span]) + 2 * (span - 1)
@@ -31,8 +22,7 @@ def text(table: Table, most_rows: int = 40) -> str:
     return "\n".join(line.rstrip() for line in [table.title, *(["  ".join(heads)] if heads else []), *lines, *footer])
 
 
-def summary(report: Report, index: Path) -> str:
-    page = report.page
-    blocks = [text(item) if isinstance(item, Table) else textwrap.fill(item, _WIDTH) for item in report.highlights]
+def summary(page: Page, index: Path) -> str:
+    blocks = [text(item) if isinstance(item, Table) else textwrap.fill(str(item), _WIDTH) for item in page.highlights]
     warnings = [tr("Warning: {text}", text=warning) for warning in page.warnings]
     return "\n\n".join([f"{page.title}: {page.subtitle}", *blocks, *warnings, tr("Report: {path}", path=index)])

@@ -13,9 +13,9 @@ from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 from markupsafe import Markup
 
+from harness.figures.chart import Chart
 from harness.languages import sentences, spoken, tr
 from harness.report.exhibits.page import Page, Place, Section
-from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
 from harness.report.render.office_text import legible
 from harness.report.render.word_layout import parts_of
@@ -29,9 +29,9 @@ _HERE = "\0"
 def write_word(path: Path, page: Page, pngs: Mapping[str, bytes]) -> None:
     """`pngs` has each chart's picture, by its id."""
     chapter = _Chapter(page)
-    caveats = Section(tr("Caveats"), [*page.warnings], Place.CAVEATS)
+    caveats = Section(tr("Caveats"), page.warnings, Place.CAVEATS)
     for section in sorted([*page.sections, caveats], key=lambda section: section.place):
-        if items := [item for item in section.items if item and not isinstance(item, Markup)]:
+        if items := [item for item in section.items if not isinstance(item, Markup)]:
             appendix = section.place == Place.APPENDIX
             title = tr("Appendix: {title}", title=section.title) if appendix else section.title
             chapter.add(title, "Heading 1").paragraph_format.page_break_before = appendix or None
@@ -63,7 +63,7 @@ class _Chapter:
         return self.document.add_paragraph(legible(text), style)
 
     def add_table(self, table: Table) -> None:
-        cells, label = table.parts()[:_MOST_ROWS], tr("Table")
+        cells, label = table.parts[:_MOST_ROWS], tr("Table")
         self._introduce(label, sentences(table.reading, tr("See {exhibit}.", exhibit=_HERE)))
         self._add_caption(table.title, label).paragraph_format.keep_with_next = True
         for at, part in enumerate(parts_of(table, cells, WIDTH.pt)):

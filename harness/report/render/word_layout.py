@@ -46,7 +46,7 @@ def parts_of(table: Table, cells: list[list[Cell]], width: float) -> list[Part]:
 
 def _need(table: Table, at: int, cells: set[Cell]) -> _Need:
     column = table.columns[at]
-    title = 1.1 * max(map(_ems, column.title.split()), default=0)  # It is bold.
+    title = 1.1 * max(map(_ems, column.label.split()), default=0)  # It is bold.
     span = sum(other.group == column.group for other in table.columns)
     title = max(title, 1.1 * max(map(_ems, column.group.split()), default=0) / span)
     if column.format in (None, str):

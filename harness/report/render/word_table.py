@@ -38,7 +38,7 @@ def table_xml(columns: list[Column], cells: list[list[Cell]], part: Part) -> str
     sides = ["right" if column.format else "left" for column in columns]
     low = f'{_RULE_BELOW}<w:vAlign w:val="bottom"/>'
     titles = [
-        cell(own.title, width, side, True, low, bold=True)
+        cell(own.label, width, side, True, low, bold=True)
         for own, width, side in zip(columns, twips, sides, strict=True)
     ]
     heads = [list(groups()), titles] if any(column.group for column in columns) else [titles]

@@ -41,12 +41,11 @@ def _columns(table: Table) -> Iterator[_Values]:
     """Those that people see, with each end of an interval apart. Then the other numbers of the CSV file."""
     data, shown, seen = table.data.head(_MOST_ROWS), table.shown.head(_MOST_ROWS), {"depth"}
     for column in table.columns:
-        cells, heading = shown[column.key].tolist(), column.heading
+        cells, heading = shown[column.key].tolist(), column.in_group(column.title)
         if column.key in ("limit", "value"):  # A depth, or a swept value, is a number in a column of words.
             with contextlib.suppress(ValueError):
                 cells = pd.to_numeric(data[column.key]).tolist()
         ends = {f"{column.key}_low": tr("95% low"), f"{column.key}_high": tr("95% high")} if column.interval else {}
-        heading = heading.removesuffix(" [95%]")
         yield _Values(heading, cells, column.format)
         yield from (_Values(f"{heading}, {end}", data[key].tolist(), column.format) for key, end in ends.items())
         seen |= {column.key, *ends}

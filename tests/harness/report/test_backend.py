@@ -8,7 +8,7 @@ import pytest
 
 from tests.runs import ROOT, TEXT
 
-DRAW = "from harness.report.exhibits.style import Chart, new_figure; Chart('', '', '', new_figure()[0]).pictures()"
+DRAW = "from harness.figures import chart, style; chart.Chart('', '', '', style.new_figure()[0]).pictures()"
 
 
 def python(code, backend):
@@ -18,7 +18,9 @@ def python(code, backend):
     return done.stdout.split()
 
 
-@pytest.mark.parametrize("module", ["harness.plots", "harness.tuning", "harness.tree_figure", "experiments.runner"])
+@pytest.mark.parametrize(
+    "module", ["harness.plots", "harness.tuning", "harness.traces.figure.drawing", "experiments.runner"]
+)
 def test_whatever_draws_loads_under_a_backend_that_matplotlib_refuses(module):
     assert python(f"import os, {module}; print(os.environ['MPLBACKEND'])", "inline2") == ["inline2"]
 

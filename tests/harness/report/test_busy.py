@@ -3,7 +3,7 @@
 import csv
 
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits import method, prose
+from harness.report.topics import method, warnings
 from harness.store.reader import Run
 from tests.boards import NAMED
 from tests.harness.report.runs import run
@@ -27,9 +27,9 @@ def test_a_timed_entrant_s_waits_and_unsearched_moves_are_counted_and_its_nodes_
         row.update(time_ns=2_000_000, cpu_ns=2_000_000, waited_ns=0)
     for row in timed:
         row.update(depth=3)
-    assert prose.warnings(study()) == []
+    assert warnings.warnings(study()) == []
     timed[0].update(depth=0, score="", time_ns=6_000_000, cpu_ns=1_000, waited_ns=5_999_000)
-    waiting, unsearched = prose.warnings(busy := study())
+    waiting, unsearched = warnings.warnings(busy := study())
     assert "timed spent 60% of their time" in waiting and "fewer nodes, and its moves and results are" in waiting
     assert "unsearched" in unsearched and ": 1 of 3 by timed." in unsearched
     assert "Of 3 built-in searches with a time limit, 1 waited" in method.measures(busy)

@@ -9,9 +9,10 @@ import pytest
 import harness
 from harness.cli import main
 from harness.report import compare_runs
-from harness.report.analysis.joint import JointStudy
-from harness.report.analysis.pool import Pool, labels_of
-from harness.report.exhibits import joint_prose, result_tables
+from harness.report.analysis.joint_study import JointStudy
+from harness.report.analysis.pooled_runs import Pool, labels_of
+from harness.report.topics import method, results, warnings
+from harness.report.topics.runs import runs as runs_table
 from tests.harness.report.runs import run
 from tests.runs import DATA, RELEASE_1, rows
 
@@ -52,7 +53,7 @@ def test_savings_and_costs_equal_plain_recomputation_and_no_run_is_touched(folde
     before = snapshot(folder) | snapshot(idea)
     assert main(["compare", str(folder), str(idea), "--out", str(tmp_path)]) == 0
     shown = capsys.readouterr().out
-    assert "20 test position(s) are shared, and 12 other(s) are left out" in shown
+    assert "20 test positions are shared. 12 others are left out" in shown
     assert not any(text in shown for text in ("different machines", "fingerprints", "nan"))
     assert [(row["left_out"], row["repeats"]) for row in rows(tmp_path, "runs.csv")] == [("10", "0"), ("2", "1")]
     base, variant = nodes(folder, "alphabeta-d3"), nodes(idea, "alphabeta+recent-d3")
@@ -69,7 +70,7 @@ def test_savings_and_costs_equal_plain_recomputation_and_no_run_is_touched(folde
 
 
 def test_each_run_keeps_its_own_results_in_a_group_of_its_own(folder, idea):
-    together = result_tables.results(joint(idea, folder)).data.set_index("entrant")
+    together = results.results(joint(idea, folder)).data.set_index("entrant")
     for own in rows(folder, "report/results.csv"):
         row = together.loc[f"{folder.name}/{own['entrant']}"]
         assert [row["games"], row["elo"], row["group"]] == pytest.approx([int(own["games"]), float(own["elo"]), 2])
@@ -100,16 +101,34 @@ def test_equal_folder_names_are_told_apart():
 
 def test_another_host_search_file_or_setting_is_announced(tmp_path):
     copy = shutil.copytree(FINISHED, tmp_path / "copy")
-    assert not [text for text in joint_prose.warnings(joint(FINISHED, copy)) if "differ" in text]
+    assert not [text for text in warnings.warnings(joint(FINISHED, copy)) if "differ" in text]
     (copy / "games.csv").write_text((copy / "games.csv").read_text().replace(",example,", ",laptop,"))
     manifest = json.loads((copy / "manifest.json").read_text())
     manifest["config"]["entrants"][0]["history"] = True
     manifest |= {"inputs": {"guest.py": "0"}, "search_signature": "1", "stages": [dict(manifest)] * 3}
     (copy / "manifest.json").write_text(json.dumps(manifest))
     study = joint(FINISHED, copy)
-    shown = " ".join([*joint_prose.warnings(study), *joint_prose.method(study)])
+    shown = " ".join([*warnings.warnings(study), *method.history(study.by_run["copy"])])
     for text in ("different machines", "and #2 (", "fingerprints", "guest.py differs", "(history)", "extended 2 time"):
         assert text in shown
+
+
+@pytest.mark.parametrize(
+    ("hosts", "cpus", "known"),
+    [
+        (("laptop", "machine-0123abcd"), ("Abacus", "Abacus"), False),
+        (("laptop", "machine-0123abcd"), ("Abacus", "Slide rule"), True),
+        (("machine-4567abcd", "machine-0123abcd"), ("Abacus", "Abacus"), True),
+    ],
+)
+def test_machines_are_called_different_only_if_that_is_known(hosts, cpus, known):
+    loaded = [harness.load(FINISHED), harness.load(FINISHED)]
+    for own, host, cpu in zip(loaded, hosts, cpus, strict=True):
+        for frame in (own.games, own.positions):
+            frame["host"], frame["cpu"] = host, cpu
+    study = JointStudy(Pool(loaded))
+    assert any("different machines" in text for text in warnings.warnings(study)) == known
+    assert ("may be one machine" in runs_table(study).note) != known
 
 
 def test_old_and_unfinished_runs_that_share_nothing_say_so(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 import harness
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits.contents import report_of
+from harness.report.contents import page_of
 from tests.harness.report.runs import run, values
 from tests.runs import RELEASE_1, ROOT, rows
 
@@ -32,7 +32,7 @@ def test_each_side_of_each_game_has_the_totals_and_means_of_its_moves(folder):
 
 
 def lead(folder):
-    section = report_of(RunStudy(harness.load(folder))).page.sections[0]
+    section = page_of(RunStudy(harness.load(folder))).sections[0]
     assert section.title == "The number to cite"
     return " ".join(section.items)
 
@@ -71,7 +71,7 @@ def test_the_killers_tries_and_cutoffs_are_those_of_the_rows(folder):
 def test_a_sample_of_the_size_that_the_report_asks_for_has_about_that_margin(tmp_path):
     def precision(sample):
         config = {"entrants": [{"depth": 2, "killer": ["off", "on"]}], "positions": {"file": suite, "sample": sample}}
-        page = report_of(RunStudy(run(config, tmp_path / str(sample)))).page
+        page = page_of(RunStudy(run(config, tmp_path / str(sample))))
         return page.tables()["sample_size"].data.iloc[0]
 
     games = run({"entrants": [{"algorithm": "random"}, {"depth": 1}], "matches": {"games": 60}}, tmp_path / "games")
@@ -83,8 +83,8 @@ def test_a_sample_of_the_size_that_the_report_asks_for_has_about_that_margin(tmp
 
 
 def test_the_robustness_study_gives_the_manual_s_finding(tmp_path):
-    report = report_of(RunStudy(run("killer-robustness", tmp_path)))
-    data = report.page.tables()["move_order"].data
+    report = page_of(RunStudy(run("killer-robustness", tmp_path)))
+    data = report.tables()["move_order"].data
     standard = data[data["base_order"] == "standard"].set_index("captures")["nodes_saving_percent"]
     assert (len(data), standard.round().to_dict()) == (10, {"off": 61, "mvv_lva": 21})
     assert "depends on the order of moves" in report.highlights[1]

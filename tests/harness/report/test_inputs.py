@@ -10,8 +10,8 @@ import harness
 from harness import InputError
 from harness.cli import main
 from harness.report.analysis.study import study_of
-from harness.report.exhibits import cost_tables, result_tables, saving_tables
 from harness.report.render.csv import csv as as_csv
+from harness.report.topics import cost, results, savings
 from tests.runs import DATA, rows
 
 FORMAT_1 = DATA / "format-1"
@@ -19,7 +19,7 @@ FORMAT_1 = DATA / "format-1"
 
 def main_tables(folder):
     study = study_of(harness.load(folder))
-    makers = (cost_tables.summary, saving_tables.match_savings, saving_tables.like_for_like, result_tables.results)
+    makers = (cost.summary, savings.match_savings, savings.like_for_like, results.results)
     return [as_csv(make(study)) for make in makers]
 
 

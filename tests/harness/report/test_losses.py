@@ -7,14 +7,15 @@ import pandas as pd
 import pytest
 
 import harness
-from harness.report.analysis.joint import JointStudy
+from harness.figures.chart import Chart
+from harness.report import contents
+from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.losses import losses_of
-from harness.report.analysis.pool import Pool
+from harness.report.analysis.pooled_runs import Pool
 from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits.loss_section import loss_section
-from harness.report.exhibits.style import Chart
 from harness.report.exhibits.table import Table
+from harness.report.topics import move_quality
 from tests.harness.books.test_every import random_games
 from tests.harness.running.test_judge import inline_judging, judge_in
 from tests.runs import rows
@@ -33,7 +34,8 @@ def folder(tmp_path_factory):
 
 
 def items_of(folder):
-    items = list(filter(None, loss_section(RunStudy(harness.load(folder))).items))
+    study = RunStudy(harness.load(folder))
+    items = [item for part in move_quality.TOPIC.parts for item in contents.items_of(part, study)]
     tables = {item.id: item for item in items if isinstance(item, Table)}
     return tables, [item for item in items if isinstance(item, Chart)], " ".join(i for i in items if isinstance(i, str))
 

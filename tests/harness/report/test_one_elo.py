@@ -10,11 +10,11 @@ import pytest
 
 import harness
 from harness import plots
-from harness.report.analysis.joint import JointStudy
-from harness.report.analysis.pool import Pool
+from harness.report.analysis.joint_study import JointStudy
+from harness.report.analysis.pooled_runs import Pool
 from harness.report.analysis.study import RunStudy, Study
-from harness.report.exhibits import result_tables
-from harness.report.exhibits.sweeps import exhibits_of
+from harness.report.topics import results
+from harness.report.topics.sweeps import exhibits_of
 from tests.harness.report.runs import run
 from tests.runs import rows
 
@@ -61,8 +61,8 @@ def test_a_pairing_that_is_the_only_link_has_the_elo_of_its_score_in_both_tables
     for seed in range(15):
         games = made_up(DESIGNS[design], seed)
         study = study_of(games, baseline="a")
-        ratings = result_tables.results(study).data.set_index("entrant")
-        pairings = result_tables.pairings(study).data.set_index(["entrant", "opponent"])
+        ratings = results.results(study).data.set_index("entrant")
+        pairings = results.pairings(study).data.set_index(["entrant", "opponent"])
         for one, other in LINKS[design]:
             pairing, expected = pairings.loc[one, other], lead(games, one, other)
             if expected is None:
@@ -88,10 +88,10 @@ def test_two_entrants_alone_have_the_elo_of_their_pairing_and_a_round_robin_says
         ]
 
     ahead = games("ab", [1, 0, 1, 1])
-    alone = result_tables.results(study_of(ahead))
+    alone = results.results(study_of(ahead))
     assert list(alone.data["elo"]) == pytest.approx([400 * math.log10(3), 0])
     assert "relative to b." in alone.note and "can differ" not in alone.note
-    circle = result_tables.results(study_of(ahead + games("bc", [1, 0, 1, 1], 2) + games("ca", [1, 0, 1, 1], 4)))
+    circle = results.results(study_of(ahead + games("bc", [1, 0, 1, 1], 2) + games("ca", [1, 0, 1, 1], 4)))
     assert list(circle.data["elo"]) == pytest.approx([0, 0, 0], abs=0.01)
     assert "can differ from the Elo of their own pairing" in circle.note
 
@@ -104,9 +104,9 @@ def test_five_wins_and_five_losses_are_0_though_the_wins_repeat():
         for at, (opening, score) in enumerate(moves)
     ]
     study = study_of(games)
-    results = result_tables.results(study).data
-    assert list(results["wins"]) == [5, 5]
-    assert [*results["elo"], *result_tables.pairings(study).data["elo"]] == pytest.approx([0, 0, 0])
+    table = results.results(study).data
+    assert list(table["wins"]) == [5, 5]
+    assert [*table["elo"], *results.pairings(study).data["elo"]] == pytest.approx([0, 0, 0])
 
 
 def test_a_gauntlet_whose_entrants_repeat_each_other_s_games_has_one_elo_in_every_file_and_plot(tmp_path):
@@ -127,7 +127,7 @@ def test_a_gauntlet_whose_entrants_repeat_each_other_s_games_has_one_elo_in_ever
     assert list(plots.sweep(done).axes[0].lines[0].get_ydata()) == pytest.approx(list(expected.values()), abs=1e-6)
     points = [own.lines[0].get_ydata()[0] for own in plots.strength_by_cost(done).axes[0].containers]
     assert points == pytest.approx([0, *expected.values()], abs=1e-6)
-    joint = result_tables.results(JointStudy(Pool([done, harness.load(done.folder)]))).data.set_index("entrant")
+    joint = results.results(JointStudy(Pool([done, harness.load(done.folder)]))).data.set_index("entrant")
     assert {name: joint.loc[f"a-2/{name}", "elo"] for name in expected} == pytest.approx(expected, abs=1e-6)
 
 
@@ -141,6 +141,6 @@ def test_a_clean_sweep_is_the_same_bound_everywhere_and_moves_no_other_elo(tmp_p
     bound = f"below {-400 * math.log10(1 / (1 - 0.025**0.2) - 1):+.0f}"
     (sweep,) = exhibits_of(study)
     assert bound in sweep.table().cells()[0]
-    assert bound in result_tables.results(study).cells()[-1]
+    assert bound in results.results(study).cells()[-1]
     assert sweep.table().data["elo"][1] == pytest.approx(lead(games, "q-d4", "base"))
     assert sweep.table().reading.startswith("q-d1 won or lost every game against base.")

@@ -6,14 +6,14 @@ from scipy.stats import binomtest
 import harness
 from harness import plots
 from harness.config import load_config
-from harness.report.analysis.design import find_comparisons
-from harness.report.analysis.joint import JointStudy
-from harness.report.analysis.pool import Pool
+from harness.report.analysis.comparisons import find_comparisons
+from harness.report.analysis.joint_study import JointStudy
+from harness.report.analysis.pooled_runs import Pool
 from harness.report.analysis.study import RunStudy
 from harness.report.analysis.sweeps import find_curves
-from harness.report.exhibits import contents, joint_contents
-from harness.report.exhibits.sweeps import exhibits_of
-from tests.harness.report.runs import run, values
+from harness.report.contents import page_of
+from harness.report.topics.sweeps import exhibits_of
+from tests.harness.report.runs import items_of, run, values
 from tests.runs import rows
 
 pytestmark = pytest.mark.usefixtures("inline")
@@ -53,7 +53,7 @@ def test_a_grown_sweep_is_rated_against_the_gauntlets_first_entrant(tmp_path):
     grown = harness.run(pawns([500, 10]), tmp_path, workers=1, quiet=True, report=False, extend=True)
     assert (tmp_path / "games.csv").read_bytes().startswith(before)
     study = RunStudy(grown)
-    exhibit, _ = dict(contents.report_of(study).page.filled())["Sweeps"]
+    exhibit, _ = items_of(page_of(study), "sweeps")
     table = exhibit.data.to_dict("records")
     assert not study.repeated_games
     assert [(row["value"], row["games"]) for row in table] == [("10", 8), ("500", 8)]
@@ -90,5 +90,5 @@ def test_positions_alone_show_cost_and_the_share_solved_in_a_comparison_too(tmp_
         assert found == pytest.approx([50 * solved, *(100 * end for end in binomtest(solved, 2).proportion_ci())])
     assert "Elo" not in exhibit.table().to_markdown()
     assert exhibit.chart().figure.axes[0].get_xscale() == "log"
-    page = joint_contents.report_of(JointStudy(Pool([first, second]))).page
-    assert {"sweep_depth_1", "sweep_depth_plot_2"} <= {item.id for item in dict(page.filled())["Results"]}
+    page = page_of(JointStudy(Pool([first, second])))
+    assert {"sweep_depth_1", "sweep_depth_plot_2"} <= {item.id for item in items_of(page, "sweeps")}

@@ -4,7 +4,7 @@ import pytest
 
 from harness import plots
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits.techniques import technique_table
+from harness.report.topics.techniques import technique_table
 from tests.harness.report.runs import run
 from tests.runs import rows
 

@@ -6,13 +6,13 @@ import pytest
 
 from harness import plots
 from harness.config import load_config
+from harness.languages.limits import limit_of
 from harness.report.analysis import clocks
-from harness.report.analysis.design import differing, find_comparisons, fixed_depth, limits
+from harness.report.analysis.comparisons import differing, find_comparisons, fixed_depth, limits
 from harness.report.analysis.study import RunStudy, Study
-from harness.report.exhibits.clocks import time_use
-from harness.report.exhibits.contents import report_of
-from harness.report.exhibits.wording import limit_of
-from tests.harness.report.runs import run, values
+from harness.report.contents import page_of
+from harness.report.topics.time_use import time_use
+from tests.harness.report.runs import items_of, run, values
 
 BLACK_TO_MOVE = chess.STARTING_FEN.replace(" w ", " b ")
 
@@ -77,7 +77,7 @@ def test_a_clock_is_a_limit_and_a_budget():
 def test_a_run_reports_the_time_use_of_those_with_a_clock(tmp_path, inline):
     entrants = [{"name": "timed", "depth": 1, "tc": "1000+1"}, {"depth": 1}]
     timed = run({"entrants": entrants, "matches": {"games": 2, "max_plies": 6}}, tmp_path)
-    table, _ = dict(report_of(RunStudy(timed)).page.filled())["Time use"]
+    table, _ = items_of(page_of(RunStudy(timed)), "time_use")
     assert table.data["entrant"].tolist() == ["timed"]
     assert table.data.loc[0, "lowest_clock_ms"] == min(values(tmp_path, "moves.csv", "timed", "clock_after_ms")) - 1000
     left = plots.time_by_move(timed).axes[0].lines[0]

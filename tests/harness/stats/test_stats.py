@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 import harness
-from harness.stats.bootstrap import estimate, noisy_ratio, ratio, resample
 from harness.stats.ratings import fit_ratings
 from harness.stats.sprt import SequentialTest
 
@@ -150,28 +149,6 @@ def test_sweeps_are_finite_and_unconnected_entrants_are_apart():
     ]
     assert 200 < found[0].elo < 1000
     assert all(0 < rating.margin < 1000 for rating in found[:4])
-
-
-@pytest.mark.parametrize("clusters", [12, 3000])
-def test_bootstrap_intervals_cover_a_clustered_mean(clusters):
-    rng, covered = np.random.RandomState(2), []
-    for _ in range(150 if clusters < 100 else 40):
-        sizes = rng.randint(20, 60, clusters)
-        draws = resample(np.column_stack([sizes * rng.normal(100, 20, clusters), sizes]))
-        found = estimate(ratio(draws[:, 0], draws[:, 1]), clusters)
-        covered.append(found.low <= 100 <= found.high)
-        assert found.high - found.low < 2 * 4 * 20 / math.sqrt(clusters)
-    assert np.mean(covered) >= 0.87
-
-
-def test_equal_entrants_with_outlying_times_rarely_seem_to_differ():
-    rng, misses = np.random.RandomState(3), {estimate: 0, noisy_ratio: 0}
-    for _ in range(300):
-        draws = resample(1 + rng.pareto(1.2, (60, 2)) / 20)
-        for method in misses:
-            found = method(ratio(draws[:, 0], draws[:, 1]), 60)
-            misses[method] += not found.low <= 1 <= found.high
-    assert misses[noisy_ratio] <= 0.05 * 300 < misses[estimate]
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ import harness
 from engine import Options, Searcher
 from harness.cli import main
 from harness.languages import speaking
+from harness.traces.figure.drawing import draw_trees
 from harness.traces.record import record
 from harness.traces.settings import EXAMPLE_DEPTH, EXAMPLE_FEN, read_board
-from harness.tree_figure import draw_trees
 from tests.harness.traces.test_trace import MIDDLEGAME
 
 

@@ -4,8 +4,6 @@ import csv
 import json
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import chess
@@ -13,10 +11,10 @@ import pytest
 
 import harness
 from harness.store import tail
-from harness.web import replay
+from harness.viewer import replay
+from harness.viewer.records import push_edits, shown_score
 from harness.web.live import LiveRun
-from harness.web.records import push_edits, shown_score
-from tests.runs import ROOT, line_count, start, wait_for, write_config
+from tests.runs import line_count, start, wait_for, write_config
 
 ODD_NAME = '<b>é, "x" $_% </script>'
 FORMULA_NAME = "=1+1 <!--"
@@ -61,7 +59,7 @@ def test_scores_are_shown_from_whites_side():
 
 
 def test_the_replay_holds_the_runs_games(finished):
-    fragment = replay.replay_section(finished)
+    fragment = replay.replay(finished)
     games = held_games(fragment)
     assert "all 12 games" in fragment and fragment.count("</script>") == 2 and "<!--" not in fragment
     assert [game["white"] for game in games] == finished.games["white"].tolist()
@@ -71,7 +69,7 @@ def test_the_replay_holds_the_runs_games(finished):
 
 def test_a_large_run_keeps_to_its_budget_and_names_its_games(finished, monkeypatch):
     monkeypatch.setattr(replay, "MAX_DATA_BYTES", 17_000)
-    fragment = replay.replay_section(finished)
+    fragment = replay.replay(finished)
     games = held_games(fragment)
     assert len(json.dumps(games, separators=(",", ":"))) <= 17_000
     assert {game["white"] for game in games} == set(finished.entrant_names)
@@ -86,7 +84,7 @@ def test_files_that_a_spreadsheet_saved_give_the_same_replay(finished, folder):
         with (folder / name).open("w", encoding="utf-8-sig", newline="") as file:
             rows = [["0,5" if cell == "0.5" else cell for cell in row] for row in reversed(rows)]
             csv.writer(file, delimiter=";").writerows([header, *rows])
-    assert replay.replay_section(harness.load(folder)) == replay.replay_section(finished)
+    assert replay.replay(harness.load(folder)) == replay.replay(finished)
     assert LiveRun(folder).state(None)["foreign"]
 
 
@@ -94,12 +92,7 @@ def test_a_game_with_lost_moves_is_left_out_and_counted(folder):
     moves = folder / "moves.csv"
     moves.write_bytes(moves.read_bytes()[:-300])
     with pytest.warns(UserWarning, match="1 game.s. are not whole"):
-        assert len(held_games(replay.replay_section(harness.load(folder)))) == 11
-
-
-def test_the_replay_loads_neither_flask_nor_numba():
-    code = "import sys, harness.web.replay; print({'flask', 'numba'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
+        assert len(held_games(replay.replay(harness.load(folder)))) == 11
 
 
 def test_live_figures_equal_those_of_the_moves(finished):
@@ -112,7 +105,7 @@ def test_live_figures_equal_those_of_the_moves(finished):
         won = (games["white"] == name) & (games["white_score"] == 1)
         assert sums.get("wins", 0) == (won | (games["black"] == name) & (games["white_score"] == 0)).sum()
         assert entrant["positions"]["nodes"] == finished.positions.query("entrant == @name")["nodes"].sum()
-    assert state["game"] in held_games(replay.replay_section(finished))
+    assert state["game"] in held_games(replay.replay(finished))
 
 
 def test_live_follows_a_file_through_torn_lines_and_a_rewrite(finished, folder):

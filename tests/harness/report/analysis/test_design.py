@@ -3,7 +3,7 @@
 import pytest
 
 from harness.config import load_config
-from harness.report.analysis.design import find_comparisons, find_ladders
+from harness.report.analysis.comparisons import find_comparisons, find_ladders
 
 
 def described(entrants):

@@ -2,8 +2,10 @@
 
 import statistics
 
+import pandas as pd
 import pytest
 
+from harness.report.analysis.searches import Searches, Unit
 from tests.boards import NAMED
 from tests.harness.report.runs import run, values
 from tests.runs import rows
@@ -24,6 +26,14 @@ def test_savings_equal_recomputed_ones(folder):
         statistics.geometric_mean(variant) / statistics.geometric_mean(base)
     )
     assert [row["same_move"] for row in rows(folder, "report/paired_tests.csv")] == ["30", "30"]
+
+
+@pytest.mark.parametrize(("nodes", "p"), [([9, 8, 7, 6, 5, 4, 10], 2 / 2**6), ([10, 10, 10], 1)])
+def test_the_signed_rank_test_leaves_out_equal_costs(nodes, p):
+    """Six differences that all fall on one side have the chance of six equal tosses of a coin."""
+    positions = pd.DataFrame({"position_id": range(len(nodes)), "cluster": range(len(nodes)), "time_ns": 1})
+    both = pd.concat([positions.assign(entrant="a", nodes=10.0), positions.assign(entrant="b", nodes=nodes)])
+    assert Searches(both, ["a", "b"], Unit.POSITIONS).paired("a", "b", "nodes").p_value() == pytest.approx(p)
 
 
 def test_the_ladder_s_steps_equal_recomputed_savings(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from harness.cli import main
 from harness.report.analysis.study import study_of
-from harness.report.exhibits import result_tables
+from harness.report.topics import results
 from harness.stats.ratings import fit_ratings
 from tests.harness.report.runs import run
 from tests.runs import rows
@@ -33,7 +33,7 @@ def test_repeated_games_are_counted_and_do_not_narrow_intervals(tmp_path, capsys
         study = study_of(loaded := run(config, tmp_path / str(games)))
         return (
             study.repeated_games,
-            result_tables.pairings(study).data.drop(columns="games").to_dict(),
+            results.pairings(study).data.drop(columns="games").to_dict(),
             study.ratings,
             study.matches.mean("alphabeta-d3", "nodes"),
             loaded,

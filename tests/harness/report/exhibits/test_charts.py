@@ -8,8 +8,9 @@ from PIL import Image
 
 import harness
 from harness import plots
+from harness.figures.chart import Chart
+from harness.figures.style import new_figure
 from harness.report.exhibits.chart_parts import dot_plot
-from harness.report.exhibits.style import Chart, new_figure
 from harness.report.render.word_styles import TALLEST_FIGURE, WIDTH
 from harness.stats.estimates import Estimate
 from tests.boards import NAMED

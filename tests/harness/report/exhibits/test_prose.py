@@ -9,7 +9,7 @@ import pytest
 import harness
 from harness.cli import main
 from harness.report.analysis.study import study_of
-from harness.report.exhibits import method, prose
+from harness.report.topics import method, warnings
 from tests.harness.players.players import POSITIONS, scripted
 from tests.harness.report.runs import run
 from tests.runs import mock, rows
@@ -38,7 +38,7 @@ def test_a_sweep_a_forfeit_an_engine_s_own_counts_and_sprt_are_put_in_words(tmp_
     shown = " ".join(capsys.readouterr().out.split())
     assert all(
         text in shown
-        for text in ("guest †", "own node count", "won all", "6 game(s) were lost by forfeit", "No decision")
+        for text in ("guest †", "own node count", "won all", "6 games were lost by forfeit", "No decision")
     )
     assert not re.search(r"\b(nan|inf)\b", shown, re.IGNORECASE)
     assert (tmp_path / "report" / "llr_path.png").exists()
@@ -71,11 +71,13 @@ def test_games_with_fewer_positions_than_the_sample_make_a_finished_run_with_a_n
     }
     study = study_of(run(config, tmp_path))
     held = len({" ".join(row["fen"].split()[:4]) for row in rows(tmp_path, "moves.csv")})
-    assert not any("unfinished" in text for text in prose.warnings(study))
-    assert f"Note: the games hold only {held} different positions, not the 50 of sample." in method.method(study)
+    assert not any("unfinished" in text for text in warnings.warnings(study))
+    assert method.sample_note(study) == f"Note: the games hold only {held} different positions, not the 50 of sample."
     lines = (tmp_path / "positions.csv").read_bytes().splitlines(keepends=True)
     (tmp_path / "positions.csv").write_bytes(b"".join(lines[:-2]))
-    assert f"unfinished: {2 * held - 2} of {2 * held} searches" in prose.warnings(study_of(harness.load(tmp_path)))[0]
+    assert (
+        f"unfinished: {2 * held - 2} of {2 * held} searches" in warnings.warnings(study_of(harness.load(tmp_path)))[0]
+    )
 
 
 def test_limits_that_were_not_kept_and_counts_that_cannot_be_are_told(tmp_path, capsys):
@@ -89,10 +91,10 @@ def test_limits_that_were_not_kept_and_counts_that_cannot_be_are_told(tmp_path, 
     study = study_of(run({"entrants": entrants, "positions": POSITIONS}, tmp_path))
     assert capsys.readouterr().err.count("Note: negative reported a value for nodes that cannot be") == 1
     instead = "; use depth or time_ms instead."
-    assert prose.limit_warnings(study) == [
+    assert warnings.limit_warnings(study) == [
         f"over did not keep to nodes: given 100 nodes, it went on to a median of 5,000 in 1 of 1 searches{instead}",
         f"short did not keep to nodes: given 9,000 nodes, it stopped at a median of 5 in 1 of 1 searches{instead}",
         f"endless did not keep to nodes: given 100 nodes, it timed out in 1 of 1 games and test positions{instead}",
     ]
-    assert any("cannot be: 1 of 1 by negative." in text for text in prose.warnings(study))
-    assert any("Mock 1.0 (over, short, mating, endless and negative)" in text for text in method.method(study))
+    assert any("cannot be: 1 of 1 by negative." in text for text in warnings.warnings(study))
+    assert any("Mock 1.0 (over, short, mating, endless and negative)" in text for text in method.history(study))

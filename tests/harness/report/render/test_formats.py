@@ -62,8 +62,10 @@ TABLE = Table("t", "Title", "Reading.", ROWS, [Column("name", "Name"), Column("m
 
 
 def test_a_notebook_shows_a_table_as_markdown():
-    body = "| Name | Mean |\n| :--- | ---: |\n| a [b] | 1,234 [1,000, 1,500] |\n"
-    assert TABLE._repr_markdown_() == f"**Title**\n\n{body}\nReading.\n"
+    title, _, head, rule, row, _, reading = TABLE._repr_markdown_().splitlines()
+    assert (title, reading) == ("**Title**", "Reading.")
+    assert re.fullmatch(r"\|:-+\|-+:\|", rule)
+    assert " ".join(f"{head} {row}".split()) == "| Name | Mean [95%] | | a [b] | 1,234 [1,000, 1,500] |"
 
 
 def test_the_page_sets_an_interval_apart_but_no_other_brackets(tmp_path):

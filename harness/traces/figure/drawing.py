@@ -1,0 +1,207 @@
+"""One tree, or two side by side, in black and white. All lengths are in points."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+
+from engine.constants import INFINITY, MAX_STATIC
+from engine.result import mate_in
+from harness.figures.style import plain
+from harness.languages import later, sentences, tr
+from harness.traces.figure.folding import Folding, Placed, has_window, is_killer_hit
+from harness.traces.nodes import Node, Outcome, Trace
+
+_WIDTH, _TALLEST = 453, 660
+"""Within A4's margins of 2.5 cm, with room for a caption."""
+_GUTTER, _HEAD, _ROW, _LINE = 12, 58, 13.0, 10.5
+_BOX_WIDTH, _BOX_HEIGHT, _NARROWEST_LEVEL, _WIDEST_LEVEL = 27, 10, 57, 105
+_TYPE, _SMALL = 7.0, 6.0
+_THIN, _THICK, _DASHED = 0.6, 2.2, (0, (3, 2))
+_LEGEND_ROOM = 100
+_OTHER_ENDINGS = {
+    Outcome.TABLE_HIT: ("T", later("the score came from the table")),
+    Outcome.NULL_CUTOFF: ("N", later("cut off by a null move")),
+    Outcome.REVERSE_FUTILITY: ("R", later("cut off by reverse futility")),
+    Outcome.STAND_PAT: ("S", later("stood pat in quiescence")),
+    Outcome.DRAW: ("=", later("a draw")),
+    Outcome.STALEMATE: ("=", later("a draw")),
+}
+
+
+def draw_trees(traces: Sequence[Trace], titles: Sequence[str]) -> Figure:
+    """Values and windows are turned to the root's side, so that MAX takes the greatest and MIN the least."""
+    width = (_WIDTH - _GUTTER * (len(traces) - 1)) / len(traces)
+    levels = int(min((width - _BOX_WIDTH - 18) // _NARROWEST_LEVEL, 6))
+    foldings = [Folding(trace, (_TALLEST - _HEAD - _LEGEND_ROOM) / _ROW, levels) for trace in traces]
+    figure = Figure()
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    for at, (trace, folding, title) in enumerate(zip(traces, foldings, titles, strict=True)):
+        _Panel(axes, trace, folding, at * (width + _GUTTER), width).draw(title)
+    top = _HEAD + _ROW * max(folding.rows for folding in foldings)
+    height = _legend(axes, top, traces[0], [own for folding in foldings for own in folding.root.walk()])
+    figure.set_size_inches(_WIDTH / 72, height / 72)
+    axes.set(xlim=(0, _WIDTH), ylim=(height, 0))
+    return figure
+
+
+def _text(axes: Axes, x: float, y: float, text: str, size: float = _TYPE, **look: Any) -> None:
+    look.setdefault("ha", "left")
+    axes.text(x, y, plain(text), fontsize=size, va="center_baseline", **look)
+
+
+def _box(axes: Axes, x: float, y: float, maximising: bool, thick: bool = False) -> None:
+    shape = "square,pad=0" if maximising else f"round,pad=0,rounding_size={_BOX_HEIGHT / 2}"
+    look: dict[str, Any] = {"facecolor": "white" if maximising else "0.88", "linewidth": 1.3 if thick else _THIN}
+    corner = x - _BOX_WIDTH / 2, y - _BOX_HEIGHT / 2
+    axes.add_patch(
+        FancyBboxPatch(corner, _BOX_WIDTH, _BOX_HEIGHT, boxstyle=shape, edgecolor="black", zorder=2.5, **look)
+    )
+
+
+def _line(axes: Axes, xs: Sequence[float], ys: Sequence[float], width: float = _THIN, style: Any = "-") -> None:
+    axes.plot(xs, ys, color="black", linewidth=width, linestyle=style, solid_capstyle="butt", solid_joinstyle="miter")
+
+
+def _number(score: int) -> str:
+    if abs(score) > MAX_STATIC:
+        return "−" * (score < 0) + ("∞" if abs(score) >= INFINITY - 1 else f"M{abs(mate_in(score) or 0)}")
+    return str(score).replace("-", "−")
+
+
+class _Panel:
+    def __init__(self, axes: Axes, trace: Trace, folding: Folding, left: float, width: float) -> None:
+        self._axes, self._trace, self._folding, self._left, self._width = axes, trace, folding, left, width
+        self._top = folding.root.node.ply
+        self._levels = max(own.node.ply for own in folding.root.walk()) - self._top
+        self._first = left + _BOX_WIDTH / 2 + 8
+        self._step = min((width - _BOX_WIDTH - 18) / max(self._levels, 1), _WIDEST_LEVEL)
+        self._best = set(trace.best_line())
+
+    def draw(self, title: str) -> None:
+        axes, trace, result = self._axes, self._trace, self._trace.result
+        letters = int(self._width / 5.6)
+        _text(axes, self._left + 2, 7, textwrap.shorten(title, letters, placeholder=" …"), 9, fontweight="bold")
+        counts = tr("{nodes:,} nodes, {cutoffs:,} cut-offs", nodes=result.nodes, cutoffs=result.cutoffs)
+        if result.killer_tries:
+            counts = tr("{counts}, {n:,} by killers", counts=counts, n=result.killer_cutoffs)
+        _text(axes, self._left + 2, 18, counts)
+        for at, remark in enumerate(self._remarks()):
+            _text(axes, self._left + 2, 27 + 8 * at, remark, _TYPE - 0.5, fontstyle="italic")
+        for ply in range(self._top, self._top + self._levels + 1):
+            _text(axes, self._x(ply), _HEAD - 13, "MIN" if ply % 2 else "MAX", fontweight="bold", ha="center")
+        for placed in self._folding.root.walk():
+            self._node(placed, trace)
+            self._branches(placed)
+
+    def _remarks(self) -> Iterator[str]:
+        """On what is left out."""
+        folding, passes = self._folding, self._trace.root.passes
+        if self._top:
+            line = " ".join(node.san for node in folding.root.node.line)
+            yield tr("Only the {n:,} nodes under {line}.", n=folding.nodes, line=line)
+        elif len(passes) > 1:
+            number = passes.index(folding.root.searched) + 1
+            yield tr(
+                "Only pass {at} of {passes} over the root: {n:,} nodes.", at=number, passes=len(passes), n=folding.nodes
+            )
+        if folding.drawn < folding.nodes:
+            yield tr("Folded: {n:,} of the {total:,} nodes are drawn.", n=folding.drawn, total=folding.nodes)
+
+    def _x(self, ply: int) -> float:
+        return self._first + (ply - self._top) * self._step
+
+    def _node(self, placed: Placed, trace: Trace) -> None:
+        node, searched = placed.node, placed.searched
+        x, y, sign = self._x(node.ply), _HEAD + _ROW * placed.row, -1 if node.ply % 2 else 1
+        _box(self._axes, x, y, sign > 0, node in self._best or not node.parent)
+        value, score = "?", searched.score if node.passes else None
+        if node.parent:
+            score = node.score
+        if score is not None:
+            side = (score >= searched.beta) - (score <= searched.alpha) if has_window(placed) else 0
+            value = ("", "≥", "≤")[side * sign] + _number(sign * score)
+        _text(self._axes, x, y, value, _TYPE if len(value) < 5 else _SMALL - 0.7 * (len(value) > 5), ha="center")
+        if has_window(placed) and node.passes:
+            low, high = map(_number, sorted((sign * searched.alpha, sign * searched.beta)))
+            window = tr("[{low}, {high}]", low=low, high=high).replace(" ", "")
+            _text(self._axes, x, y + 9.3, window, _SMALL if len(window) < 11 else _SMALL - 1, ha="center")
+        mark = _OTHER_ENDINGS.get(node.outcome, ("",))[0] or "…" * bool(placed.folded and not placed.children)
+        _text(self._axes, x + _BOX_WIDTH / 2 + 1.5, y - 3.5 * bool(placed.children), mark, _SMALL, fontweight="bold")
+
+    def _branches(self, placed: Placed) -> None:
+        axes, ply, y = self._axes, placed.node.ply, _HEAD + _ROW * placed.row
+        start, end = self._x(ply) + _BOX_WIDTH / 2, self._x(ply + 1) - _BOX_WIDTH / 2
+        trunk = start + 6
+        for child in placed.children:
+            there = _HEAD + _ROW * child.row
+            _line(axes, (start, trunk, trunk, end), (y, y, there, there), _THICK if child.node in self._best else _THIN)
+            label = _label(child.node)
+            _text(axes, trunk + 2, there - 5, label, min(_TYPE - 0.5, (end - trunk - 2) / (0.68 * len(label))))
+        lowest = _HEAD + _ROW * placed.children[-1].row if placed.children else y
+        room = min(self._step + _BOX_WIDTH * (ply + 1 < self._top + self._levels), self._left + self._width - trunk) - 9
+        if placed.folded_row is not None:
+            there = _HEAD + _ROW * placed.folded_row
+            _line(axes, (trunk, trunk, trunk + 5), (lowest, there, there), style=":")
+            more = tr("{n:,} more", n=len(placed.folded))
+            _text(axes, trunk + 7, there, f"… {more}", _SMALL, fontstyle="italic")
+            lowest = there
+        if placed.skipped:
+            there, names = _HEAD + _ROW * placed.skipped_row, " ".join(own.san for own in placed.skipped)
+            _line(axes, (trunk, trunk), (lowest, there), style=_DASHED)
+            if len(names) * 0.62 * _SMALL > room:
+                names = tr("{n:,} moves", n=len(placed.skipped))
+            _text(axes, trunk, there, "✕", _TYPE + 1, ha="center")
+            _text(axes, trunk + 6, there, names, _SMALL, fontstyle="italic")
+
+
+def _label(node: Node) -> str:
+    return node.san + ("★" if is_killer_hit(node) else "☆" if node.source == "killer" else "")
+
+
+def _legend(axes: Axes, top: float, trace: Trace, placed: list[Placed]) -> float:
+    """Only what the trees hold. Returns the figure's height."""
+    sides = (tr("White"), tr("Black"))[:: 1 if trace.board.turn else -1]
+    nodes = [own.node for own in placed]
+    entries = [
+        ("MAX", tr("MAX: {side} moves, and takes the greatest", side=sides[0])),
+        ("MIN", tr("MIN: {side} moves, and takes the least", side=sides[1])),
+        *[("BEST", tr("the best line"))] * (not trace.under or trace.top() in trace.best_line()),
+        (tr("[{low}, {high}]", low="α", high="β"), tr("the window on entering the node")),
+        ("≥ ≤", tr("only a bound on the value is known")),
+    ]
+    entries += [("✕", tr("pruned: these moves were not searched"))] * any(own.skipped for own in placed)
+    entries += [("★", tr("a killer, tried early, that cut off"))] * any(map(is_killer_hit, nodes))
+    entries += [("☆", tr("a killer that did not cut off"))] * any(_label(node).endswith("☆") for node in nodes)
+    entries += [("…", tr("searched, but folded to fit the page"))] * any(own.folded for own in placed)
+    entries += [("--", tr("a null move"))] * any(node.source == "null_move" for node in nodes)
+    others = dict(_OTHER_ENDINGS[node.outcome] for node in nodes if node.outcome in _OTHER_ENDINGS)
+    entries += [(mark, tr(words)) for mark, words in others.items()]
+    _line(axes, (0, _WIDTH), (top, top), 0.4)
+    rows = math.ceil(len(entries) / 2)
+    for at, (mark, words) in enumerate(entries):
+        x, y = 16 + at // rows * _WIDTH / 2, top + 10 + at % rows * (_LINE + 1.5)
+        if mark in ("MAX", "MIN"):
+            _box(axes, x, y, mark == "MAX")
+        elif mark == "BEST":
+            _line(axes, (x - 12, x + 12), (y, y), _THICK)
+        else:
+            _text(axes, x, y, mark, ha="center")
+        _text(axes, x + 18, y, words)
+    note = sentences(
+        tr(
+            "Values are in centipawns for {side}; M2 is mate in two. Moves were searched from the top down.",
+            side=sides[0],
+        ),
+        tr("Of a node that was searched again, the last search is drawn.")
+        * any(len(node.passes) > 1 for node in nodes),
+    )
+    lines = [*textwrap.wrap(note, 132), f"FEN: {trace.board.fen()}"]
+    for at, line in enumerate(lines):
+        _text(axes, 2, top + 12 + rows * (_LINE + 1.5) + 8 * at, line, _SMALL)
+    return top + 12 + rows * (_LINE + 1.5) + 8 * len(lines)

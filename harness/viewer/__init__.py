@@ -1,0 +1,1 @@
+"""The board and the match screen, which the report's replay shares with the pages in `web`."""
