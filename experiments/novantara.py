@@ -53,7 +53,7 @@ def sections(searches: pd.DataFrame, _comparison: Comparison) -> list[Section]:
     )
     rules = (
         "The paper's Table 4.2 lists 21 checks of the rules of chess. Each is a test of the compiled engine in the "
-        "project's tests/test_rules_checklist.py; this command does not run them."
+        "project's tests/engine/test_rules_checklist.py; this command does not run them."
     )
     return [
         Section("Reply times", [_times_table(searches), _times_chart(searches)]),

@@ -17,7 +17,7 @@ from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import study_of
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.topics.cost import nodes_by_depth, time_by_depth
 from harness.report.topics.savings import KILLER_NOTE, like_for_like, match_savings, saving_by_depth
 from harness.store.reader import Run
@@ -44,7 +44,7 @@ def measure(work: Work) -> Measured:
         textbook = engine.Searcher(depth=depth, killer="recent")
         recent = plain.assign(nodes=[textbook.search(chess.Board(fen)).nodes for fen in plain["fen"]])
         rows.append({"depth": depth, **_savings({"off": plain, "weighted": weighted, "recent": recent})})
-    return Measured(run, pd.DataFrame(rows))
+    return Measured(run, frame(rows))
 
 
 def _savings(by_scheme: dict[str, pd.DataFrame]) -> dict[str, Any]:
@@ -53,8 +53,8 @@ def _savings(by_scheme: dict[str, pd.DataFrame]) -> dict[str, Any]:
     cells: dict[str, Any] = {"positions": searches.count("off")}
     for scheme in _SCHEMES:
         found = searches.paired("off", scheme, "nodes")
-        cells |= spread(f"{scheme}_saving_percent", found.saving) | {f"{scheme}_dearer": found.more}
-    return cells | spread("recent_over_weighted_percent", searches.paired(*_SCHEMES, "nodes").saving)
+        cells |= {f"{scheme}_saving_percent": found.saving, f"{scheme}_dearer": found.more}
+    return cells | {"recent_over_weighted_percent": searches.paired(*_SCHEMES, "nodes").saving}
 
 
 def values(measured: Measured) -> Values:

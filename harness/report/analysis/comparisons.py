@@ -93,12 +93,6 @@ def find_ladders(entrants: list[Described]) -> list[list[Comparison]]:
     return ladders
 
 
-def killers_keep_the_move(comparisons: list[Comparison]) -> bool:
-    """Through the history table, or what is kept between moves, killers can reach the root and break a tie."""
-    bases = [c.base for c in comparisons if c.option == "killer"]
-    return bool(bases) and all(Options(**{key: base[key] for key in OPTIONS}).keeps_move for base in bases)
-
-
 def _settings(entrant: Described) -> dict[str, str]:
     own = {key: value for key, value in entrant.items() if key not in _NOT_OPTIONS}
     return {

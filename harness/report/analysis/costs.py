@@ -1,4 +1,4 @@
-"""What each entrant's searches cost: in all, by phase, by ply and by CPU."""
+"""What each entrant's searches cost: by ply and by CPU."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +8,6 @@ import pandas as pd
 from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import Study
 
-PHASES = ("opening", "middlegame", "endgame")
 PLY_STEP = 10
 
 
@@ -32,31 +31,6 @@ def grades(study: Study) -> dict[str, Grades]:
 
 def is_graded(study: Study) -> bool:
     return bool(study.run.positions["solved"].notna().any())
-
-
-class PhaseCosts(NamedTuple):
-    searches: int
-    mean_nodes: float
-    mean_time_ms: float
-
-
-def by_phase(searches: Searches, name: str) -> dict[str, PhaseCosts]:
-    phases, nodes, times = (searches.column(name, key) for key in ("phase", "nodes", "time_ms"))
-    inside = {phase: phases == phase for phase in PHASES}
-    return {phase: PhaseCosts(int(own.sum()), nodes[own].mean(), times[own].mean()) for phase, own in inside.items()}
-
-
-class SlowestPhase(NamedTuple):
-    phase: str
-    entrants: int
-    """For how many it is the slowest."""
-    out_of: int
-
-
-def slowest_phase(entrants: list[dict[str, PhaseCosts]]) -> SlowestPhase:
-    times = pd.DataFrame([{phase: costs.mean_time_ms for phase, costs in own.items()} for own in entrants])
-    votes = times.dropna(how="all").idxmax(axis=1).value_counts()
-    return SlowestPhase(str(votes.index[0]), int(votes.iloc[0]), int(votes.sum()))
 
 
 def median_nodes_by_ply(searches: Searches, name: str) -> "pd.Series[float]":

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from engine import Options
 from engine.options import OPTIONS
 from harness.report.analysis import savings
 from harness.report.analysis.comparisons import Comparison, Described, limits
@@ -37,6 +38,12 @@ def uses(study: Study) -> list[Use]:
             firsts = [searches.percent(own, "first_move_cutoffs", "cutoffs") for own in (bases.get(name, ""), name)]
             found.append(Use(name, int(tries.count()), tries.mean(), won.mean(), *shares, *firsts))
     return found
+
+
+def keep_the_move(study: Study) -> bool:
+    """Through the history table, or what is kept between moves, killers can reach the root and break a tie."""
+    bases = [c.base for c in study.comparisons if c.option == "killer"]
+    return bool(bases) and all(Options(**{key: base[key] for key in OPTIONS}).keeps_move for base in bases)
 
 
 class Order(NamedTuple):

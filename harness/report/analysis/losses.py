@@ -38,11 +38,13 @@ def judged(study: RunStudy) -> Searches:
 
 class Losses(NamedTuple):
     positions: int
-    mean: Estimate
-    median: float
+    mean_loss_cp: Estimate
+    median_loss_cp: float
     blunder_percent: Estimate
     agreement_percent: Estimate
     """How often it chose the judge's own move."""
+    mean_nodes: float
+    mean_time_ms: float
 
 
 def losses_of(searches: Searches, name: str) -> Losses:
@@ -56,6 +58,7 @@ def losses_of(searches: Searches, name: str) -> Losses:
         searches.column(name, "loss_cp").median(),
         percent(searches.column(name, "loss_cp") >= BLUNDER_CP),
         percent(searches.column(name, "move") == searches.column(name, "best_move")),
+        *(searches.column(name, cost).mean() for cost in COSTS),
     )
 
 
@@ -69,9 +72,10 @@ def _possible(loss: Estimate) -> Estimate:
 
 
 class Difference(NamedTuple):
-    comparison: Comparison
+    base: str
+    variant: str
     positions: int
-    change: Estimate
+    loss_change_cp: Estimate
     """The variant's mean loss less the base's."""
     better: int
     """The number of positions on which the variant lost less."""
@@ -99,7 +103,7 @@ def _difference(searches: Searches, comparison: Comparison) -> Difference:
         return float(ratio(variant, base))
 
     better, worse = int((changes < 0).sum()), int((changes > 0).sum())
-    return Difference(comparison, len(both), change, better, worse, of_totals("nodes"), of_totals("time_ms"))
+    return Difference(*comparison.names, len(both), change, better, worse, of_totals("nodes"), of_totals("time_ms"))
 
 
 def _comparisons(study: Study) -> list[Comparison]:

@@ -84,6 +84,14 @@ class Study:
         return Counter([*self.run.games["white"], *self.run.games["black"]])
 
     @cached_property
+    def sides(self) -> pd.DataFrame:
+        """Each game twice, first for White and then for Black, with `entrant`, `opponent`, `color` and `score`."""
+        games = self.run.games
+        white = games.assign(entrant=games["white"], opponent=games["black"], color="white", score=games["white_score"])
+        black = games.assign(entrant=games["black"], opponent=games["white"], color="black", score=1 - white["score"])
+        return pd.concat([white, black])
+
+    @cached_property
     def pairs(self) -> pd.DataFrame:
         """One row for each pair of games, by `pair_id`. `first` is the entrant that the config lists first.
 

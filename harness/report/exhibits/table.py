@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -20,11 +20,17 @@ MOST_ROWS = 5_000
 """For people to read. The CSV file has every row."""
 
 
-def spread(key: str, found: Estimate) -> dict[str, float]:
-    """An estimate as the three cells that an interval column reads. A bound has only its finite end."""
-    if found.is_bound:
-        found = Estimate(math.nan, *(end if math.isfinite(end) else math.nan for end in found[1:]))
-    return {key: found.value, f"{key}_low": found.low, f"{key}_high": found.high}
+def frame(rows: Iterable[Row]) -> pd.DataFrame:
+    """A table's data. An `Estimate` becomes the three cells that an interval column reads."""
+    return pd.DataFrame([dict(cell for key, value in row.items() for cell in _cells(key, value)) for row in rows])
+
+
+def _cells(key: str, value: object) -> Iterable[tuple[str, object]]:
+    if not isinstance(value, Estimate):
+        return [(key, value)]
+    if value.is_bound:  # It has only its finite end.
+        value = Estimate(math.nan, *(end if math.isfinite(end) else math.nan for end in value[1:]))
+    return zip((key, f"{key}_low", f"{key}_high"), value, strict=True)
 
 
 class Cell(NamedTuple):

@@ -11,7 +11,7 @@ from harness.report.analysis.elos import Rated
 from harness.report.analysis.searches import Searches, Unit
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import Format, count, significant
-from harness.report.exhibits.table import Column
+from harness.report.exhibits.table import Column, frame
 
 OWN_COUNT = " †"
 """Marks an entrant whose nodes are counted by its own rules."""
@@ -56,7 +56,7 @@ def listed(items: list[str], most: int = 5) -> str:
 
 def by_entrant(study: Study, cells: Callable[[str], dict[str, Any]]) -> pd.DataFrame:
     """A row for each entrant. `label` is its name, marked if it counts its own nodes."""
-    return pd.DataFrame([{"entrant": name, **cells(name), "label": name + mark(study, name)} for name in study.names])
+    return frame({"entrant": name, **cells(name), "label": name + mark(study, name)} for name in study.names)
 
 
 def extremes(data: pd.DataFrame, key: str, what: str, form: Callable[[float], str]) -> str:

@@ -3,41 +3,27 @@
 import math
 from typing import Any
 
-import pandas as pd
-
 from engine.options import OPTIONS
 from harness.figures.chart import Chart
-from harness.figures.style import (
-    COLOURS,
-    log_scale,
-)
+from harness.figures.style import COLOURS, log_scale
 from harness.files.paths import without_folders
 from harness.languages import later, phrase, sentences, tr
 from harness.languages.limits import limit_of
-from harness.report.analysis import (
-    savings,
-)
+from harness.report.analysis import savings
 from harness.report.analysis.searches import COSTS, Searches
 from harness.report.analysis.study import Study
-from harness.report.exhibits.chart_parts import (
-    MOST_ROWS,
-    cost_axis,
-    dot_plot,
-)
+from harness.report.exhibits.chart_parts import MOST_ROWS, cost_axis, dot_plot
 from harness.report.exhibits.numbers import count, fixed, significant
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Tables, Topic, one_run
-from harness.report.exhibits.wording import (
-    per_move,
-    source_note,
-)
+from harness.report.exhibits.wording import per_move, source_note
 from harness.stats.estimates import Estimate
 
 
 def ladder(study: Study) -> Table | None:
     if not (rungs := savings.rungs(study)):
         return None
-    data = pd.DataFrame(_row(study.fairest, rung) for rung in rungs)
+    data = frame(_row(study.fairest, rung) for rung in rungs)
     columns = [Column("step", tr("Step")), Column("limit", tr("Limit"), str), Column("searches", "n", count)]
     for cost, group, form in per_move():
         columns.append(Column(f"mean_{cost}", tr("Mean"), form, group))
@@ -50,17 +36,11 @@ def ladder(study: Study) -> Table | None:
 
 
 def _row(searches: Searches, rung: savings.Rung) -> dict[str, Any]:
-    row = {
-        "entrant": rung.name,
-        "limit": phrase(limit_of, rung.foot),
-        "step": _label(rung),
-        "searches": searches.count(rung.name),
-    }
+    row: dict[str, Any] = {"entrant": rung.name, "limit": phrase(limit_of, rung.foot), "step": _label(rung)}
+    row["searches"] = searches.count(rung.name)
     for cost in COSTS:
         row[f"mean_{cost}"] = searches.mean(rung.name, cost).value
-        row |= spread(
-            f"{cost}_saving_percent", savings.saving_of(searches, rung.step, cost) if rung.step else Estimate()
-        )
+        row[f"{cost}_saving_percent"] = savings.saving_of(searches, rung.step, cost) if rung.step else Estimate()
         row[f"{cost}_times_less"] = rung.times_less(searches, cost)
     return row
 

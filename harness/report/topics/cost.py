@@ -14,7 +14,7 @@ from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import Study
 from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, chunks, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.numbers import count, fixed, significant
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.topic import Plot, Tables, Topic, one_run
 from harness.report.exhibits.wording import (
     by_entrant,
@@ -42,9 +42,9 @@ def _cost_columns() -> list[Column]:
 
 
 def _cost_cells(searches: Searches, name: str) -> dict[str, Any]:
-    cells = {}
+    cells: dict[str, Any] = {}
     for cost in COSTS:
-        cells |= spread(f"mean_{cost}", searches.mean(name, cost))
+        cells[f"mean_{cost}"] = searches.mean(name, cost)
         cells[f"median_{cost}"] = searches.column(name, cost).median()
     return cells | {"mean_depth": searches.column(name, "depth").mean()}
 

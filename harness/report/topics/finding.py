@@ -4,19 +4,8 @@ import math
 
 from harness.languages import later, sentences, tr, tr_n
 from harness.languages.limits import limit_in_words
-from harness.report.analysis import (
-    caveats,
-    costs,
-    sample_size,
-    savings,
-    strength,
-)
-from harness.report.analysis.comparisons import (
-    Comparison,
-    fixed_depth,
-    is_budgeted,
-    limits,
-)
+from harness.report.analysis import caveats, costs, sample_size, savings, strength
+from harness.report.analysis.comparisons import Comparison, fixed_depth, is_budgeted, limits
 from harness.report.analysis.elos import Pairing
 from harness.report.analysis.losses import is_judged
 from harness.report.analysis.main_comparison import changes_only_cost, main_comparisons
@@ -25,12 +14,7 @@ from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.numbers import Format, fixed
 from harness.report.exhibits.page import Place
 from harness.report.exhibits.topic import Scope, Text, Topic, always
-from harness.report.exhibits.wording import (
-    by_entrant,
-    extremes,
-    reference_of,
-    side_labels,
-)
+from harness.report.exhibits.wording import by_entrant, extremes, reference_of, side_labels
 from harness.report.topics import results
 from harness.report.topics.cost import position_costs
 from harness.report.topics.killers import move_order

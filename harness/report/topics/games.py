@@ -1,7 +1,9 @@
 """The games themselves: a replay, and the record of each side of each game."""
 
+import pandas as pd
+
 from harness.languages import later, tr
-from harness.report.analysis.per_game import per_game
+from harness.report.analysis.searches import COSTS
 from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.page import Place
@@ -14,7 +16,7 @@ from harness.viewer.replay import replay
 def per_game_table(study: Study) -> Table | None:
     if study.run.games.empty:
         return None
-    data = per_game(study)
+    data = _records(study)
     columns = [Column("game_id", tr("Game"), str), entrant_column("entrant"), Column("opponent", tr("Opponent"))]
     columns += [Column("color", tr("Colour")), Column("score", tr("Score"), fixed(1))]
     columns.append(Column("moves", tr("Moves"), count))
@@ -27,6 +29,17 @@ def per_game_table(study: Study) -> Table | None:
     reading = tr("Each game has a row for either side, with its total cost and its mean cost per move.")
     title = tr("The record of each game")
     return Table("per_game", title, reading, data, columns, mark_note(study), keys=2, record=True, worded=worded)
+
+
+def _records(study: Study) -> pd.DataFrame:
+    """White comes first. A side that reported no count, or made no move, has no cost."""
+    moves = study.matches.rows.groupby(["game_id", "entrant"], observed=True)
+    costs = pd.DataFrame({"moves": moves.size()})
+    for cost in COSTS:
+        costs = costs.assign(**{f"total_{cost}": moves[cost].sum(min_count=1), f"mean_{cost}": moves[cost].mean()})
+    costs = costs.reset_index().astype({"game_id": "int64", "entrant": "str"})
+    sides = study.sides[["game_id", "entrant", "opponent", "color", "score"]].sort_values("game_id", kind="stable")
+    return sides.merge(costs, how="left").fillna({"moves": 0})
 
 
 TOPIC = Topic(

@@ -8,16 +8,13 @@ from harness.figures.chart import Chart
 from harness.figures.style import GREY, legend_below, new_figure, plain, series
 from harness.languages import later, sentences, tr
 from harness.languages.limits import limit_in_words
-from harness.report.analysis import (
-    killers,
-    savings,
-)
+from harness.report.analysis import killers, savings
 from harness.report.analysis.killers import InOrder
 from harness.report.analysis.study import Study
 from harness.report.exhibits.chart_parts import MOST_ROWS, SAVING_AXES, cut_note, errorbar
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.page import Place
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Topic
 from harness.report.exhibits.wording import entrant_column, source_note, unit_note
 
@@ -61,11 +58,11 @@ def killer_use(study: Study) -> Table | None:
 def move_order(study: Study) -> Table | None:
     if not (found := killers.by_order(study)):
         return None
-    data = pd.DataFrame(
+    data = frame(
         dict(zip(("base", "variant"), own.comparison.names, strict=True))
         | own.order._asdict()
         | {"base_mean_nodes": own.base_mean_nodes, "variant_mean_nodes": own.variant_mean_nodes}
-        | spread("nodes_saving_percent", own.saving)
+        | {"nodes_saving_percent": own.saving}
         for own in found
     )
     columns = [

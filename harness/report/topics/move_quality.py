@@ -1,9 +1,7 @@
 """What the chosen moves lose by a judge's scores."""
 
 from collections.abc import Mapping
-from typing import Any
 
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -21,7 +19,7 @@ from harness.report.analysis.searches import COSTS, Searches
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.numbers import count, fixed, significant
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, always, one_run
 from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, mark, mark_note
 from harness.stats.estimates import Estimate
@@ -30,20 +28,7 @@ from harness.store.config_changes import has_judge
 
 def loss_by_entrant(study: RunStudy) -> Table:
     searches = losses.judged(study)
-
-    def cells(name: str) -> dict[str, Any]:
-        found = losses.losses_of(searches, name)
-        return {
-            "positions": found.positions,
-            **spread("mean_loss_cp", found.mean),
-            "median_loss_cp": found.median,
-            **spread("blunder_percent", found.blunder_percent),
-            **spread("agreement_percent", found.agreement_percent),
-            "mean_nodes": searches.column(name, "nodes").mean(),
-            "mean_time_ms": searches.column(name, "time_ms").mean(),
-        }
-
-    data = by_entrant(study, cells)
+    data = by_entrant(study, lambda name: losses.losses_of(searches, name)._asdict())
     columns = [
         entrant_column(),
         Column("positions", tr("Positions"), count),
@@ -66,7 +51,9 @@ def loss_differences(study: RunStudy) -> Table | None:
     found = losses.differences(study, searches)
     if not found:
         return None
-    data = pd.DataFrame([_row(study, own) for own in found])
+    data = frame(own._asdict() for own in found)
+    for side in ("base", "variant"):
+        data[f"{side}_label"] = [name + mark(study, name) for name in data[side]]
     columns = [
         Column("variant_label", tr("Variant")),
         Column("base_label", tr("Base")),
@@ -77,7 +64,7 @@ def loss_differences(study: RunStudy) -> Table | None:
         Column("nodes_ratio", tr("Nodes"), significant, tr("Cost ratio")),
         Column("time_ms_ratio", tr("Time"), significant, tr("Cost ratio")),
     ]
-    less, more = sum(own.change.high < 0 for own in found), sum(own.change.low > 0 for own in found)
+    less, more = (data["loss_change_cp_high"] < 0).sum(), (data["loss_change_cp_low"] > 0).sum()
     reading = tr_n(
         "Of {n} comparison, the variant clearly loses less in {less}, and clearly more in {more}.",
         "Of {n} comparisons, the variant clearly loses less in {less}, and clearly more in {more}.",
@@ -95,22 +82,6 @@ def loss_differences(study: RunStudy) -> Table | None:
         mark_note(study),
     )
     return Table("loss_differences", tr("Paired differences in loss"), reading, data, columns, note, keys=2)
-
-
-def _row(study: Study, found: losses.Difference) -> dict[str, Any]:
-    base, variant = found.comparison.names
-    return {
-        "base": base,
-        "variant": variant,
-        "positions": found.positions,
-        **spread("loss_change_cp", found.change),
-        "better": found.better,
-        "worse": found.worse,
-        "nodes_ratio": found.nodes_ratio,
-        "time_ms_ratio": found.time_ms_ratio,
-        "base_label": base + mark(study, base),
-        "variant_label": variant + mark(study, variant),
-    }
 
 
 def _unit_note(searches: Searches) -> str:

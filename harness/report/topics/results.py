@@ -1,44 +1,22 @@
 """Who won: standings and ratings, the crosstable, each pairing's Elo, and the sequential test."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from harness.figures.chart import Chart
-from harness.figures.style import (
-    COLOURS,
-    GREY,
-    SERIES_A_PANEL,
-    legend_below,
-    log_scale,
-    new_figure,
-    series,
-)
+from harness.figures.style import COLOURS, GREY, SERIES_A_PANEL, legend_below, log_scale, new_figure, series
 from harness.languages import later, phrase, sentences, spoken, tr, tr_n
-from harness.report.analysis import (
-    strength,
-)
+from harness.report.analysis import strength
 from harness.report.analysis.elos import Pairing
 from harness.report.analysis.study import RunStudy, Study
-from harness.report.exhibits.chart_parts import (
-    MOST_ROWS,
-    by_family,
-    cost_axis,
-    cut_note,
-    dot_plot,
-    errorbar,
-)
+from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.numbers import count, fixed
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, one_run, says
-from harness.report.exhibits.wording import (
-    entrant_column,
-    rating_note,
-    reference_of,
-)
+from harness.report.exhibits.wording import entrant_column, rating_note, reference_of
 from harness.report.topics import endings
 from harness.stats.estimates import Estimate
 from harness.stats.sprt import Hypothesis
@@ -61,9 +39,9 @@ def results(study: Study) -> Table | None:
         return None
     standings = strength.standings(study)
     ratings = [standing.rating for standing in standings if standing.rating]
-    data = pd.DataFrame(
+    data = frame(
         {key: value for key, value in standing._asdict().items() if key != "rating"}
-        | spread("elo", standing.rating.elo if standing.rating else Estimate())
+        | {"elo": standing.rating.elo if standing.rating else Estimate()}
         | {"group": standing.rating and standing.rating.group}
         for standing in standings
     )
@@ -84,31 +62,21 @@ def results(study: Study) -> Table | None:
     return Table("results", tr("Results by entrant"), reading, data, columns, sentences(*notes))
 
 
-@dataclass(frozen=True)
-class _ScoreCell:
-    score: strength.Score
-
-    def __str__(self) -> str:
-        """For the CSV, as a spreadsheet would read 3/4 as a date."""
-        return f"{self.score.points:.10g} of {self.score.games}"
-
-    def fraction(self) -> str:
-        return spoken().number(f"{self.score.points:.10g}/{self.score.games}")
-
-
 def crosstable(study: Study) -> Table | None:
     if study.run.games.empty or len(study.names) > _CROSSTABLE_LIMIT:
         return None
-    scores = {pairing: _ScoreCell(score) for pairing, score in strength.head_to_head(study).items()}
-    numbered = list(enumerate(study.names, 1))
-    data = pd.DataFrame(
-        {"number": number, "entrant": name, **{f"against_{at}": scores.get((name, other)) for at, other in numbered}}
-        for number, name in numbered
-    )
+    scores = study.sides.groupby(["opponent", "entrant"])["score"].agg(["sum", "size"]).T.to_dict("list")
+    data, worded = pd.DataFrame({"number": range(1, len(study.names) + 1), "entrant": study.names}), {}
     columns = [Column("number", "#", count), entrant_column("entrant")]
-    columns += [Column(f"against_{at}", str(at), _ScoreCell.fraction) for at, _ in numbered]
+    for number, opponent in enumerate(study.names, 1):
+        key, cells = f"against_{number}", [scores.get((opponent, name)) for name in study.names]
+        data[key] = [
+            "{:.10g} of {:.0f}".format(*own) if own else None for own in cells
+        ]  # A spreadsheet reads 3/4 as a date.
+        worded[key] = [spoken().number("{:.10g}/{:.0f}".format(*own)) if own else "" for own in cells]
+        columns.append(Column(key, str(number), str))
     reading = tr("Each cell is the row's points out of its games against the column.")
-    return Table("crosstable", tr("Crosstable"), reading, data, columns, keys=2)
+    return Table("crosstable", tr("Crosstable"), reading, data, columns, keys=2, worded=worded)
 
 
 def _pentanomial_cells(counts: list[int]) -> dict[str, Any]:

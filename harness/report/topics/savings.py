@@ -9,14 +9,14 @@ from harness.figures.style import GREY, SERIES_A_PANEL, legend_below, new_figure
 from harness.languages import later, sentences, tr
 from harness.languages.limits import limit_in_words
 from harness.report.analysis import killers, savings
-from harness.report.analysis.comparisons import Comparison, fixed_depth, killers_keep_the_move, limits
+from harness.report.analysis.comparisons import Comparison, fixed_depth, limits
 from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.searches import COSTS
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.chart_parts import MOST_ROWS, SAVING_AXES, cut_note, dot_plot, errorbar
 from harness.report.exhibits.comparison_tables import comparison_row, comparison_table
 from harness.report.exhibits.numbers import count, fixed, p_value, significant
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, always, one_run, says
 from harness.report.exhibits.wording import COST_NAMES, mark_note, per_move, side_labels, source_note, unit_note
 from harness.store.config_changes import has_judge
@@ -46,11 +46,11 @@ def like_for_like(study: Study) -> Table | None:
             paired = searches.paired(*comparison.names, cost)
             cells[f"base_total_{cost}"] = both[cost].sum(min_count=1)
             cells[f"variant_total_{cost}"] = both[f"{cost}_variant"].sum(min_count=1)
-            cells |= spread(f"{cost}_saving_percent", paired.saving) | spread(f"{cost}_ratio", paired.ratio)
+            cells |= {f"{cost}_saving_percent": paired.saving, f"{cost}_ratio": paired.ratio}
         rows.append(comparison_row(study, comparison, cells))
     if not rows:
         return None
-    data = pd.DataFrame(rows)
+    data = frame(rows)
     columns = [Column("positions", tr("Positions"), count)]
     for cost, name in COST_NAMES.items():
         columns.append(Column(f"{cost}_saving_percent", tr("Saving %"), fixed(1), tr(name), interval=True))
@@ -74,9 +74,9 @@ def match_savings(study: Study) -> Table | None:
         for cost in COSTS:
             cells[f"base_mean_{cost}"] = searches.mean(base, cost).value
             cells[f"variant_mean_{cost}"] = searches.mean(variant, cost).value
-            cells |= spread(f"{cost}_saving_percent", savings.saving_of(searches, comparison, cost))
+            cells[f"{cost}_saving_percent"] = savings.saving_of(searches, comparison, cost)
         rows.append(comparison_row(study, comparison, cells))
-    data = pd.DataFrame(rows)
+    data = frame(rows)
     switched_on = all(own.switches_on for own in comparisons)
     without, with_ = (tr("Without"), tr("With")) if switched_on else (tr("Base"), tr("Variant"))
     columns = [Column("base_moves", without, count, tr("Moves")), Column("variant_moves", with_, count, tr("Moves"))]
@@ -128,7 +128,7 @@ def paired_tests(study: Study) -> Table | None:
         rows.append(comparison_row(study, comparison, cells))
     if not rows:
         return None
-    data = pd.DataFrame(rows)
+    data = frame(rows)
     columns = [Column("positions", tr("Positions"), count), Column("same_move", tr("Same move"), count)]
     columns.append(Column("same_score", tr("Same score"), count))
     for cost, name in COST_NAMES.items():
@@ -212,6 +212,10 @@ def _in_matches(study: Study) -> bool:
     return bool(savings.measured(study, study.matches))
 
 
+def _has_savings(study: Study) -> bool:
+    return _on_positions(study) or _in_matches(study)
+
+
 def _is_the_main_saving(study: Study) -> bool:
     """In a run, a ladder or the table of move orders says the same and more."""
     return not one_run(study) or not (savings.rungs(study) or killers.by_order(study))
@@ -228,18 +232,8 @@ TOPIC = Topic(
         PLOT,
         Tables(match_savings, in_terminal=lambda study: one_run(study) or not _on_positions(study)),
         Text(says(_MATCHES_NOTE), Scope.COMPARE_ONLY, when=_in_matches),
-        Text(
-            says(_TIMES_NOTE),
-            Scope.COMPARE_ONLY,
-            when=lambda study: _on_positions(study) or _in_matches(study),
-            in_terminal=always,
-        ),
+        Text(says(_TIMES_NOTE), Scope.COMPARE_ONLY, when=_has_savings, in_terminal=always),
         Tables(paired_tests),
-        Text(
-            says(KILLER_NOTE),
-            Scope.REPORT_ONLY,
-            when=lambda study: killers_keep_the_move(study.comparisons),
-            in_terminal=always,
-        ),
+        Text(says(KILLER_NOTE), Scope.REPORT_ONLY, when=killers.keep_the_move, in_terminal=always),
     ],
 )

@@ -15,12 +15,9 @@ from harness.languages import later, sentences, spoken, tr
 from harness.report.analysis import sweeps
 from harness.report.analysis.study import Study
 from harness.report.analysis.sweeps import Curves
-from harness.report.exhibits.chart_parts import (
-    cut_note,
-    errorbar,
-)
+from harness.report.exhibits.chart_parts import cut_note, errorbar
 from harness.report.exhibits.numbers import Format, count, fixed, significant
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Topic, always, one_run
 from harness.report.exhibits.wording import (
     extremes,
@@ -68,11 +65,10 @@ class SweepExhibit:
             for value, name in names.items():
                 row: dict[str, Any] = {"entrant": name, "line": line, "value": without_folders(value)}
                 row["games"] = study.games_played[name]
-                for key, found in self.measures.items():
-                    row |= spread(key, found[name])
+                row |= {key: found[name] for key, found in self.measures.items()}
                 row["mean_depth"] = study.fairest.column(name, "depth").mean()
                 rows.append(row | {"label": name + mark(study, name)})
-        data = pd.DataFrame(rows)
+        data = frame(rows)
         columns = [Column("label", tr("Entrant")), Column("value", tr("Value"), str)]
         columns += [Column("games", tr("Games"), count)] if self._scale else []
         columns += [

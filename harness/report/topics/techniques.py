@@ -1,7 +1,5 @@
 """What each technique of a preset is worth."""
 
-import pandas as pd
-
 from harness.figures.chart import Chart
 from harness.figures.style import GREY
 from harness.languages import later, phrase, sentences, tr
@@ -10,7 +8,7 @@ from harness.report.analysis.study import Study
 from harness.report.analysis.techniques import Departure, Worth
 from harness.report.exhibits.chart_parts import MOST_ROWS, cut_note, dot_plot
 from harness.report.exhibits.numbers import count, fixed
-from harness.report.exhibits.table import Column, Table, spread
+from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Topic, always, one_run
 from harness.report.exhibits.wording import rating_note
 
@@ -22,7 +20,7 @@ def technique_table(study: Study) -> Table | None:
         return None
     rows = [
         {"technique": phrase(lambda own: " ".join(_label(own, worths)), own), "base": own.base, "entrant": own.entrant}
-        | {"games": study.games_played[own.entrant], **spread("elo", own.elo)}
+        | {"games": study.games_played[own.entrant], "elo": own.elo}
         | {f"{key}_ratio": techniques.cost_ratio(study, own, key) for key in ("depth", "time_ms")}
         for own in worths
     ]
@@ -45,7 +43,7 @@ def technique_table(study: Study) -> Table | None:
         "named. Techniques overlap, so their worths do not add up. Depth and time are ratios of means per move."
     )
     note = sentences(note, rating_note([own.rating for own in worths]))
-    return Table("techniques", tr(_TITLE), reading, pd.DataFrame(rows), columns, note)
+    return Table("techniques", tr(_TITLE), reading, frame(rows), columns, note)
 
 
 def technique_chart(study: Study) -> Chart | None:

@@ -4,44 +4,24 @@ import math
 from collections import defaultdict
 from typing import Any
 
+import pandas as pd
+
 from harness.figures.chart import Chart
-from harness.figures.style import (
-    SERIES_A_PANEL,
-    legend_below,
-    legend_beside,
-    log_scale,
-    new_figure,
-    series,
-)
+from harness.figures.style import SERIES_A_PANEL, legend_below, legend_beside, log_scale, new_figure, series
 from harness.languages import later, sentences, tr
 from harness.languages.limits import limit_in_words
-from harness.report.analysis import (
-    costs,
-    trees,
-)
-from harness.report.analysis.comparisons import (
-    fixed_depth,
-)
+from harness.report.analysis import costs, trees
+from harness.report.analysis.comparisons import fixed_depth
+from harness.report.analysis.searches import COSTS
 from harness.report.analysis.study import Study
-from harness.report.exhibits.chart_parts import (
-    by_family,
-    chunks,
-    cut_note,
-)
+from harness.report.exhibits.chart_parts import by_family, chunks, cut_note
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.topic import Plot, Tables, Topic
-from harness.report.exhibits.wording import (
-    by_entrant,
-    entrant_column,
-    extremes,
-    mark,
-    mark_note,
-    source_note,
-)
+from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, mark, mark_note, source_note
 
 _MOST_COUNTERS = 4
-_PHASES = dict(zip(costs.PHASES, (later("Opening"), later("Middlegame"), later("Endgame")), strict=True))
+_PHASES = {"opening": later("Opening"), "middlegame": later("Middlegame"), "endgame": later("Endgame")}
 _MOST_PANELS = 12
 
 
@@ -82,24 +62,25 @@ def cost_by_phase(study: Study) -> Table | None:
     searches = study.fairest
     if not searches:
         return None
-    found = {name: costs.by_phase(searches, name) for name in study.names}
 
     def cells(name: str) -> dict[str, Any]:
-        return {f"{phase}_{key}": value for phase, own in found[name].items() for key, value in own._asdict().items()}
+        row: dict[str, Any] = {}
+        for phase in _PHASES:
+            inside = searches.column(name, "phase") == phase
+            row[f"{phase}_searches"] = inside.sum()
+            row |= {f"{phase}_mean_{cost}": searches.column(name, cost)[inside].mean() for cost in COSTS}
+        return row
 
     data = by_entrant(study, cells)
     parts = (("searches", "n", count), ("mean_nodes", tr("Nodes"), count), ("mean_time_ms", "ms", significant))
-    seen = [phase for phase in costs.PHASES if any(own[phase].searches for own in found.values())]
+    seen = [phase for phase in _PHASES if data[f"{phase}_searches"].any()]
     columns = [
         Column(f"{phase}_{key}", title, form, tr(_PHASES[phase])) for phase in seen for key, title, form in parts
     ]
-    slowest = costs.slowest_phase(list(found.values()))
-    reading = tr(
-        "The {phase} takes longest for {n} of {total} entrants.",
-        phase=tr(_PHASES[slowest.phase]).lower(),
-        n=slowest.entrants,
-        total=slowest.out_of,
-    )
+    times = pd.DataFrame({tr(word).lower(): data[f"{phase}_mean_time_ms"] for phase, word in _PHASES.items()})
+    slowest = times.dropna(how="all").idxmax(axis=1).value_counts()
+    fields = {"phase": slowest.index[0], "n": slowest.iloc[0], "total": slowest.sum()}
+    reading = tr("The {phase} takes longest for {n} of {total} entrants.", **fields)
     note = tr(
         "Means per move. The endgame has six pieces or fewer besides kings and pawns; before that, the opening is the "
         "first ten moves."

@@ -94,6 +94,6 @@ def test_a_judge_that_ignored_its_limit_is_reported(folder, tmp_path):
 
 
 def test_no_interval_reaches_past_the_greatest_possible_loss():
-    cells = {"entrant": "a", "time_ns": 1, "move": "e2e4", "best_move": "d2d4", "cluster": range(8)}
+    cells = {"entrant": "a", "nodes": 1, "time_ns": 1, "move": "e2e4", "best_move": "d2d4", "cluster": range(8)}
     searches = Searches(pd.DataFrame(cells | {"loss_cp": [560.0, 9, 2, 0, 0, 0, 0, 0]}), ["a"], Unit.POSITIONS)
-    assert searches.mean("a", "loss_cp").high > losses_of(searches, "a").mean.high == 2000
+    assert searches.mean("a", "loss_cp").high > losses_of(searches, "a").mean_loss_cp.high == 2000
