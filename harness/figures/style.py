@@ -1,6 +1,7 @@
 """The look of every plot. Series differ in marker and dash as well as colour, so greyscale loses nothing."""
 
 import math
+from functools import partial
 from typing import Any
 
 import matplotlib as mpl
@@ -8,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import Formatter, LogLocator, NullLocator, ScalarFormatter
+from matplotlib.ticker import LogLocator, NullLocator, ScalarFormatter
 
-from harness.languages import spoken
+from harness.languages import Language, spoken
 
 # Okabe and Ito's colour-blind-safe palette.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00")
@@ -34,12 +35,8 @@ class _Ticks(ScalarFormatter):
         return self._language.number(super().__call__(x, pos))
 
 
-class _ShortTicks(Formatter):
-    def __init__(self) -> None:
-        self._language = spoken()
-
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return self._language.number(short_number(x))
+def _short_tick(language: Language, x: float, _place: int | None) -> str:
+    return language.number(short_number(x))
 
 
 def series(index: int) -> dict[str, Any]:
@@ -79,7 +76,7 @@ def short_number(value: float) -> str:
 
 
 def short_ticks(axis: Axis) -> None:
-    axis.set_major_formatter(_ShortTicks())
+    axis.set_major_formatter(partial(_short_tick, spoken()))
 
 
 def log_scale(axes: Axes, which: str) -> None:

@@ -1,1 +1,1 @@
-"""What a run's data says, as numbers. Wording, formatting and drawing belong to `exhibits`."""
+"""What a run's data says, as numbers. Wording, formatting and drawing belong to `topics`."""

@@ -23,6 +23,7 @@ class JointStudy(Study):
         ladders = [steps for member in pool.members for steps in find_ladders(list(member.entrants.values()))]
         super().__init__(pool, _against(pool, baseline) if baseline else _found(pool.members), ladders)
         self.by_run = {member.label: member.study for member in pool.members}
+        """The study of each run alone, by the run's label."""
 
     @cached_property
     def ratings(self) -> list[Rated | None]:

@@ -77,9 +77,9 @@ def cost_by_phase(study: Study) -> Table | None:
     columns = [
         Column(f"{phase}_{key}", title, form, tr(_PHASES[phase])) for phase in seen for key, title, form in parts
     ]
-    times = pd.DataFrame({tr(word).lower(): data[f"{phase}_mean_time_ms"] for phase, word in _PHASES.items()})
+    times = pd.DataFrame({phase: data[f"{phase}_mean_time_ms"] for phase in _PHASES})
     slowest = times.dropna(how="all").idxmax(axis=1).value_counts()
-    fields = {"phase": slowest.index[0], "n": slowest.iloc[0], "total": slowest.sum()}
+    fields = {"phase": tr(_PHASES[slowest.index[0]]).lower(), "n": slowest.iloc[0], "total": slowest.sum()}
     reading = tr("The {phase} takes longest for {n} of {total} entrants.", **fields)
     note = tr(
         "Means per move. The endgame has six pieces or fewer besides kings and pawns; before that, the opening is the "
