@@ -1,4 +1,4 @@
-# The first round of games for `tuned`: quick ones with `standard`. See docs/evaluation.md.
+# The first round of games for `tuned`: quick ones with `standard`. See docs/findings/strength.md.
 name: tuning-1
 seed: 1
 

@@ -1,4 +1,4 @@
-# The second round of games for `tuned`: a modern search with the first round's fit. See docs/evaluation.md.
+# The second round of games for `tuned`: a modern search with the first round's fit. See docs/findings/strength.md.
 name: tuning-2
 seed: 2
 

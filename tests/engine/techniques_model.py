@@ -1,4 +1,4 @@
-"""docs/techniques.md in python-chess, written from the page. It shares only the static score with the engine.
+"""docs/reference/techniques.md in python-chess, written from the page. It shares only the static score with the engine.
 
 Its table is a dictionary, so it holds for searches too small to fill a bucket.
 """

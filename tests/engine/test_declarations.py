@@ -18,8 +18,8 @@ from tests.runs import ROOT
 
 
 def table(heading):
-    """The rows of the table in docs/search.md whose first cell is `heading`."""
-    page = (ROOT / "docs" / "search.md").read_text("utf-8")
+    """The rows of the table in docs/reference/search.md whose first cell is `heading`."""
+    page = (ROOT / "docs" / "reference" / "search.md").read_text("utf-8")
     lines = re.search(rf"^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", page, re.MULTILINE)[1].splitlines()
     return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
 

@@ -155,6 +155,6 @@ def test_a_bad_term_is_named(evaluation, cause):
 
 
 def test_the_manual_defines_every_term():
-    page = (ROOT / "docs" / "evaluation.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "evaluation.md").read_text("utf-8")
     section = page[page.index("## Positional terms") : page.index("## Drawish")]
     assert re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE) == list(TERMS)

@@ -1,4 +1,4 @@
-"""MCTS keeps to docs/mcts.md, node for node, and to its limits."""
+"""MCTS keeps to docs/reference/mcts.md, node for node, and to its limits."""
 
 import itertools
 import math
@@ -229,6 +229,8 @@ def test_a_run_that_is_extended_equals_one_that_is_not(tmp_path):
 
 
 def test_the_manuals_example_prints_what_it_says(capsys):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "mcts.md").read_text("utf-8"), re.DOTALL)[1]
+    example = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs" / "reference" / "mcts.md").read_text("utf-8"), re.DOTALL
+    )[1]
     exec(example)
     assert capsys.readouterr().out == example.rpartition("# ")[2]

@@ -1,4 +1,4 @@
-"""Follow docs/extending.md in a copy of the source, and use the grown engine on new runs and on old ones.
+"""Add the technique of docs/development.md in a copy of the source, and use the grown engine on new runs and on old ones.
 
 The copy also gets an extension, which the page does not show, and a change to one released technique.
 """
@@ -31,7 +31,7 @@ def edit(path, old, new):
 def grow(tree):
     for package in ("engine", "harness", "experiments", "configs"):
         shutil.copytree(ROOT / package, tree / package, ignore=shutil.ignore_patterns("__pycache__"))
-    page = (ROOT / "docs" / "extending.md").read_text("utf-8")
+    page = (ROOT / "docs" / "development.md").read_text("utf-8")
     option, counter, logic = map(textwrap.dedent, re.findall(r"```python\n(.*?) *```", page, re.DOTALL))
     options, search = tree / "engine" / "options", tree / "engine" / "core" / "search"
     edit(options / "declared.py", "\n\nOPTIONS:", f"    {option}\n\nOPTIONS:")

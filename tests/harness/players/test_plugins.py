@@ -1,8 +1,7 @@
-"""A plug-in as an entrant: its files, its report, its failures, and the tutorial."""
+"""A plug-in as an entrant: its files, its report and its failures."""
 
 import io
 import re
-import shlex
 import shutil
 import threading
 
@@ -20,7 +19,7 @@ from harness.report.exhibits import plugins, techniques
 from harness.web.play_app import play_app
 from tests.boards import NAMED
 from tests.plugins import EXAMPLES, write_plugin
-from tests.runs import ROOT, contents, rows, write_config
+from tests.runs import contents, rows, write_config
 
 FENS = [NAMED["italian"], NAMED["rook-ending"], NAMED["promotions"]]
 GAMES = {"pairing": "round_robin", "games": 2, "max_plies": 8}
@@ -229,21 +228,3 @@ def test_the_play_page_searches_with_a_plugin(here):
     asked = {"fen": chess.STARTING_FEN, "moves": [], "algorithm": "alphabeta+plugin", "depth": 4}
     found = client.post("/api/search", json=asked).json
     assert found["nodes"] == Searcher(depth=4, killer="recent").search(chess.Board()).nodes
-
-
-def test_the_tutorial_leads_from_an_empty_folder_to_its_report(tmp_path, monkeypatch, capsys):
-    """A block that starts with a file's name is that file, and every line that is shown as output must come."""
-    monkeypatch.chdir(tmp_path)
-    page, printed, shown = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), "", 0
-    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
-        if kind == "sh":
-            for command in re.findall(r"^python -m harness (.*)", block, re.MULTILINE):
-                assert main(shlex.split(command)) == 0
-            printed = " ".join(capsys.readouterr().out.split())
-        elif kind == "text":
-            for part in re.split(r"…|\n", block):
-                assert " ".join(part.split()) in printed
-            shown += 1
-        else:
-            (tmp_path / block.split()[1]).write_text(block, "utf-8")
-    assert shown >= 3 and (tmp_path / "results" / "study" / "report" / "index.html").exists()
