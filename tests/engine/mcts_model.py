@@ -1,4 +1,4 @@
-"""The rules of docs/reference/mcts.md in python-chess. It shares the static evaluation with the engine, and nothing else."""
+"""docs/reference/mcts.md in python-chess. It shares the static evaluation with the engine, and nothing else."""
 
 import functools
 import math

@@ -1,4 +1,4 @@
-"""Add the technique of docs/development.md in a copy of the source, and use the grown engine on new runs and on old ones.
+"""Add the technique of docs/development.md to a copy of the source, and use that engine on new runs and old ones.
 
 The copy also gets an extension, which the page does not show, and a change to one released technique.
 """
