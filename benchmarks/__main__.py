@@ -1,4 +1,4 @@
-"""Print the table of docs/performance.md."""
+"""Print the table of docs/findings/speed.md."""
 
 import argparse
 import platform

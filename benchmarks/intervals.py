@@ -13,8 +13,8 @@ import harness
 from benchmarks.measure import Row
 from harness.matches.judging import BLUNDER_CP
 from harness.report.analysis.study import study_of
-from harness.stats import bootstrap, jackknife
-from harness.stats.estimates import Estimate, ratio
+from harness.stats import jackknife
+from harness.stats.estimates import Estimate
 from harness.stats.pentanomial import SCORES, effective_counts, elo, logistic_elo
 from harness.stats.proportions import clustered_share
 from harness.stats.ratings import fit_ratings
@@ -50,15 +50,14 @@ def intervals(rounds: int) -> Iterator[Row]:
             method(*(own[at] for at in [_drawn(random, columns, size)] for own in columns)), truth
         )
 
-    def row(measure: str, method: Callable[..., Any], populations: dict[str, Any], peer: bool = False) -> Row:
+    def row(measure: str, method: Callable[..., Any], populations: dict[str, Any]) -> Row:
         ours = {name: sampled(lambda *own: method(*own).estimate(), *own) for name, own in populations.items()}
-        old = {name: sampled(_bootstrap, *own) for name, own in populations.items()} if peer else None
-        return _row(measure, ours, trials, old)
+        return _row(measure, ours, trials)
 
-    yield row("mean cost, real searches", jackknife.mean, real_means, peer=True)
-    yield row("mean cost, made up", jackknife.mean, means, peer=True)
-    yield row("saving on positions, real searches", jackknife.ratio_of_totals, real_pairs, peer=True)
-    yield row("saving on positions, made up", jackknife.ratio_of_totals, pairs, peer=True)
+    yield row("mean cost, real searches", jackknife.mean, real_means)
+    yield row("mean cost, made up", jackknife.mean, means)
+    yield row("saving on positions, real searches", jackknife.ratio_of_totals, real_pairs)
+    yield row("saving on positions, made up", jackknife.ratio_of_totals, pairs)
     logs = {name: (np.log(top / bottom), np.ones(len(top))) for name, (top, bottom) in (real_pairs | pairs).items()}
     yield row("geometric mean of ratios", jackknife.geometric_mean, logs)
     yield _row(
@@ -95,18 +94,12 @@ def _coverages(populations: dict[str, Trial], trials: int, sizes: tuple[int, ...
     return found
 
 
-def _row(measure: str, populations: dict[str, Trial], trials: int, peer: dict[str, Trial] | None = None) -> Row:
+def _row(measure: str, populations: dict[str, Trial], trials: int) -> Row:
     found = _coverages(populations, trials, SIZES)
     (name, size), worst = min(found.items(), key=lambda item: item[1])
     large = np.mean([own for (_, size), own in found.items() if size == SIZES[-1]])
-    old = f"bootstrap: {min(_coverages(peer, trials // 10, SIZES[:3]).values()):.0%}" if peer else ""
     result = f"{worst:.1%} ({name}, {size})"
-    return Row(f"coverage: {measure}", f"{large:.1%} at {SIZES[-1]}", old, result, f"≥ {_TARGET:.0%}", worst >= _TARGET)
-
-
-def _bootstrap(top: Any, bottom: Any) -> Estimate:
-    draws = bootstrap.resample(np.column_stack([top, bottom]))
-    return bootstrap.estimate(ratio(draws[:, 0], draws[:, 1]), len(top))
+    return Row(f"coverage: {measure}", f"{large:.1%} at {SIZES[-1]}", "", result, f"≥ {_TARGET:.0%}", worst >= _TARGET)
 
 
 def _made_up(random: np.random.Generator) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -35,7 +35,7 @@ def stockfish():
 @pytest.fixture(scope="session", autouse=True)
 def saved_charts():
     """Drawing is most of a report's time. So each kind of chart is drawn once, and later ones get copies."""
-    from harness.report.exhibits.style import Chart
+    from harness.figures.chart import Chart
 
     draw, kept = Chart.pictures, {}
 
@@ -52,7 +52,7 @@ def saved_charts():
 @pytest.fixture
 def drawing(saved_charts, monkeypatch):
     """For a test whose own charts must be drawn."""
-    monkeypatch.setattr("harness.report.exhibits.style.Chart.pictures", saved_charts)
+    monkeypatch.setattr("harness.figures.chart.Chart.pictures", saved_charts)
 
 
 @pytest.fixture(scope="session", autouse=True)

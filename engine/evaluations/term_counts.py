@@ -1,4 +1,4 @@
-"""The positional terms in plain python-chess, one square at a time, as docs/evaluation.md defines them."""
+"""The positional terms in plain python-chess, one square at a time, as docs/reference/evaluation.md defines them."""
 
 from collections import Counter
 from collections.abc import Iterator

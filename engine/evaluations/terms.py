@@ -1,4 +1,4 @@
-"""What an evaluation is made of. docs/evaluation.md defines each term."""
+"""What an evaluation is made of. docs/reference/evaluation.md defines each term."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A user's own functions in the search. A plug-in imports these names; see docs/plugins.md.
+"""A user's own functions in the search. A plug-in imports these names; see docs/reference/plugins.md.
 
 `native` compiles a plug-in for the engine, and `plain` runs it as Python for the reference search.
 """

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import harness.report.exhibits  # noqa: F401  It imports Matplotlib, whatever MPLBACKEND says.
+import harness.figures  # noqa: F401  It imports Matplotlib, whatever MPLBACKEND says.
 from engine.evaluations.presets import PRESETS
 from harness.tuning.drawing import draw_tables
 from harness.tuning.fit import fit

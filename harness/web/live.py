@@ -20,7 +20,7 @@ from harness.store.owner import is_running
 from harness.store.records import GameRecord, PositionRecord
 from harness.store.source import Source
 from harness.store.tail import Tail, recent_moves
-from harness.web.records import Record, entrant_limits, game_record
+from harness.viewer.records import Record, entrant_limits, game_record
 from harness.web.report_files import INDEX
 
 _OUTCOMES = {1.0: "wins", 0.5: "draws", 0.0: "losses"}

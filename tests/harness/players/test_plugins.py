@@ -15,7 +15,7 @@ from engine.uci.session import Session
 from harness.cli import main
 from harness.errors import InputError, RunError
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits import plugins, techniques
+from harness.report.topics import plugins, techniques
 from harness.web.play_app import play_app
 from tests.boards import NAMED
 from tests.plugins import EXAMPLES, write_plugin
@@ -63,7 +63,7 @@ def test_counters_and_parameters_reach_the_files_and_the_report(here):
     counted = plugins.counters(study).data.set_index(["entrant", "counter"])["mean"]
     expected = sum(alone.search(chess.Board(fen)).plugin_checks for fen in FENS) / 3
     assert counted[all_checks, "plugin_checks"] == pytest.approx(expected)
-    assert "| 3 | 3 |" in kept.to_markdown() and "| 3 |" in plugins.counters(study).to_markdown()
+    assert ["3", "3"] in [row[2:4] for row in kept.cells()] and "3" in plugins.counters(study).cells()[0]
     assert "plugin" in {comparison.option for comparison in study.comparisons}
 
 
