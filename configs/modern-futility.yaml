@@ -1,9 +1,10 @@
 # Futility's gain in `modern` is too near zero to tell. This tests it alone, on more and other games.
 name: modern-futility
+# The manual's figures are from games under `repetition: second`.
 seed: 3
 
 entrants:
-  - {preset: modern, nodes: 5000, table_mb: 1, futility: [on, off]}
+  - {preset: modern, nodes: 5000, table_mb: 1, futility: [on, off], repetition: second}
 
 matches:
   games: 2000

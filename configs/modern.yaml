@@ -1,9 +1,10 @@
 # What is each technique of `preset: modern` worth? Each entrant after the first differs from it in one option.
 name: modern
+# The manual's figures are from games under `repetition: second`.
 seed: 1
 
 entrants:
-  - &modern {preset: modern, nodes: 5000, table_mb: 1}
+  - &modern {preset: modern, nodes: 5000, table_mb: 1, repetition: second}
   - {<<: *modern, lmr: off}
   - {<<: *modern, null_move: off}
   - {<<: *modern, reverse_futility: off}

@@ -6,6 +6,7 @@ import chess
 
 from harness.books.position import Finding, Kind, Position, Remark
 from harness.errors import InputError
+from harness.languages import counted
 
 _EXPLAINED, _LISTED = 5, 200
 """Of each kind of remark, so many are given in full. Of the other invalid lines, so many have their numbers given."""
@@ -35,7 +36,7 @@ class Book:
         playable = self._without([p for p in self.positions if p.over], "the game is already over", notes)
         distinct = _distinct(playable)
         if repeats := len(playable) - len(distinct):
-            notes.append(f"{self.source}: skipped {repeats:,} repeated opening(s)")
+            notes.append(f"{self.source}: skipped {counted(repeats, 'repeated opening')}")
         return distinct
 
     def as_suite(self, notes: list[str]) -> list[Position]:
@@ -59,7 +60,7 @@ class Book:
             raise InputError(f"every: {every} gives no position, as no game goes on after {every} plies", self.source)
         distinct = _distinct(playable)
         notes.append(
-            f"{self.source}: every: {every} gives {len(distinct):,} position(s), leaving out "
+            f"{self.source}: every: {every} gives {counted(len(distinct), 'position')}, leaving out "
             f"{len(playable) - len(distinct):,} repeated and {len(self.positions) - len(playable):,} finished"
         )
         if every % 2 == 0:
@@ -73,14 +74,18 @@ class Book:
             if invalid and remarks:
                 if not self.positions:
                     raise InputError(f"no position is valid: {remarks[0].text}", self.source, remarks[0].line)
-                among = "game(s)" if self.every else f"of {len(remarks) + len(self.positions):,}"
-                notes.append(f"{self.source}: skipped {len(remarks):,} {among} as invalid")
+                among = f"{len(remarks):,} of {len(remarks) + len(self.positions):,}"
+                notes.append(
+                    f"{self.source}: skipped {counted(len(remarks), 'game') if self.every else among} as invalid"
+                )
             for remark in remarks[:_EXPLAINED]:
                 notes.append(f"{self.source}, line {remark.line}: {'skipped: ' * invalid}{remark.text}")
             if rest := [str(remark.line) for remark in remarks[_EXPLAINED:]]:
                 most = _LISTED if invalid else _EXPLAINED
                 lines = ", ".join(rest[:most]) + (" and later" if len(rest) > most else "")
-                notes.append(f"{self.source}: {len(rest):,} more {kind.value}, at line(s) {lines}")
+                notes.append(
+                    f"{self.source}: {len(rest):,} more {kind.value}, at {'lines' if rest[1:] else 'line'} {lines}"
+                )
 
     def _without(self, skipped: list[Position], cause: str, notes: list[str]) -> list[Position]:
         if not self.positions:

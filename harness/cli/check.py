@@ -14,12 +14,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> None:
     from harness.config import load_config
+    from harness.languages import counted
     from harness.running import preflight
 
     experiment = load_config(arguments.config)
     findings = preflight.try_players(experiment, python=False)
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
-    print(f"{experiment.name}: {len(experiment.entrants):,} entrant(s)")
+    print(f"{experiment.name}: {counted(len(experiment.entrants), 'entrant')}")
     for at, entrant in enumerate(experiment.entrants):
         facts = [f"{plan.games_by_entrant[at]:,} games" if plan else None, findings.id_names.get(entrant.name)]
         print("  ".join(["", f"{entrant.name:{width}}", *filter(None, facts)]))

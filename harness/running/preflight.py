@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engine import Options, PluginError
 from harness.config import Experiment
+from harness.languages import counted
 from harness.matches.stages import Totals
 from harness.players import plugin_trial
 from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
@@ -70,7 +71,9 @@ def _compare_backends(experiment: Experiment) -> Iterator[str]:
             raise experiment.document.error(path, f"{entrant.name} cannot start: {error}") from None
         compared[entrant.player.plugin.name] += nodes
     for name, nodes in compared.items():
-        agreement = f"compiled and plain Python agree in {len(nodes)} search(es), {sum(nodes):,} nodes"
+        agreement = (
+            f"compiled and plain Python agree in {counted(len(nodes), 'search', 'searches')}, {sum(nodes):,} nodes"
+        )
         yield f"{name}: {agreement if nodes else 'as plain Python it is too slow to compare'}"
 
 
@@ -105,7 +108,7 @@ def extension_remarks(experiment: Experiment, manifest: Manifest, totals: Totals
     if plan and plan.pairing == "random":
         names = [entrant.name for entrant in experiment.entrants]
         if beyond := (totals.by_entrant - Counter(dict(zip(names, plan.games_by_entrant, strict=True)))).total():
-            found.append(f"Note: so that every quota is met, others play {beyond:,} game(s) beyond theirs.")
+            found.append(f"Note: so that every quota is met, others play {counted(beyond, 'game')} beyond theirs.")
         earlier, last = stages_of(manifest)[-2:]
         old = {entrant["entrant"] for entrant in earlier["config"]["entrants"]}
         added = itertools.islice(schedule_of(stages_of(manifest)), earlier["planned_games"], None)
@@ -122,7 +125,7 @@ def _warnings(experiment: Experiment) -> list[str]:
     supply, plan = opening_supply(experiment), experiment.plan
     if plan and supply is not None and supply < plan.openings:
         found.append(
-            f"there are {supply:,} different opening(s) for {plan.openings:,} pairs of games, so games may repeat; "
+            f"{plan.openings:,} pairs of games have only {counted(supply, 'different opening')}, so games may repeat; "
             "repeats add nothing to the statistics"
         )
     loads = workloads(experiment).items()

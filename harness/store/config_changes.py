@@ -12,6 +12,7 @@ from engine.options import OPTIONS
 from engine.options.resolved import UCB1_EXPLORATION
 from engine.signature import PLUGIN_TABLES
 from harness.files.paths import NUMBER
+from harness.languages import counted
 from harness.store.identity import changed_players, comparable
 from harness.store.manifest import Manifest
 
@@ -76,7 +77,7 @@ def _take_out_entrants(before: dict[str, Any], after: dict[str, Any]) -> Iterato
     gauntlet = (before["matches"] or {}).get("pairing") == "gauntlet"
     same_lead = not gauntlet or after["entrants"][0]["entrant"] == names[0]
     if len(names) == len(kept) < len(after["entrants"]) and same_lead:
-        yield f"{len(after['entrants']) - len(kept):,} more entrant(s)"
+        yield counted(len(after["entrants"]) - len(kept), "more entrant")
         after["entrants"] = kept
 
 

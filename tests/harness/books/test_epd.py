@@ -134,7 +134,7 @@ def test_skip_invalid_counts_and_lists_the_bad_lines(tmp_path, section):
     assert [position.line for position in experiment.suite or experiment.book] == [1, 9]
     assert "skipped 7 of 9" in experiment.notes[0]
     assert "line 2: skipped: impossible position" in experiment.notes[1]
-    assert experiment.notes[-1].endswith("2 more invalid, at line(s) 7, 8")
+    assert experiment.notes[-1].endswith("2 more invalid, at lines 7, 8")
 
 
 def test_skip_invalid_works_on_fens_and_needs_one_good_line():

@@ -54,8 +54,8 @@ def test_a_bad_game_keeps_its_number_and_the_notes_count_what_is_left_out(tmp_pa
     found = experiment(tmp_path, text, every=2, skip_invalid=True)
     assert [position.name for position in found.suite] == ["game1-ply2", "game3-ply4"]
     notes = "\n".join(found.notes)
-    assert "skipped 1 game(s) as invalid" in notes
-    assert "gives 2 position(s), leaving out 1 repeated and 1 finished" in notes
+    assert "skipped 1 game as invalid" in notes
+    assert "gives 2 positions, leaving out 1 repeated and 1 finished" in notes
     assert "one side to move" in notes
 
 

@@ -168,7 +168,7 @@ def test_check_compares_the_backends(here, capsys):
     config = write_config(here, {"entrants": [{"plugin": "idea.py"}], "positions": {"fens": FENS}})
     write_plugin(here, ORDER + "    return move.to_square")
     assert main(["check", str(config)]) == 0
-    assert "idea.py: compiled and plain Python agree in 4 search(es)" in capsys.readouterr().out
+    assert "idea.py: compiled and plain Python agree in 4 searches" in capsys.readouterr().out
     write_plugin(here, PLAIN + ORDER + "    return PLAIN * move.to_square")
     assert main(["check", str(config)]) == 2
     assert re.search(r"nodes is \d+ when it is compiled, and \d+ as plain Python", capsys.readouterr().err)

@@ -76,7 +76,7 @@ def test_pairings_end_with_the_games_of_a_run_made_at_once(inline, tmp_path, pai
 def test_a_lone_newcomer_gets_its_quota_from_those_who_have_met_theirs(inline, tmp_path, capsys):
     done = grow(tmp_path, config(), config((1, 2, 3)))
     assert played(done.games) == {"alphabeta-d1": 6, "alphabeta-d2": 6, "alphabeta-d3": 4}
-    assert "others play 4 game(s) beyond theirs" in capsys.readouterr().err
+    assert "others play 4 games beyond theirs" in capsys.readouterr().err
 
 
 def test_newcomers_that_can_only_meet_each_other_are_warned_of(inline, tmp_path, capsys):

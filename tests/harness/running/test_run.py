@@ -179,7 +179,7 @@ def test_warnings_come_before_play(tmp_path, capsys):
     config = {"entrants": [{"algorithm": "minimax", "depth": [1, 9]}], "matches": {"games": 4, "openings": "start"}}
     assert main(["check", str(write_config(tmp_path, config))]) == 0
     warnings = capsys.readouterr().err
-    assert "1 different opening(s) for 2 pairs" in warnings
+    assert "2 pairs of games have only 1 different opening," in warnings
     assert "minimax-d9 is slow" in warnings
     assert "days a move" in warnings
 
