@@ -75,17 +75,15 @@ class Book:
                 if not self.positions:
                     raise InputError(f"no position is valid: {remarks[0].text}", self.source, remarks[0].line)
                 among = f"{len(remarks):,} of {len(remarks) + len(self.positions):,}"
-                notes.append(
-                    f"{self.source}: skipped {counted(len(remarks), 'game') if self.every else among} as invalid"
-                )
+                among = counted(len(remarks), "game") if self.every else among
+                notes.append(f"{self.source}: skipped {among} as invalid")
             for remark in remarks[:_EXPLAINED]:
                 notes.append(f"{self.source}, line {remark.line}: {'skipped: ' * invalid}{remark.text}")
             if rest := [str(remark.line) for remark in remarks[_EXPLAINED:]]:
                 most = _LISTED if invalid else _EXPLAINED
                 lines = ", ".join(rest[:most]) + (" and later" if len(rest) > most else "")
-                notes.append(
-                    f"{self.source}: {len(rest):,} more {kind.value}, at {'lines' if rest[1:] else 'line'} {lines}"
-                )
+                where = f"lines {lines}" if len(rest) > 1 else f"line {lines}"
+                notes.append(f"{self.source}: {len(rest):,} more {kind.value}, at {where}")
 
     def _without(self, skipped: list[Position], cause: str, notes: list[str]) -> list[Position]:
         if not self.positions:

@@ -71,9 +71,8 @@ def _compare_backends(experiment: Experiment) -> Iterator[str]:
             raise experiment.document.error(path, f"{entrant.name} cannot start: {error}") from None
         compared[entrant.player.plugin.name] += nodes
     for name, nodes in compared.items():
-        agreement = (
-            f"compiled and plain Python agree in {counted(len(nodes), 'search', 'searches')}, {sum(nodes):,} nodes"
-        )
+        searches = counted(len(nodes), "search", "searches")
+        agreement = f"compiled and plain Python agree in {searches}, {sum(nodes):,} nodes"
         yield f"{name}: {agreement if nodes else 'as plain Python it is too slow to compare'}"
 
 

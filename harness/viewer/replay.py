@@ -47,12 +47,10 @@ def replay(run: Run) -> Markup:
 
 def _packed_games(run: Run) -> tuple[dict[int, str], int]:
     """By id, the JSON of as many games as fit, and the number that were left out as damaged."""
-    games = [run.audit.games[game_id] for game_id in _choose(run.games)["game_id"].tolist()]
-    moves = dict(run.audit.sources[layout.MOVES].moves_by_game({game.game_id: game.plies for game in games}))
     held, damaged, room = dict[int, str](), 0, MAX_DATA_BYTES
-    for game in games:
+    for game, moves in run.games_with_moves(_choose(run.games)["game_id"].tolist()):
         try:
-            text = _script_json(game_record(game, moves.get(game.game_id, [])))
+            text = _script_json(game_record(game, moves))
         except ValueError:
             damaged += 1
             continue
