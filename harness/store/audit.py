@@ -144,9 +144,7 @@ def _match_games(contents: Contents, game_rows: pd.DataFrame, move_rows: pd.Data
             contents.faults.append(Fault(source.path, f"this file {state}{text.format(some)}"))
         elif len(lost) > (source is games):
             how = "in mid-row" if source.ends_in_mid_line else "early"
-            contents.torn.append(
-                Fault(source.path, f"it ends {how}, which leaves {counted(len(lost), 'game')} in part")
-            )
+            contents.torn.append(Fault(source.path, f"it ends {how}, which cuts off {counted(len(lost), 'game')}"))
     if games.absent and contents.manifest["planned_games"] and any(own.lines > 1 for own in contents.sources.values()):
         contents.faults.append(Fault(games.path, "this file is missing or empty"))
 

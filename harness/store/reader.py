@@ -65,7 +65,7 @@ class Run:
     def warnings(self) -> list[str]:
         """Damage that leaves the rows readable."""
         sources = self.audit.sources
-        found = [f"{fault.path.name}: {fault.text}, and are left out" for fault in self.audit.torn]
+        found = [f"{fault.path.name}: {fault.text}; only whole games are used" for fault in self.audit.torn]
         for first, *others in (edited.values() for edited in self.audit.edited.values() if edited):
             more = f", and so were {len(others):,} more" if others else ""
             found.append(f"{first.path.name}: {first.text}{more}; `run --repair` replaces what was edited")

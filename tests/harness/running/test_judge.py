@@ -161,7 +161,7 @@ def test_a_failure_costs_no_row_and_is_tried_again(tmp_path, capsys):
     unlucky = plain.positions.query("fen == @FENS[1]")["move"].max()
     (tmp_path / "fatal").write_text(f"{FENS[0]}\n{after(FENS[1], unlucky).fen()}")
     partial = run(config, tmp_path).positions
-    assert "the judge failed on 2 of 6 position(s)" in capsys.readouterr().err
+    assert "the judge failed on 2 of 6 positions" in capsys.readouterr().err
     assert partial["move"].tolist() == plain.positions["move"].tolist()
     failed = (partial["fen"] == FENS[0]) | ((partial["fen"] == FENS[1]) & (partial["move"] == unlucky))
     assert partial["loss_cp"].isna().tolist() == failed.tolist()

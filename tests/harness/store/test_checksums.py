@@ -128,7 +128,7 @@ def test_a_copy_made_during_a_run_goes_on(study, config, folder, name, lines):
     """One file was copied earlier than the others."""
     (folder / "run.owner").write_text(json.dumps(["elsewhere", 1, 1]))
     change(folder / name, lambda body: body[:lines])
-    with pytest.warns(UserWarning, match="3 game.s. are not whole"):
+    with pytest.warns(UserWarning, match="cuts off 3 games"):
         assert len(harness.load(folder).moves) == 6
     assert contents(run(folder, config).folder) == contents(study[1])
 

@@ -249,7 +249,7 @@ def test_a_repair_keeps_every_game_of_files_that_excel_saved(unbroken, folder):
 def test_a_bad_row_in_a_file_that_excel_saved_costs_only_itself(unbroken, folder, capsys, name, harm, games, searches):
     (folder / name).write_bytes(harm((folder / name).read_bytes().replace(b"\n", b"\r\n")))
     assert contents(run(folder, repair=True).folder) == contents(unbroken)
-    assert f"Kept {games} whole game(s) and {searches} search(es)" in capsys.readouterr().err
+    assert f"Kept {games} whole games and {searches} searches" in capsys.readouterr().err
 
 
 def test_a_second_repair_keeps_the_first_backup_and_a_sound_folder_needs_none(folder):

@@ -91,7 +91,7 @@ def test_files_that_a_spreadsheet_saved_give_the_same_replay(finished, folder):
 def test_a_game_with_lost_moves_is_left_out_and_counted(folder):
     moves = folder / "moves.csv"
     moves.write_bytes(moves.read_bytes()[:-300])
-    with pytest.warns(UserWarning, match="1 game.s. are not whole"):
+    with pytest.warns(UserWarning, match="cuts off 1 game;"):
         assert len(held_games(replay.replay(harness.load(folder)))) == 11
 
 
