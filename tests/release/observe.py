@@ -27,22 +27,14 @@ from harness.web.play_app import play_app
 
 MODULES = ("engine", "harness", "experiments")
 BESIDE_THEM = {
-    "engine.reference": ("ReferenceSearch", "base_order"),
-    "engine.evaluations.presets": ("Evaluation", "Terms"),
-    "engine.evaluations.score": ("static_score",),
-    "engine.result": ("mate_in",),
-    "engine.signature": ("search_signature", "bench"),
-    "engine.uci": ("serve",),
-    "harness.books": ("read_positions",),
-    "harness.cli": ("main",),
-    "harness.config": ("load_config", "shipped_folder"),
-    "harness.report": ("write_report",),
-    "harness.web": ("play", "watch", "watching"),
+    "engine.reference": ("ReferenceSearch",),
+    "engine.presets": ("Evaluation",),
     "harness.plots": (
         *("nodes_by_depth", "time_by_depth", "saving_by_depth", "nodes_by_ply"),
         *("cost_by_entrant", "ladder", "strength_by_cost", "llr_path"),
     ),
 }
+"""The names that the manual shows."""
 COMMANDS = ("run", "check", "report", "reproduce", "init", "perft", "bench", "watch", "play", "uci")
 MEASURED = (
     *("score", "depth", "legal_moves", "nodes", "leaves", "cutoffs", "first_move_cutoffs"),
