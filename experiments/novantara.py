@@ -8,9 +8,10 @@ import engine
 from experiments import positions
 from experiments.comparison import CLAIM, Comparison, Computed, Values
 from experiments.paper import Paper, Work
+from harness.figures.chart import Chart
+from harness.figures.style import legend_below, log_scale, new_figure, series
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.page import Section
-from harness.report.exhibits.style import Chart, legend_below, log_scale, new_figure, series
 from harness.report.exhibits.table import Column, Table
 from harness.store import machine
 
@@ -52,7 +53,7 @@ def sections(searches: pd.DataFrame, _comparison: Comparison) -> list[Section]:
     )
     rules = (
         "The paper's Table 4.2 lists 21 checks of the rules of chess. Each is a test of the compiled engine in the "
-        "project's tests/test_rules_checklist.py; this command does not run them."
+        "project's tests/engine/test_rules_checklist.py; this command does not run them."
     )
     return [
         Section("Reply times", [_times_table(searches), _times_chart(searches)]),

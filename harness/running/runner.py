@@ -9,6 +9,7 @@ from engine import PluginError
 from harness.config import Experiment
 from harness.config.sections import Matches
 from harness.files.paths import Paths
+from harness.languages import counted
 from harness.players.entrant import Entrant
 from harness.players.plugin_trial import compare_backends
 from harness.running.executors import Executor, results
@@ -100,7 +101,7 @@ class Runner:
             experiment.entrants,
         )
         if len(positions) < experiment.position_count:
-            say(f"Note: the games hold only {len(positions):,} different position(s), so those are the sample.")
+            say(f"Note: the games hold only {counted(len(positions), 'different position')}, which is the sample.")
         unsearched = [p for p in positions if any((p.name, entrant.name) not in searched for entrant in entrants)]
         if not unsearched:
             return
@@ -144,7 +145,8 @@ class Runner:
                 failed += bool(done.failure)
                 progress.add(done.seconds)
         if failed:
-            say(f"Warning: the judge failed on {failed:,} of {total:,} position(s); the same command tries them again.")
+            among = counted(total, "position")
+            say(f"Warning: the judge failed on {failed:,} of {among}; the same command tries again.")
 
     def _results(self, jobs: Iterable[Job], tick: Callable[[], None]) -> Iterator[Done]:
         for done in results(self._executor, jobs, tick):

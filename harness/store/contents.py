@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import InputError
+from harness.languages import counted
 from harness.store import layout
 from harness.store.checksums import Checksums, unit_key
 from harness.store.config_changes import has_judge
@@ -76,7 +77,7 @@ class Contents:
     def summary(self) -> str:
         games = len(set(map(unit_key, self.games)) - self.edited_units(layout.GAMES))
         searches = len({unit_key(*key) for key in self.searches} - self.edited_units(layout.POSITIONS))
-        return f"{games:,} whole game(s) and {searches:,} search(es) of positions"
+        return f"{counted(games, 'whole game')} and {counted(searches, 'search', 'searches')} of positions"
 
     def refusal(self, faults: list[Fault]) -> InputError:
         """Names each file's first fault, and the way on."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from harness.languages import counted
 from harness.store import layout
 from harness.store.layout import LINE
 from harness.store.records import Record
@@ -75,7 +76,7 @@ class CsvReader:
                 lines[number - 1] += self._delimiter * (expected - found)
             else:
                 lines[number - 1] = ""
-                self._problems[first_line + number - 1] = f"the row has {found} cell(s), not {expected}"
+                self._problems[first_line + number - 1] = f"the row has {counted(found, 'cell')}, not {expected}"
         return "\n".join(lines).encode()
 
     def _numbers(self, column: str, texts: pa.ChunkedArray, first_line: int) -> pa.Array:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from harness.languages import counted
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout, pgn
 from harness.store.checksums import Checksums, Units, extent_of
@@ -72,7 +73,7 @@ def mend(contents: Contents, manifest: Manifest, say: Say, *, backed_up: bool) -
         if has_judge(manifest):  # A loss goes with its judgement, as a judge need not give the same score twice.
             fill_losses(folder, contents.judgements)
     if rebuilt := _mend_pgn(contents, set_aside, games_changed=games_changed):
-        say(f"Note: {layout.PGN} lacked {rebuilt:,} game(s), which are written again from the other files.")
+        say(f"Note: {layout.PGN} lacked {counted(rebuilt, 'game')}, and is made whole from the other files.")
     entrants.write(folder, manifest, set_aside)
     if moved:
         say(f"Note: what was unfinished or did not belong in {', '.join(moved)} is now in {folder / layout.SET_ASIDE}.")

@@ -1,4 +1,4 @@
-"""Follow docs/extending.md in a copy of the source, and use the grown engine on new runs and on old ones.
+"""Add the technique of docs/development.md to a copy of the source, and use that engine on new runs and old ones.
 
 The copy also gets an extension, which the page does not show, and a change to one released technique.
 """
@@ -31,7 +31,7 @@ def edit(path, old, new):
 def grow(tree):
     for package in ("engine", "harness", "experiments", "configs"):
         shutil.copytree(ROOT / package, tree / package, ignore=shutil.ignore_patterns("__pycache__"))
-    page = (ROOT / "docs" / "extending.md").read_text("utf-8")
+    page = (ROOT / "docs" / "development.md").read_text("utf-8")
     option, counter, logic = map(textwrap.dedent, re.findall(r"```python\n(.*?) *```", page, re.DOTALL))
     options, search = tree / "engine" / "options", tree / "engine" / "core" / "search"
     edit(options / "declared.py", "\n\nOPTIONS:", f"    {option}\n\nOPTIONS:")
@@ -148,10 +148,12 @@ print(run.entrants["razoring"].tolist())
 @pytest.mark.parametrize("from_release_1", [False, True])
 def test_only_a_run_whose_own_entrant_searches_differently_is_refused(grown, tmp_path, from_release_1):
     for scheme, status in (("recent", 0), ("shared", 2)):
-        config, out = {"entrants": [{"killer": scheme}], "positions": {"fens": [NAMED["start"]]}}, tmp_path / scheme
+        entrant = {"killer": scheme, "repetition": "second"}
+        config, out = {"entrants": [entrant], "positions": {"fens": [NAMED["start"]]}}, tmp_path / scheme
         manifest = harness.run(config, out, quiet=True, report=False).manifest
         if from_release_1:
             del manifest["fingerprints"]
+            manifest["search_signature"] = "466890-235e5840"
             (out / "manifest.json").write_text(json.dumps(manifest))
         done = cli("run", write_config(tmp_path, config), "--out", out, "--no-report", **there(grown))
         assert done.returncode == status, done.stderr

@@ -1,36 +1,14 @@
-"""What each entrant's searches cost: in all, by phase, by ply and by CPU."""
+"""What each entrant's searches cost: by ply and by CPU."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
 
-from harness.report.analysis.searches import Searches, mean
+from harness.report.analysis.searches import Searches
 from harness.report.analysis.study import Study
-from harness.stats.estimates import Estimate
 
-PHASES = ("opening", "middlegame", "endgame")
 PLY_STEP = 10
-
-
-class Costs(NamedTuple):
-    """Per search."""
-
-    mean_nodes: Estimate
-    median_nodes: float
-    mean_time_ms: Estimate
-    median_time_ms: float
-    mean_depth: float
-
-
-def costs_of(searches: Searches, name: str) -> Costs:
-    return Costs(
-        searches.mean(name, "nodes"),
-        searches.median(name, "nodes"),
-        searches.mean(name, "time_ms"),
-        searches.median(name, "time_ms"),
-        mean(searches.values(name, "depth")),
-    )
 
 
 class Grades(NamedTuple):
@@ -53,31 +31,6 @@ def grades(study: Study) -> dict[str, Grades]:
 
 def is_graded(study: Study) -> bool:
     return bool(study.run.positions["solved"].notna().any())
-
-
-class PhaseCosts(NamedTuple):
-    searches: int
-    mean_nodes: float
-    mean_time_ms: float
-
-
-def by_phase(searches: Searches, name: str) -> dict[str, PhaseCosts]:
-    phases, nodes, times = (searches.values(name, key) for key in ("phase", "nodes", "time_ms"))
-    inside = {phase: phases == phase for phase in PHASES}
-    return {phase: PhaseCosts(int(own.sum()), mean(nodes[own]), mean(times[own])) for phase, own in inside.items()}
-
-
-class SlowestPhase(NamedTuple):
-    phase: str
-    entrants: int
-    """For how many it is the slowest."""
-    out_of: int
-
-
-def slowest_phase(entrants: list[dict[str, PhaseCosts]]) -> SlowestPhase:
-    times = pd.DataFrame([{phase: costs.mean_time_ms for phase, costs in own.items()} for own in entrants])
-    votes = times.dropna(how="all").idxmax(axis=1).value_counts()
-    return SlowestPhase(str(votes.index[0]), int(votes.iloc[0]), int(votes.sum()))
 
 
 def median_nodes_by_ply(searches: Searches, name: str) -> "pd.Series[float]":

@@ -3,14 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import numpy as np
-
+from engine import Options
 from engine.options import OPTIONS
 from harness.report.analysis import savings
-from harness.report.analysis.design import Comparison, Described, limits
-from harness.report.analysis.searches import Searches
+from harness.report.analysis.comparisons import Comparison, Described, limits
 from harness.report.analysis.study import Study
-from harness.stats.estimates import Estimate, ratio
+from harness.stats.estimates import Estimate
 
 
 class Use(NamedTuple):
@@ -36,14 +34,16 @@ def uses(study: Study) -> list[Use]:
     for name in study.names:
         tries, won = searches.column(name, "killer_tries"), searches.column(name, "killer_cutoffs")
         if tries.sum():
-            shares = [_percent(searches, name, "killer_cutoffs", whole) for whole in ("killer_tries", "cutoffs")]
-            firsts = [_percent(searches, own, "first_move_cutoffs", "cutoffs") for own in (bases.get(name, ""), name)]
+            shares = [searches.percent(name, "killer_cutoffs", whole) for whole in ("killer_tries", "cutoffs")]
+            firsts = [searches.percent(own, "first_move_cutoffs", "cutoffs") for own in (bases.get(name, ""), name)]
             found.append(Use(name, int(tries.count()), tries.mean(), won.mean(), *shares, *firsts))
     return found
 
 
-def _percent(searches: Searches, name: str, part: str, whole: str) -> float:
-    return 100 * float(ratio(*(np.nansum(searches.values(name, key)) for key in (part, whole))))
+def keep_the_move(study: Study) -> bool:
+    """Through the history table, or what is kept between moves, killers can reach the root and break a tie."""
+    bases = [c.base for c in study.comparisons if c.option == "killer"]
+    return bool(bases) and all(Options(**{key: base[key] for key in OPTIONS}).keeps_move for base in bases)
 
 
 class Order(NamedTuple):

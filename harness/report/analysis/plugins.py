@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from harness.report.analysis.design import Described, differing, fixed_depth
+from harness.report.analysis.comparisons import Described, differing, fixed_depth
 from harness.report.analysis.study import RunStudy
-from harness.store.widening import plugin_columns
+from harness.store.manifest import plugin_columns
 
 
 class Twins(NamedTuple):

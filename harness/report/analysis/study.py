@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from engine.options import LATER_COUNTERS
 from harness.books.position import game_of
-from harness.report.analysis.design import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
+from harness.report.analysis.comparisons import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
 from harness.report.analysis.elos import Pairing, Rated, pairings_of, rate
 from harness.report.analysis.searches import Searches, Unit
 from harness.store.reader import Run
@@ -82,6 +82,14 @@ class Study:
     @cached_property
     def games_played(self) -> Counter[str]:
         return Counter([*self.run.games["white"], *self.run.games["black"]])
+
+    @cached_property
+    def sides(self) -> pd.DataFrame:
+        """Each game twice, first for White and then for Black, with `entrant`, `opponent`, `color` and `score`."""
+        games = self.run.games
+        white = games.assign(entrant=games["white"], opponent=games["black"], color="white", score=games["white_score"])
+        black = games.assign(entrant=games["black"], opponent=games["white"], color="black", score=1 - white["score"])
+        return pd.concat([white, black])
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

@@ -151,10 +151,11 @@ def test_a_term_equals_the_same_weight_in_the_evaluation(tmp_path, options):
             return node.params.knight * lead
     """
     plugged = {"evaluation": "material", "plugin": write_plugin(tmp_path, source), "params": {"knight": 170}}
+    heavier = {"base": "material", "pieces": {"knight": 470}}
     for fen in NAMED["kiwipete"], NAMED["promotions"]:
         ours, built_in, without = (
             Searcher(**options, **own).search(chess.Board(fen))[:11]
-            for own in (plugged, {"evaluation": {"pieces": {"knight": 470}}}, {"evaluation": "material"})
+            for own in (plugged, {"evaluation": heavier}, {"evaluation": "material"})
         )
         assert ours == built_in != without
 

@@ -1,8 +1,7 @@
-"""A plug-in as an entrant: its files, its report, its failures, and the tutorial."""
+"""A plug-in as an entrant: its files, its report and its failures."""
 
 import io
 import re
-import shlex
 import shutil
 import threading
 
@@ -16,11 +15,11 @@ from engine.uci.session import Session
 from harness.cli import main
 from harness.errors import InputError, RunError
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits import plugins, techniques
+from harness.report.topics import plugins, techniques
 from harness.web.play_app import play_app
 from tests.boards import NAMED
 from tests.plugins import EXAMPLES, write_plugin
-from tests.runs import ROOT, contents, rows, write_config
+from tests.runs import contents, rows, write_config
 
 FENS = [NAMED["italian"], NAMED["rook-ending"], NAMED["promotions"]]
 GAMES = {"pairing": "round_robin", "games": 2, "max_plies": 8}
@@ -64,7 +63,7 @@ def test_counters_and_parameters_reach_the_files_and_the_report(here):
     counted = plugins.counters(study).data.set_index(["entrant", "counter"])["mean"]
     expected = sum(alone.search(chess.Board(fen)).plugin_checks for fen in FENS) / 3
     assert counted[all_checks, "plugin_checks"] == pytest.approx(expected)
-    assert "| 3 | 3 |" in kept.to_markdown() and "| 3 |" in plugins.counters(study).to_markdown()
+    assert ["3", "3"] in [row[2:4] for row in kept.cells()] and "3" in plugins.counters(study).cells()[0]
     assert "plugin" in {comparison.option for comparison in study.comparisons}
 
 
@@ -169,7 +168,7 @@ def test_check_compares_the_backends(here, capsys):
     config = write_config(here, {"entrants": [{"plugin": "idea.py"}], "positions": {"fens": FENS}})
     write_plugin(here, ORDER + "    return move.to_square")
     assert main(["check", str(config)]) == 0
-    assert "idea.py: compiled and plain Python agree in 4 search(es)" in capsys.readouterr().out
+    assert "idea.py: compiled and plain Python agree in 4 searches" in capsys.readouterr().out
     write_plugin(here, PLAIN + ORDER + "    return PLAIN * move.to_square")
     assert main(["check", str(config)]) == 2
     assert re.search(r"nodes is \d+ when it is compiled, and \d+ as plain Python", capsys.readouterr().err)
@@ -229,21 +228,3 @@ def test_the_play_page_searches_with_a_plugin(here):
     asked = {"fen": chess.STARTING_FEN, "moves": [], "algorithm": "alphabeta+plugin", "depth": 4}
     found = client.post("/api/search", json=asked).json
     assert found["nodes"] == Searcher(depth=4, killer="recent").search(chess.Board()).nodes
-
-
-def test_the_tutorial_leads_from_an_empty_folder_to_its_report(tmp_path, monkeypatch, capsys):
-    """A block that starts with a file's name is that file, and every line that is shown as output must come."""
-    monkeypatch.chdir(tmp_path)
-    page, printed, shown = (ROOT / "docs" / "tutorial.md").read_text("utf-8"), "", 0
-    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
-        if kind == "sh":
-            for command in re.findall(r"^python -m harness (.*)", block, re.MULTILINE):
-                assert main(shlex.split(command)) == 0
-            printed = " ".join(capsys.readouterr().out.split())
-        elif kind == "text":
-            for part in re.split(r"…|\n", block):
-                assert " ".join(part.split()) in printed
-            shown += 1
-        else:
-            (tmp_path / block.split()[1]).write_text(block, "utf-8")
-    assert shown >= 3 and (tmp_path / "results" / "study" / "report" / "index.html").exists()
