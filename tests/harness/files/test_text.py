@@ -10,6 +10,7 @@ import pytest
 from harness import InputError
 from harness.files.text import decode
 from harness.store import layout
+from harness.store.frames import read_frame
 from harness.store.source import Source
 
 FILES = [
@@ -31,13 +32,16 @@ def names_in(encoding):
 
 def moves_csv(*names, more=()):
     header = [*layout.RELEASED[layout.MOVES], *more]
-    rows = ([at, 1, name, *[None] * (len(header) - 3)] for at, name in enumerate(names))
+    rows = ([at, 1, name, None, "fen", *[None] * (len(header) - 5)] for at, name in enumerate(names))
     return "".join(map(layout.csv_line, [header, *rows]))
 
 
 def read(folder, data, columns=COLUMNS):
     (folder / layout.MOVES).write_bytes(data)
-    return Source(folder / layout.MOVES).frame(columns)
+    source = Source(folder / layout.MOVES)
+    if source.problems:
+        raise InputError(source.problems[min(source.problems)])
+    return read_frame(source, columns)
 
 
 @pytest.mark.parametrize(("encoding", "mark"), SAVED)
