@@ -31,7 +31,7 @@ class CsvReader:
         table = None
         with contextlib.suppress(pa.ArrowInvalid):
             table = self._read(lines, types)
-        if table is None or len(table) != lines.count(b"\n"):
+        if table is None or len(table) != line_breaks(lines):
             table = self._read(self._evened(lines, first_line), dict.fromkeys(types, pa.string()), lambda _: "skip")
         numbers = np.arange(first_line, first_line + len(table))
         filled = np.any([table[column].is_valid() for column in required], axis=0)  # A blank line is no row.
@@ -99,6 +99,11 @@ def cells_of(line: bytes, delimiter: str = ",") -> list[str]:
         table = csv.read_csv(pa.py_buffer(line + b"\n"), parse_options=csv.ParseOptions(delimiter=delimiter))
         return [cell.strip() for cell in table.column_names]
     return []
+
+
+def line_breaks(data: bytes) -> int:
+    """`bytes.count` takes three times as long."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def where(table: pa.Table, wanted: np.ndarray) -> pa.Table:

@@ -15,7 +15,7 @@ from harness.errors import InputError
 from harness.files.text import read_bytes, read_text
 from harness.store import layout
 from harness.store.checksums import Extent
-from harness.store.csv_reader import CsvReader, cells_of, records_of, where
+from harness.store.csv_reader import CsvReader, cells_of, line_breaks, records_of, where
 from harness.store.records import MoveRecord, Record, columns_in
 
 _BLOCK = 1 << 22
@@ -57,7 +57,7 @@ class Source:
             reader = CsvReader(self.name, header, self._delimiter, self.problems)
             line, left_out = 2, np.array(self.left_out, int)
             while line <= self.lines and (block := file.read(_BLOCK) + file.readline()):
-                count = min(block.count(b"\n") + (not block.endswith(b"\n")), self.lines + 1 - line)
+                count = min(line_breaks(block) + (not block.endswith(b"\n")), self.lines + 1 - line)
                 if line + count > self.lines:
                     block = b"\n".join([*block.split(b"\n")[:count], b""])
                 table = reader.table(block, columns, line)
@@ -90,7 +90,7 @@ class Source:
             block, rest = block[:end], block[end:]
             if b"\r" in block or (not block.isascii() and block.decode(errors="ignore").encode() != block):
                 return False
-            self.lines, self.extent = self.lines + block.count(b"\n"), self.extent.plus(block)
+            self.lines, self.extent = self.lines + line_breaks(block), self.extent.plus(block)
         self.ends_in_mid_line = bool(rest)
         if rest and self.lines and b"\0" not in rest and len(cells_of(rest)) == len(columns):
             ends = [extent.size for extent in written]
