@@ -8,6 +8,7 @@ from typing import Any
 
 from engine import Options
 from engine.options import OPTIONS
+from engine.options.resolved import UCB1_EXPLORATION
 from harness.players.kinds import KINDS
 from harness.store import layout
 from harness.store.durable import write_whole
@@ -34,6 +35,11 @@ def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], No
     header = first.decode(errors="replace").rstrip().split(",")
     if line_break and tuple(header[: len(layout.RELEASED_ENTRANT_COLUMNS)]) == layout.RELEASED_ENTRANT_COLUMNS:
         unused = [key for key, option in OPTIONS.items() if all(row.get(key) in (None, option.default) for row in rows)]
+        rules = {row.get("repetition") for row in rows if row.get("algorithm") != "random"}
+        if "repetition" not in header and "third" not in rules:
+            unused += ["repetition"]  # The file is older than the option, and stays as it was written.
+            for row in rows:
+                row |= {"exploration": UCB1_EXPLORATION} if row.get("algorithm", "mcts") != "mcts" else {}
         columns = [column for column in columns if column in header or column not in unused]
     joined = list(dict.fromkeys(own["entrant"] for stage in stages_of(manifest) for own in stage["config"]["entrants"]))
     rows.sort(key=lambda row: joined.index(row["entrant"]))

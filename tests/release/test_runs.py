@@ -11,7 +11,7 @@ from engine.errors import CombinationError
 from engine.signature import fingerprints
 from harness.cli import main
 from tests.release.observe import VALUES
-from tests.runs import RELEASE_1, ROOT, contents, rows
+from tests.runs import DATA, RELEASE_1, ROOT, contents, rows
 
 STUDY = RELEASE_1 / "study"
 GROWING = ("games.csv", "moves.csv", "games.pgn", "positions.csv")
@@ -51,3 +51,10 @@ def test_every_released_technique_has_its_released_fingerprint_and_shows_in_it()
         assert today[f"alphabeta with {part}"] != today["alphabeta"]
     for part in ("killer: recent", "table: on", "history"):
         assert today[f"alphabeta with {part}, kept"] != today[f"alphabeta with {part}"]
+
+
+def test_resuming_leaves_the_entrants_of_a_format_2_run_as_they_were(tmp_path):
+    study = shutil.copytree(DATA / "format-2", tmp_path / "study")
+    harness.run(study / "study.yaml", study / "run", workers=1, quiet=True, report=False)
+    assert (study / "run" / "entrants.csv").read_bytes() == (DATA / "format-2" / "run" / "entrants.csv").read_bytes()
+    assert not (study / "run" / "set-aside").exists()

@@ -14,6 +14,7 @@ def test_a_timed_entrant_s_waits_and_unsearched_moves_are_counted_and_its_nodes_
     entrants = [{"name": "timed", "time_ms": 2}, {"name": "fixed", "depth": 1}, {"algorithm": "random"}]
     fens = [NAMED["start"], "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "k7/8/2K5/8/8/8/8/7R w - - 0 1"]
     searches = rows(run({"entrants": entrants, "positions": {"fens": fens}}, tmp_path).folder, "positions.csv")
+    (tmp_path / "checksums.txt").unlink()
     timed = [row for row in searches if row["entrant"] == "timed"]
 
     def study():
