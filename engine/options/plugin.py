@@ -9,7 +9,7 @@ from engine.options.kinds import Option, Traits
 from engine.options.plugin_file import LARGEST_NUMBER, Plugin, read_plugin
 
 Overrides = tuple[tuple[str, int], ...]
-_ONLY_ORDERING = {"order", "on_cutoff"}
+ORDERING_HOOKS = {"order", "on_cutoff"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class PluginOption(Option):
     default = None
 
     def traits(self, value: object = None) -> Traits:
-        if isinstance(value, Plugin) and set(value.hooks) <= _ONLY_ORDERING:
+        if isinstance(value, Plugin) and set(value.hooks) <= ORDERING_HOOKS:
             return self._traits | {"exact": True, "keeps_move": not value.has_memory}
         return self._traits
 

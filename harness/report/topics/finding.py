@@ -92,11 +92,11 @@ def _qualifications(study: RunStudy, line: list[Comparison]) -> list[str]:
     saving = savings.saving_of(searches, line[-1], "nodes")
     if saving.has_interval and not saving.excludes_zero:
         found.append(tr("The interval for nodes includes zero, so no saving is shown."))
-    if not changes_only_cost(line[-1]):
+    if not changes_only_cost(study, line[-1]):
         found.append(_changed_results(searches, line[-1]))
     if any(map(study.counts_own_nodes, line[-1].names)):
         found.append(tr("An outside player counts nodes by its own rules, so check that the two counts compare."))
-    elif changes_only_cost(line[-1]):
+    elif changes_only_cost(study, line[-1]):
         found.append(tr("Cite the saving in nodes: it is the same on every machine, and times are not."))
     if searches.unit == Unit.MOVES:
         found.append(tr("The two met different positions. A saving on the same test positions would be fairer."))
