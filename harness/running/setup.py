@@ -102,6 +102,7 @@ def _prepare(
         experiment.change_players(functools.partial(_as_stored, names, manifest))
         wanted["config"]["baseline"] = experiment.baseline
     contents = Contents(folder, manifest)
+    contents.intact &= not contents.record.is_damaged()  # The audit finds what a damaged line had recorded.
     if not contents.intact:
         from harness.store.audit import audit  # Late, so that few runs wait for pandas.
 

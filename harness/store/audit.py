@@ -16,7 +16,7 @@ from harness.languages import counted
 from harness.matches.judging import loss_cp
 from harness.players.termination import DRAWS, Termination
 from harness.store import layout
-from harness.store.checksums import row_checksum, unit_key
+from harness.store.checksums import HEADER, header_checksum, row_checksum, unit_key
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of
 from harness.store.frames import read_frame
@@ -72,7 +72,7 @@ def _checked(source: Source, extra: Sequence[str], entrants: list[str], summed: 
         _reject(source, table, fen, pc.match_substring_regex(table[fen], _FEN), "is no FEN")
         if source.name == GAMES:
             _reject(source, table, "white_score", np.isin(table["white_score"], [0, 0.5, 1]), "must be 1, 0.5 or 0")
-        sums = list(map(row_checksum, lines_of(table, others))) if summed else np.zeros(len(table), np.int64)
+        sums = [row_checksum(source.name, own) for own in lines_of(table, others)] if summed else [0] * len(table)
         yield table.append_column(CHECKSUM, pa.array(sums, pa.int64()))
 
 
@@ -92,14 +92,17 @@ def _reject(source: Source, table: pa.Table, column: str, good: Any, why: str) -
 
 
 def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: dict[str, int]) -> None:
-    """A unit that the record lacks, but that has the cells of one that is gone, was given another name."""
+    """A unit that the record lacks is a person's if the record is complete, or if it has the cells of a lost one."""
+    header = recorded.pop(HEADER, None)
+    renamed = not source.resaved and header not in (None, header_checksum(source.columns))
+    complete = contents.record.is_sealed and header is not None and not contents.record.is_damaged()
     sums = rows.groupby(list(layout.UNIT[source.name]), as_index=False, sort=False)
     units = {unit_key(*own[:-2]): own for own in sums.agg({LINE: "min", CHECKSUM: "sum"}).itertuples(index=False)}
     contents.checksums[source.name] = {key: int(own[-1]) for key, own in units.items()}
     gone = {checksum for key, checksum in recorded.items() if key not in units}
     for key, (*cells, line, checksum) in units.items():
-        if checksum != recorded[key] if key in recorded else checksum in gone:
-            text = f"{_CALLED.get(source.name, 'game {}').format(*cells)} was edited"
+        if renamed or (checksum != recorded[key] if key in recorded else complete or checksum in gone):
+            text = f"{_CALLED.get(source.name, 'game {}').format(*cells)} was edited" + " (in the header)" * renamed
             contents.edited[source.name][key] = Fault(source.path, text, line)
 
 

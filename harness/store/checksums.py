@@ -2,19 +2,26 @@
 
 A line gives each of those files' new `Extent`, and a checksum for each *unit* in the write: a game's row, its moves, a
 search or a judgement. Each line starts with a checksum of its own, and one that is torn or damaged is passed over.
+A run that stops between two writes ends the record with `SEAL`.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from engine.options.plugin_file import COLUMN_PREFIX
 from harness.store import layout
 from harness.store.durable import append
 
 Units = Mapping[str, int | None]
 """Checksums by `unit_key`. `None` takes back a unit that has left its file."""
+HEADER = ""
+"""The key of a file's header."""
+SEAL = b"\nsealed"
+_LONG_NUMBER = re.compile(r"(?<=,)\d{12,}(?=,)")
 
 
 class Extent(NamedTuple):
@@ -28,7 +35,12 @@ class Extent(NamedTuple):
 class Checksums:
     def __init__(self, folder: Path) -> None:
         self._path = folder / layout.CHECKSUMS
-        self._lines = self._path.read_bytes().splitlines() if self._path.exists() else []
+        data = self._path.read_bytes() if self._path.exists() else b""
+        self._lines = [line for line in data.splitlines() if line not in (b"", SEAL.strip())]
+        self.is_sealed = data.endswith(SEAL)
+
+    def is_damaged(self) -> bool:
+        return not all(map(_is_sound, self._lines))
 
     def extents(self, name: str) -> Iterator[Extent]:
         """After each write to a file, newest first."""
@@ -44,7 +56,7 @@ class Checksums:
     def add(self, files: Mapping[str, tuple[Extent, Units]]) -> None:
         """Unless that is no news. It is on the disk on return."""
         if any(units or extent != self.latest(name) for name, (extent, units) in files.items()):
-            append(self._path, entry_line(files))
+            append(self._path, entry_line(files) + SEAL * self.is_sealed)
 
 
 def entry_line(files: Mapping[str, tuple[Extent, Units]]) -> bytes:
@@ -66,14 +78,22 @@ def unit_key(*cells: object) -> str:
     return layout.csv_line(cells)[:-1]
 
 
-def row_checksum(other_cells: str) -> int:
+def row_checksum(name: str, other_cells: str) -> int:
     """A unit's checksum is the sum of these. Empty cells at the end do not count, so a file may gain columns."""
+    if name == layout.GAMES:  # A spreadsheet keeps six digits of a long total, which `moves.csv` has in full.
+        other_cells = _LONG_NUMBER.sub(lambda total: f"{int(total[0]):.5e}", other_cells)
     return crc32(other_cells.rstrip(",").encode())
+
+
+def header_checksum(columns: Iterable[str]) -> int:
+    """Without the columns that a file may gain."""
+    return crc32(",".join(own for own in columns if own != "loss_cp" and not own.startswith(COLUMN_PREFIX)).encode())
+
+
+def _is_sound(line: bytes) -> bool:
+    return line[:8] == b"%08x" % crc32(line[9:])
 
 
 def _entries(lines: Iterable[bytes], name: str) -> Iterator[Any]:
     quoted = f'"{name}":[['.encode()
-    for line in lines:
-        checksum, _, text = line.partition(b" ")
-        if quoted in text and checksum == b"%08x" % crc32(text):
-            yield json.loads(text)[name]
+    return (json.loads(line[9:])[name] for line in lines if quoted in line and _is_sound(line))

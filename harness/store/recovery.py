@@ -13,13 +13,13 @@ import pyarrow as pa
 from harness.languages import counted
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout, pgn
-from harness.store.checksums import Checksums, Units, extent_of
+from harness.store.checksums import HEADER, Checksums, Units, extent_of, header_checksum
 from harness.store.config_changes import has_judge
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of, where
 from harness.store.durable import append, flush, write_whole
 from harness.store.manifest import Manifest, plugin_columns
-from harness.store.records import Judgements, Search
+from harness.store.records import Judgements, Search, columns_of
 from harness.store.source import Source
 
 Say = Callable[[str], None]
@@ -102,8 +102,10 @@ def fill_losses(folder: Path, judged: Judgements) -> bool:
 def _news(contents: Contents, name: str) -> Units:
     """What the record lacks, and what it has although the file has not."""
     found, recorded = contents.checksums[name], {} if contents.intact else contents.record.units(name)
+    header, was = header_checksum(columns_of(contents.folder / name)), recorded.pop(HEADER, None)
     gone = sorted(recorded.keys() - found.keys() | contents.edited_units(name))
-    return {key: checksum for key, checksum in found.items() if key not in recorded} | dict.fromkeys(gone)
+    new = {key: checksum for key, checksum in found.items() if key not in recorded}
+    return new | dict.fromkeys(gone) | ({} if header == was else {HEADER: header})
 
 
 def _unedited(contents: Contents, source: Source, columns: Sequence[str]) -> Iterator[pa.Table]:

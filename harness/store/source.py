@@ -94,7 +94,7 @@ class Source:
         self.ends_in_mid_line = bool(rest)
         if rest and self.lines and b"\0" not in rest and len(cells_of(rest)) == len(columns):
             ends = [extent.size for extent in written]
-            recorded = size < next(iter(ends), 0)
+            recorded = size < next(iter(ends), 0) and self.name != layout.GAMES  # There a whole hash is proof enough.
             if size + 1 in ends if recorded else re.search(_ENDINGS.get(self.name, b"\n"), rest):
                 self.lines, self.extent = self.lines + 1, self.extent.plus(rest + b"\n")  # An editor took the break.
         return True

@@ -7,7 +7,7 @@ from io import FileIO
 from pathlib import Path
 
 from harness.store import layout
-from harness.store.checksums import Checksums, entry_line, row_checksum, unit_key
+from harness.store.checksums import SEAL, Checksums, entry_line, row_checksum, unit_key
 from harness.store.records import Judgement, columns_of
 from harness.store.row_text import GameRows
 
@@ -21,6 +21,7 @@ class Writer:
         """Today's columns that the files were started without."""
         record = Checksums(folder)
         self._extents = {name: record.latest(name) for name in (*own, layout.PGN)}
+        self._is_sealed, self._in_mid_write = record.is_sealed, False
         with contextlib.ExitStack() as stack:
             names = *self._extents, layout.CHECKSUMS
             self._files = {name: stack.enter_context(FileIO(folder / name, "a")) for name in names}
@@ -41,18 +42,25 @@ class Writer:
 
     def close(self) -> None:
         with self._open:
+            if not (self._is_sealed or self._in_mid_write):
+                self._append(layout.CHECKSUMS, SEAL)
             for file in self._files.values():
                 os.fsync(file.fileno())
 
     def _write(self, files: Mapping[str, Mapping[str, str]]) -> None:
         """For each file in turn, the text of some units by their keys."""
-        entry = {}
+        entry, self._in_mid_write = {}, True
+        if self._is_sealed:
+            self._append(layout.CHECKSUMS, b"\n")
+            os.fsync(self._files[layout.CHECKSUMS].fileno())
+            self._is_sealed = False
         for name, units in files.items():
             self._append(name, data := "".join(units.values()).encode())
             self._extents[name] = self._extents[name].plus(data)
-            checksums = {key: _checksum(key, text) for key, text in units.items() if name != layout.PGN}
+            checksums = {key: _checksum(name, key, text) for key, text in units.items() if name != layout.PGN}
             entry[name] = self._extents[name], checksums
         self._append(layout.CHECKSUMS, entry_line(entry))
+        self._in_mid_write = False
 
     def _append(self, name: str, data: bytes) -> None:
         """Unbuffered, so that the files grow in the order of these calls and readers see each game at once."""
@@ -61,5 +69,5 @@ class Writer:
             left = left[self._files[name].write(left) :]
 
 
-def _checksum(key: str, rows: str) -> int:
-    return sum([row_checksum(line[len(key) + 1 :]) for line in rows.split("\n")[:-1]])
+def _checksum(name: str, key: str, rows: str) -> int:
+    return sum([row_checksum(name, line[len(key) + 1 :]) for line in rows.split("\n")[:-1]])

@@ -162,3 +162,50 @@ def test_without_a_record_the_two_files_of_a_game_must_agree(tmp_path, name, col
 def test_neither_the_command_line_nor_a_worker_loads_the_reader():
     code = "import sys, harness.cli, harness.running.jobs; print({'pandas', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
+
+
+def test_a_row_that_the_run_never_wrote_is_an_edit(config, folder):
+    change(folder / "positions.csv", lambda body: [*body, b"p9" + body[0][2:].replace(b",opening,", b",endgame,")])
+    with pytest.warns(UserWarning, match="the search of p9 .* was edited"):
+        harness.load(folder)
+
+
+def test_a_write_that_was_interrupted_before_its_record_is_no_edit(config, tmp_path, monkeypatch):
+    def interrupt(files):
+        raise KeyboardInterrupt
+
+    run(tmp_path, config)
+    config = config | {"matches": config["matches"] | {"games": 6}}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("harness.store.writer.entry_line", interrupt)
+        run(tmp_path, config, extend=True)
+    assert len(load_strictly(tmp_path).games) == 5
+    assert len(run(tmp_path, config).games) == 6
+
+
+def test_two_names_swapped_in_a_header_are_an_edit(config, folder):
+    path = folder / "positions.csv"
+    path.write_bytes(path.read_bytes().replace(b"seldepth,pv,waited_ns,repeats", b"repeats,pv,waited_ns,seldepth"))
+    with pytest.raises(InputError, match=r"positions.csv.* was edited \(in the header\)"):
+        run(folder, config)
+
+
+def test_what_a_damaged_line_of_the_record_held_is_recorded_again(config, folder):
+    lines = (folder / "checksums.txt").read_bytes().split(b"\n")
+    position = rows(folder, "positions.csv")[1]["position_id"]
+    at = next(at for at, line in enumerate(lines) if f'"{position},'.encode() in line)
+    (folder / "checksums.txt").write_bytes(b"\n".join([*lines[:at], lines[at][:30], *lines[at + 1 :]]))
+    run(folder, config)
+    edit(folder, "positions.csv", "nodes")
+    with pytest.warns(UserWarning, match="was edited"):
+        harness.load(folder)
+
+
+def test_a_long_total_that_a_spreadsheet_has_rounded_is_no_edit(tmp_path):
+    reply = "harness.Reply(next(iter(board.legal_moves)), time_ns=61234567891)"
+    (tmp_path / "slow.py").write_text(f"import harness\nclass P:\n    def play(self, board, limit): return {reply}")
+    entrants = [{"python": f"{tmp_path}/slow.py:P"}, {"depth": 1}]
+    path = run(tmp_path / "run", {"entrants": entrants, "matches": {"games": 2, "max_plies": 4}}).folder / "games.csv"
+    assert b"122469135782" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"122469135782", b"1.22469E+11").replace(b"\n", b"\r\n"))
+    assert len(load_strictly(path.parent).games) == 2
