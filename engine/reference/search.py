@@ -218,9 +218,12 @@ class ReferenceSearch:
         return -self.negamax(board, depth, ply, -bound + self._tie_margin, 1 - bound - self._tie_margin)
 
     def _refuse_what_it_lacks(self) -> None:
+        kind = type(self)
+        if self.options.plugin and kind.negamax is not ReferenceSearch.negamax and "plugin" not in self.implements:
+            raise OptionError(f"{kind.__name__} has a search of its own, which would not call a plug-in", "plugin")
         if lacking := [key for key in self.options.beyond_reference() if key not in self.implements]:
             what = self.options.algorithm if lacking[0] == "algorithm" else lacking[0]
-            fix = f"remove it, or if {type(self).__name__} adds it, give that class `implements = {tuple(lacking)}`"
+            fix = f"remove it, or if {kind.__name__} adds it, give that class `implements = {tuple(lacking)}`"
             raise OptionError(f"the reference search has no {what}; {fix}", lacking[0])
 
     def _score_after(self, board: chess.Board, move: chess.Move) -> int:

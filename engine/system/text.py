@@ -5,7 +5,7 @@ import logging
 
 
 def text_of(data: bytes) -> tuple[str, bool]:
-    """Unicode in any of its forms, or else Western text, with `\\n` line endings; and whether it was Unicode.
+    """Unicode in any of its forms, or else Western text; and whether it was Unicode.
 
     Statistical detectors will not do: our files hold so little prose that they take `café` for Greek or Russian.
     """
@@ -13,5 +13,5 @@ def text_of(data: bytes) -> tuple[str, bool]:
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of lost characters when a file is empty.
     found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
-    text = (found.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\ufeff", "").rstrip("\x1a"), found.original_encoding not in ("cp1252", "latin-1")
+    text = (found.unicode_markup or "").replace("\ufeff", "").rstrip("\x1a")
+    return text, found.original_encoding not in ("cp1252", "latin-1")

@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.system.text import text_of
 from harness.errors import InputError
 
-_NUL_AT_LINE_END = re.compile(r"(?<=[^\0])\0(?=\n|\Z)|(?<=\n)\0(?!\0)")
+_NUL_AT_LINE_END = re.compile(r"(?<=[^\0])\0(?=[\r\n]|\Z)|(?<=[\r\n])\0(?!\0)")
 """C programs leave one. A longer run is what a crash or an unfinished download leaves."""
 _NOT_WESTERN = re.compile(r"[^\0-\x7f]{3,}|[\x80-\x9f‚ƒ†‡ˆ‰‹›˜]")
 """What Cyrillic, Greek or East Asian text turns into when it is read as Windows-1252."""
@@ -28,16 +28,17 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
 def decode(data: bytes, path: Path | str) -> str:
     """A config's or a book's text, with `\\n` line endings. Raises `InputError` for a binary file."""
     text, is_unicode = text_of(data)
-    text = _without_nul(text, path)
+    text = _tidy(text, path)
     if is_unicode:
         return text
     logging.getLogger(__name__).warning("Note: %s is not in the encoding UTF-8, so it is read as Windows-1252.", path)
     return _NOT_WESTERN.sub(ILLEGIBLE, text)
 
 
-def _without_nul(text: str, path: Path | str) -> str:
+def _tidy(text: str, path: Path | str) -> str:
     if "\0" in text:
         text = _NUL_AT_LINE_END.sub("", text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is a binary file, or damaged text; unpack it, or save it as plain text", path, line)
@@ -45,4 +46,4 @@ def _without_nul(text: str, path: Path | str) -> str:
 
 
 def read_text(path: Path) -> str:
-    return _without_nul(text_of(read_bytes(path))[0], path)
+    return _tidy(text_of(read_bytes(path))[0], path)

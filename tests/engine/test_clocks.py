@@ -43,7 +43,7 @@ def test_no_iteration_begins_after_its_moment_nor_a_second_for_a_forced_move():
 @pytest.mark.parametrize(
     ("module", "options"),
     [
-        ("compiled", {"depth": 2}),
+        ("backends.compiled", {"depth": 2}),
         ("reference.search", {"depth": 1, "backend": "reference"}),
         ("searcher", {"algorithm": "random"}),
     ],
