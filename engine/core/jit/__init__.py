@@ -15,6 +15,7 @@ from numba.core import bytecode, event
 from numba.extending import overload
 
 from engine.core.jit.cache import CACHE, checked
+from engine.core.jit.linking import WholeProgram
 from engine.system.locks import file_lock
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -95,7 +96,7 @@ def entry_point(*argument_types: Any) -> Callable[[F], F]:
         with file_lock(folder / "lock"), checked(folder) as code, _SUPERVISOR.watching():
             saved, _config.CACHE_DIR = _config.CACHE_DIR, str(code)
             try:
-                dispatcher = _njit(cache=True, nogil=True, **_FLAGS)(function)
+                dispatcher = _njit(pipeline_class=WholeProgram, cache=True, nogil=True, **_FLAGS)(function)
             finally:
                 _config.CACHE_DIR = saved
             return cast(F, dispatcher.compile(argument_types))
