@@ -37,6 +37,8 @@ class _Fields(NamedTuple):
     """In a run: the wall time that is left out of `time_ns`. A timed search's stays in."""
     repeats: int | None = None
     """In a run: how often the search was made again, to be timed again."""
+    memory_bytes: int | None = None
+    """What it used, by the rule in `engine.options.memory`."""
     plugin_counters: Mapping[str, int] | None = None
     """By column, like `plugin_tries`. Each can be read as an attribute too."""
 

@@ -12,6 +12,7 @@ from engine import values
 from engine.constants import MAX_DEPTH
 from engine.errors import OptionError, PositionError
 from engine.options import Options
+from engine.options.memory import FRAME
 from engine.reference import ReferenceSearch, base_order
 from engine.reference.rules import no_move_error, require_sound
 from engine.result import SearchResult
@@ -140,7 +141,7 @@ class _RandomMover:
         move = choices[int(self._random.random() * len(choices))]
         time_ns = perf_counter_ns() - start
         cpu_ns = thread_time_ns() - cpu_start if time_ns >= SHORTEST_CPU_NS else None
-        return SearchResult(move, None, 0, len(moves), time_ns=time_ns, cpu_ns=cpu_ns)
+        return SearchResult(move, None, 0, len(moves), time_ns=time_ns, cpu_ns=cpu_ns, memory_bytes=FRAME)
 
     def new_game(self) -> None:
         self._random.seed(self.seed)

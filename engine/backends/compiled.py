@@ -21,6 +21,7 @@ from engine.core.search.tree import UNKNOWN
 from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, State
 from engine.errors import PositionError
 from engine.options import COUNTERS, OPTIONS, Options
+from engine.options.memory import memory_rule
 from engine.reference.rules import HistoryMoves, history_moves, no_move_error, require_sound
 from engine.result import SearchResult
 from engine.system.cpu_clock import SHORTEST_CPU_NS
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 _REQUEST = struct.Struct(f"={dtype_of(Request).itemsize // 8}Q")
 _ANSWERED = (*Result.__annotations__, *COUNTERS)
 _ANSWER = struct.Struct(f"={len(_ANSWERED)}q")
-_ADDED = ("move", "score", "time_ns", "cpu_ns", "pv", "plugin_counters", "waited_ns", "repeats")
+_ADDED = ("move", "score", "time_ns", "cpu_ns", "pv", "plugin_counters", "waited_ns", "repeats", "memory_bytes")
 """The fields that Python works out."""
 _in_order = operator.itemgetter(*map((*_ADDED, *_ANSWERED).index, SearchResult._fields))
 _NO_LIMIT = 1 << 62
@@ -46,7 +47,7 @@ class CompiledSearch:
     def __init__(self, options: Options, build: Build | None = None) -> None:
         self._options = options
         self._build = build or build_for(options.is_plain)
-        self._states = allocate(State)
+        self._states = allocate(State, busiest="stack")
         np.asarray(self._states)["stack"]["ply"] = range(MAX_PLY)
         self._state = view(self._states)
         self._bytes = np.asarray(self._states).view(np.uint8).data
@@ -57,6 +58,8 @@ class CompiledSearch:
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
         self._first_turn: chess.Color | None = None
         self._plugin = _plug_in(options, self._state)
+        self._memory = memory_rule(options, self._plugin.cells if self._plugin else 0)
+        self._filled = self._state.tree if options.algorithm == "mcts" else self._state.table
 
     def new_game(self) -> None:
         self._first_turn = None
@@ -183,11 +186,12 @@ class CompiledSearch:
 
     def _result(self, turn: chess.Color, time_ns: int, cpu_ns: int | None) -> SearchResult:
         answer = _ANSWER.unpack_from(self._bytes, _REQUEST.size)
-        code, score, depth = answer[:3]
+        code, score, depth, _, seldepth = answer[:5]
         move, line = decode_move(code & IDENTITY, turn), self._state.lines[depth]
         pv = move, *[decode_move(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
         counted = (self._plugin and self._plugin.counts()) or None
-        added = move, None if score == UNKNOWN else score, time_ns, cpu_ns, pv, counted, None, None
+        memory = self._memory(seldepth, self._filled.used)
+        added = move, None if score == UNKNOWN else score, time_ns, cpu_ns, pv, counted, None, None, memory
         return SearchResult._make(_in_order(added + answer))
 
 

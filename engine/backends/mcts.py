@@ -10,7 +10,7 @@ from engine.backends.compiled import CompiledSearch
 from engine.core.builds import Build, prepare
 from engine.core.entry import STATES
 from engine.core.jit import entry_point
-from engine.core.jit.records import dtype_of
+from engine.core.jit.records import allocate, dtype_of
 from engine.core.mcts.simulate import search
 from engine.core.mcts.tree import Vertex
 from engine.options import Options, code_of
@@ -26,8 +26,7 @@ class MonteCarloSearch(CompiledSearch):
     def __init__(self, options: Options, seed: int) -> None:
         super().__init__(options, _build())
         self.seed = seed
-        self._vertices = np.empty((options.tree_mb << 20) // dtype_of(Vertex).itemsize, dtype_of(Vertex))
-        self._vertices.view(np.uint8).fill(0)  # So that no page faults inside a timed search.
+        self._vertices = np.asarray(allocate(Vertex, (options.tree_mb << 20) // dtype_of(Vertex).itemsize))
         self._state.tree.address, self._state.tree.size = self._vertices.ctypes.data, len(self._vertices)
         np.asarray(self._states)["options"]["draws"] = code_of("draws", "tree")  # Its tree has the same draws.
 

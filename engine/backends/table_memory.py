@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 
 from engine.core import entry
-from engine.core.jit.records import Array, dtype_of, view
+from engine.core.jit.records import Array, allocate, dtype_of, view
 from engine.core.search.memo import MemoEntry
 from engine.core.search.table import GENERATIONS, Entry
 from engine.core.state import State
 
-_CACHE_LINE = 64
 _FIRST_MEMO_ENTRIES = 1 << 16
 _MAX_MEMO_ENTRIES = 1 << 28
 
@@ -21,10 +20,9 @@ class Storage:
     def __init__(self, states: Array[State], kind: str, megabytes: int) -> None:
         self._states, self._memo = states, kind == "memo"
         self._header = view(states).table
-        self._dtype = dtype_of(MemoEntry if self._memo else Entry)
         self._generation = self._age = 0
         power_of_two = 1 << megabytes.bit_length() - 1
-        self._allocate(_FIRST_MEMO_ENTRIES if self._memo else (power_of_two << 20) // self._dtype.itemsize)
+        self._allocate(_FIRST_MEMO_ENTRIES if self._memo else (power_of_two << 20) // dtype_of(Entry).itemsize)
 
     def start_search(self, forget: bool) -> None:
         """Forgetting only raises the generation, which makes every older entry count as empty."""
@@ -46,9 +44,5 @@ class Storage:
         entry.refill_memo(self._states, old)
 
     def _allocate(self, count: int) -> None:
-        size = count * self._dtype.itemsize
-        raw = np.empty(size + _CACHE_LINE, np.uint8)
-        raw.fill(0)  # Touches every page now; lazily zeroed pages would fault inside a timed search.
-        start = -raw.ctypes.data % _CACHE_LINE
-        self._entries: Any = raw[start : start + size].view(self._dtype)
+        self._entries: Any = allocate(MemoEntry if self._memo else Entry, count)
         self._header.address, self._header.size = self._entries.ctypes.data, count

@@ -36,6 +36,7 @@ class NativePlugin:
         with _COMPILING:
             self._plugin, self._code = plugin, _compile(plugin, tables_checksum(plugin, text=True))
         self._own: Any = np.zeros(1, self._code.own)
+        self.cells: int = self._own["memory"].size
         for name, value in (dict(plugin.params) | dict(params or ())).items():
             self._own["params"][name] = value
         messages, watch = self._code.program.messages, Watch(plugin, is_due)

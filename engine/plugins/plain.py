@@ -28,11 +28,12 @@ class PlainPlugin:
         self._names = run_file(plugin, _with_watched_loops(plugin.source), __round_of_loop__=self._count_round)
         self._with_modules = self._names["__modules__"].around_calls(plugin.source)
         self._params = Numbers("node.params", dict(plugin.params) | dict(params or ()))
+        self.cells: int = self._names.get("MEMORY", 0)
         self.forget()
         self.start()
 
     def forget(self) -> None:
-        self._memory = Memory([0] * self._names.get("MEMORY", 0))
+        self._memory = Memory([0] * self.cells)
 
     def start(self) -> None:
         self._counters = Numbers("node.counters", dict.fromkeys(self._plugin.counters, 0))

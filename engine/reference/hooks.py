@@ -12,6 +12,9 @@ from engine.options import Options
 class Hooks:
     """Those of no plug-in. A board is at the node whose ply is given."""
 
+    cells = 0
+    """Of the plug-in's `MEMORY`."""
+
     def __init__(self, options: Options) -> None:
         self.options = options
 
@@ -55,6 +58,7 @@ class PluginHooks(Hooks):
         super().__init__(options)
         assert options.plugin
         self._file, self._plugin = options.plugin, PlainPlugin(options.plugin, options.params, is_due)
+        self.cells = self._plugin.cells
         self._margin = options.cutoff == "strict"
         self._statics: dict[int, int] = {}
         self._windows: dict[int, tuple[int, int, int]] = {}

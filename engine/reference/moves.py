@@ -1,5 +1,7 @@
 """The orders that need no memory: the base order, and that of captures."""
 
+from collections import Counter
+
 import chess
 
 from engine.constants import MIXER
@@ -51,3 +53,9 @@ def captures_among(board: chess.Board, moves: list[chess.Move]) -> list[chess.Mo
     return sorted(
         captures, key=lambda m: (-(board.piece_type_at(m.to_square) or 1), board.piece_type_at(m.from_square))
     )
+
+
+def count_node(counts: Counter[str], ply: int, **also: int) -> None:
+    """A move has led to a node at this ply."""
+    counts.update(nodes=1, **also)
+    counts["seldepth"] = max(counts["seldepth"], ply)

@@ -6,7 +6,7 @@ import chess
 
 from engine.constants import INFINITY, MATE
 from engine.reference.hooks import Hooks
-from engine.reference.moves import captures_among, listed_moves
+from engine.reference.moves import captures_among, count_node, listed_moves
 
 
 def quiesce(board: chess.Board, hooks: Hooks, counts: Counter[str], ply: int, alpha: int, beta: int) -> int:
@@ -26,7 +26,7 @@ def quiesce(board: chess.Board, hooks: Hooks, counts: Counter[str], ply: int, al
         if best >= beta + (options.cutoff == "strict"):
             break
         board.push(move)
-        counts.update(nodes=1, qnodes=1)
+        count_node(counts, ply + 1, qnodes=1)
         best = max(best, -quiesce(board, hooks, counts, ply + 1, -beta, -max(alpha, best)))
         board.pop()
     return best

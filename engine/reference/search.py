@@ -11,8 +11,9 @@ from engine.constants import INFINITY, MATE, MAX_STATIC
 from engine.errors import OptionError
 from engine.evaluations.exchange import exchange
 from engine.options import DEFAULT_DEPTH, Options
+from engine.options.memory import memory_rule
 from engine.reference.hooks import Hooks, PluginHooks
-from engine.reference.moves import captures_among, is_quiet, listed_moves
+from engine.reference.moves import captures_among, count_node, is_quiet, listed_moves
 from engine.reference.quiescence import quiesce
 from engine.reference.reductions import late_move_reduction, null_move_reduction, officers
 from engine.reference.rules import history_moves, no_move_error, require_sound
@@ -54,6 +55,9 @@ class ReferenceSearch:
         score = self.negamax(board, depth, 0, -INFINITY, INFINITY)
         self.counts.update(time_ns=perf_counter_ns() - start, cpu_ns=thread_time_ns() - cpu_start)
         counts: dict[str, Any] = {**self.counts, "plugin_counters": self._hooks.counts() or None}
+        plies = counts.pop("seldepth", 0)
+        if type(self) is ReferenceSearch:  # A subclass may enter nodes itself, and keep anything.
+            counts |= {"seldepth": plies, "memory_bytes": memory_rule(self.options, self._hooks.cells)(plies, 0)}
         found = SearchResult(self.best_move, score, depth, len(moves), **counts)
         if found.time_ns < SHORTEST_CPU_NS:
             found = found._replace(cpu_ns=None)
@@ -73,7 +77,7 @@ class ReferenceSearch:
         if ply > 0 and (reduction := null_move_reduction(board, self._hooks, depth, ply, enough)):
             board.push(chess.Move.null())
             self._hooks.played(ply + 1)
-            self.counts.update(nodes=1, null_tries=1)
+            count_node(self.counts, ply + 1, null_tries=1)
             score = self._test(board, depth - reduction - 1, ply + 1, enough)
             board.pop()
             if score >= enough and officers(board) > 2 and depth < 10:
@@ -204,7 +208,7 @@ class ReferenceSearch:
         reduction = min(reduction + max(verdict, 0), depth - 1)
         board.push(move)
         self._hooks.played(ply + 1)
-        self.counts.update(nodes=1, reductions=int(reduction > 0), extensions=int(verdict < 0))
+        count_node(self.counts, ply + 1, reductions=int(reduction > 0), extensions=int(verdict < 0))
         better = alpha + 1 - self._tie_margin
         score = self._test(board, depth - 1 - reduction, ply + 1, better) if reduction else 0
         if not drawn and (not reduction or score >= better):

@@ -61,11 +61,11 @@ RELEASED_ENTRANT_COLUMNS = (
 Added = dict[str, tuple[str, ...]]
 """By file: its columns after the released ones. A file keeps those that it was started with."""
 CLOCKS = ("clock_ms", "clock_after_ms")
-_LATER = ("seldepth", "pv", "waited_ns", "repeats", *LATER_COUNTERS)
+_LATER = ("seldepth", "pv", "waited_ns", "repeats", *LATER_COUNTERS, "memory_bytes")
 # `loss_cp` stays last. It is empty when a row is appended, so a row that a crash cut short always lacks a comma.
 ADDED: Added = {MOVES: (*CLOCKS, *_LATER), GAMES: (), POSITIONS: (*_LATER, "loss_cp"), JUDGEMENTS: ()}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
-MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS)
+MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS, "memory_bytes")
 """The numbers of a reply."""
 LINE, CHECKSUM = "#line", "#checksum"
 """Columns that a table gains while it is read."""

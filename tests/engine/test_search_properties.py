@@ -46,7 +46,7 @@ SHALLOW = st.tuples(boards(), st.integers(1, 4))
 
 
 def untimed(result):
-    return result._replace(time_ns=0, cpu_ns=0, seldepth=None, pv=())
+    return result._replace(time_ns=0, cpu_ns=0, pv=())
 
 
 @settings(max_examples=90)

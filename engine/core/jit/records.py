@@ -10,6 +10,7 @@ from typing import Annotated, Any, Protocol, TypeAlias, TypeVar, cast, get_args,
 import numpy as np
 
 T = TypeVar("T")
+_CACHE_LINE = 64
 
 Bitboard: TypeAlias = Annotated[int, np.uint64]
 """A set of squares, always a uint64. Everything else is an int64: arithmetic that mixes them gives floats."""
@@ -39,9 +40,13 @@ _dtype: Any = functools.cache(dtype_of)
 _structure: Any = functools.cache(np.ctypeslib.as_ctypes_type)
 
 
-def allocate(kind: type[T]) -> Array[T]:
-    """An array of one zeroed record."""
-    return cast(Array[T], np.zeros(1, _dtype(kind)))
+def allocate(kind: type[T], count: int = 1, busiest: str = "") -> Array[T]:
+    """An array of zeroed records. The first one's `busiest` field, or else its start, begins a cache line."""
+    dtype = _dtype(kind)
+    raw = np.empty(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    raw.fill(0)  # Touches every page now; lazily zeroed pages would fault inside a timed search.
+    start = -(raw.ctypes.data + (dtype.fields[busiest][1] if busiest else 0)) % _CACHE_LINE
+    return cast(Array[T], raw[start : start - _CACHE_LINE].view(dtype))
 
 
 def view(records: Array[T]) -> T:

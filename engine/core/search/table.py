@@ -139,6 +139,7 @@ def store_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta
     use_first = first.tag == tag or (second.tag != tag and _worth(table, first) <= _worth(table, second))
     entry = first if use_first else second
     if entry.tag != tag:
+        table.used += _worth(table, entry) < 0
         entry.tag, entry.move, entry.depth = tag, NO_MOVE, 0
     elif _is_deep(state) and entry.depth > depth + _DEEPER and entry.age == table.age & 255:
         return

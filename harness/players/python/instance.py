@@ -19,7 +19,7 @@ from harness.players.protocol import Forfeit, Limit, Player, Reply
 from harness.players.python.source import PythonClass, import_module, modules_of
 from harness.players.termination import Termination
 
-_COUNTS = ("depth", "legal_moves", "time_ns", "cpu_ns", "seldepth", *COUNTERS)
+_COUNTS = ("depth", "legal_moves", "time_ns", "cpu_ns", "seldepth", "memory_bytes", *COUNTERS)
 _SQUARES, _PIECES = set(chess.SQUARES), (None, *chess.PIECE_TYPES)
 
 
