@@ -72,9 +72,8 @@ class Cluster:
         return 2 * max(1, self.workers)
 
     def submit(self, job: Job) -> None:
-        check_files(job.entrants)  # The signature runs a plug-in's modules.
+        order = _run_job, _Parcel(job), _checked_signature(job.entrants)
         try:
-            order = _run_job, _Parcel(job), _signature(job.entrants)
             future = self._client.submit(*order, pure=False, priority=next(self._priorities))
         except Exception as error:
             raise RunError(f"lost the Dask scheduler: {error}") from None
@@ -160,6 +159,15 @@ def _signature(entrants: list[Entrant]) -> str:
     return f"{search_signature()}-{derive(*(entrant.fingerprints() for entrant in entrants)) % 2**32:08x}"
 
 
+def _checked_signature(entrants: list[Entrant]) -> str:
+    """The signature runs a plug-in's modules, which may change before it does so, or meanwhile."""
+    check_files(entrants)
+    try:
+        return _signature(entrants)
+    finally:
+        check_files(entrants)
+
+
 def _run_job(parcel: _Parcel, signature: str) -> Done:
     with _TURN:
         return _run_alone(parcel, signature)
@@ -170,8 +178,7 @@ def _run_alone(parcel: _Parcel, signature: str) -> Done:
     import distributed
 
     worker = distributed.get_worker()
-    check_files(parcel.job.entrants)
-    if (own := _signature(parcel.job.entrants)) != signature:
+    if (own := _checked_signature(parcel.job.entrants)) != signature:
         raise RunError(_refusal(worker.address, own, signature))
     task = worker.state.tasks.get(worker.get_current_task())
     roster, over, host = Roster(), threading.Event(), Host.open()
