@@ -11,7 +11,7 @@ from harness.figures.chart import Chart
 from harness.languages import speaking
 from harness.report.analysis.study import study_of
 from harness.report.exhibits.topic import Plot
-from harness.report.topics import ablation, cost, killers, results, savings, sweeps, time_use, trees
+from harness.report.topics import ablation, cost, killers, memory, results, savings, sweeps, time_use, trees
 from harness.report.topics.techniques import PLOT as _TECHNIQUES
 from harness.store.reader import Run
 
@@ -40,6 +40,7 @@ def _figure(plot: Plot, made: object) -> "Figure":
 
 nodes_by_depth = _function(cost.NODES_PLOT)
 time_by_depth = _function(cost.TIME_PLOT)
+memory_by_depth = _function(memory.PLOT)
 cost_by_entrant = _function(cost.ENTRANT_PLOT)
 saving_by_depth = _function(savings.PLOT)
 nodes_by_ply = _function(trees.PLOT)

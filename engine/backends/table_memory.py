@@ -1,7 +1,5 @@
 """The memory behind the compiled engine's transposition table and memo."""
 
-from typing import Any
-
 import numpy as np
 
 from engine.core import entry
@@ -44,5 +42,5 @@ class Storage:
         entry.refill_memo(self._states, old)
 
     def _allocate(self, count: int) -> None:
-        self._entries: Any = allocate(MemoEntry if self._memo else Entry, count)
+        self._entries = np.asarray(allocate(MemoEntry if self._memo else Entry, count))
         self._header.address, self._header.size = self._entries.ctypes.data, count

@@ -6,15 +6,17 @@ from harness.figures.chart import Chart
 from harness.languages import tr
 from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.study import RunStudy
-from harness.report.exhibits.page import Item, Page, Section, Track, untracked
+from harness.report.exhibits.page import Item, Page, Section, Track, labelled, untracked
 from harness.report.exhibits.table import Table
 from harness.report.exhibits.topic import Part, Scope, one_run
 from harness.report.topics import (
     ablation,
+    conclusion,
     cost,
     finding,
     games,
     killers,
+    memory,
     method,
     move_quality,
     plugins,
@@ -31,11 +33,13 @@ from harness.report.topics.warnings import warnings
 
 TOPICS = (
     finding.TOPIC,
+    conclusion.TOPIC,
     runs.TOPIC,
     ablation.TOPIC,
     savings.TOPIC,
     killers.TOPIC,
     cost.TOPIC,
+    memory.TOPIC,
     time_use.TOPIC,
     trees.TOPIC,
     plugins.TOPIC,
@@ -72,14 +76,14 @@ def items_of(part: Part, study: RunStudy | JointStudy) -> list[Item]:
     if part.scope == (Scope.COMPARE_ONLY if one_run(study) else Scope.REPORT_ONLY) or not part.when(study):
         return []
     made = part.make(study)
-    return made if isinstance(made, list) else [made] if made else []
+    return [own for own in (made if isinstance(made, list) else [made]) if own]
 
 
 def _of_run(item: Item, number: int, label: str) -> Item:
     """The run's number keeps the files of different runs apart."""
     if isinstance(item, Table | Chart):
         return replace(item, id=f"{item.id}_{number}", title=f"{item.title}: {label}")
-    return f"{label}: {item}"
+    return labelled(label, item)
 
 
 def _heading(study: RunStudy) -> tuple[str, str]:

@@ -16,6 +16,7 @@ from scipy.special import stdtrit
 from harness.stats.estimates import FEWEST_CLUSTERS, Estimate, ratio
 
 _MOST_SKEW, _ERROR_OF_MOST_SKEW = 0.9, 0.3
+_ROUNDING = 1e-9
 _UNSEEN, _UNSEEN_IN_PAIRS = 1.5, 3.5
 """Paired costs may be equal in most clusters and far apart in a few."""
 
@@ -39,6 +40,8 @@ class Spread(NamedTuple):
         if self.clusters < FEWEST_CLUSTERS or not math.isfinite(self.centre + self.error):
             return Estimate(value)
         reach = self.reach(clusters or self.clusters)
+        if reach < _ROUNDING:
+            return Estimate(value, value, value)
         return Estimate(value, back(self.centre - reach), back(self.centre + reach))
 
 

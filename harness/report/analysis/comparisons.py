@@ -5,6 +5,8 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from engine import Options
 from engine.options import LIMITS, OPTIONS
 from harness.config.sweeps import LIMIT_KEYS
@@ -33,6 +35,17 @@ class Comparison(NamedTuple):
         """The two sides, named without their limit if they share it."""
         families = self.base["family"], self.variant["family"]
         return families if limits(self.base) == limits(self.variant) and len(set(families)) == 2 else self.names
+
+    @property
+    def shares_a_budget(self) -> bool:
+        """Then the two spend the same by design, and differ in their depth and their play."""
+        return is_budgeted(self.base) and not self.base["depth"] and limits(self.base) == limits(self.variant)
+
+    @property
+    def is_of_one_program(self) -> bool:
+        """`random` does not search, and so counts as a program of its own."""
+        base, variant = ((own.get("uci"), own.get("python"), own.get("algorithm") == "random") for own in self[:2])
+        return base == variant
 
     @property
     def switches_on(self) -> bool:
@@ -65,11 +78,35 @@ def fixed_depth(entrant: Described) -> int | None:
 
 
 def find_comparisons(entrants: list[Described], baseline: str | None) -> list[Comparison]:
+    """Those of cost."""
+    return in_order([own for own in contrasts(entrants, baseline) if not own.shares_a_budget])
+
+
+def contrasts(entrants: list[Described], baseline: str | None) -> list[Comparison]:
     """Each entrant against the baseline or, without one, all that differ in one option at one limit."""
-    found = _against(entrants, baseline) if baseline else _one_apart(entrants)
-    # Two entrants on one budget spend the same by design; what differs is their depth and strength.
-    found = [c for c in found if c.base["depth"] or not is_budgeted(c.base) or limits(c.base) != limits(c.variant)]
-    return in_order(found)
+    return _against(entrants, baseline) if baseline else _one_apart(entrants)
+
+
+def joins(entrants: list[Described], found: list[Comparison], *, at_one_limit: bool) -> list[Comparison]:
+    """Each group that `found` leaves apart, by its most similar member, against the first entrant (of its limit)."""
+    groups, added = DisjointSet(own["entrant"] for own in entrants), []
+    for own in found:
+        groups.merge(*own.names)
+    for entrant in entrants:
+        peers = [own for own in entrants if not at_one_limit or limits(own) == limits(entrant)]
+        if not groups.connected(peers[0]["entrant"], entrant["entrant"]):
+            members = [own for own in peers if groups.connected(own["entrant"], entrant["entrant"])]
+            added.append(compare(peers[0], min(members, key=lambda own: len(differing(peers[0], own)))))
+            groups.merge(*added[-1].names)
+    return added
+
+
+def limit_steps(entrants: list[Described]) -> list[Comparison]:
+    """In each family, from one limit to the next of its kind."""
+    lines = defaultdict(list)
+    for entrant in entrants:
+        lines[entrant["family"], *(bool(entrant.get(key)) for key in LIMIT_KEYS)].append(entrant)
+    return [compare(*step) for line in lines.values() for step in pairwise(sorted(line, key=limits))]
 
 
 def in_order(found: list[Comparison]) -> list[Comparison]:
@@ -93,7 +130,7 @@ def find_ladders(entrants: list[Described]) -> list[list[Comparison]]:
     return ladders
 
 
-def _settings(entrant: Described) -> dict[str, str]:
+def settings(entrant: Described) -> dict[str, str]:
     own = {key: value for key, value in entrant.items() if key not in _NOT_OPTIONS}
     return {
         key: json.dumps(value)
@@ -126,9 +163,11 @@ def _entailed(key: str, chosen: list[tuple[str, object]]) -> set[str]:
 
 def differing(base: Described, variant: Described) -> list[str]:
     """The settings in which they differ, but for those that follow from another."""
-    a, b = _settings(base), _settings(variant)
+    a, b = settings(base), settings(variant)
     keys = [key for key in a | b if a.get(key) != b.get(key)]
     brought = {key for side in (base, variant) for key in _implied(side)}
+    if "mcts" in (base.get("algorithm"), variant.get("algorithm")):
+        brought.add("deepening")  # It is how the other keeps to a budget.
     return [key for key in keys if key not in brought and _whole_of(key) not in keys]
 
 
@@ -147,20 +186,20 @@ def _against(entrants: list[Described], baseline: str) -> list[Comparison]:
 
 def _one_apart(entrants: list[Described]) -> list[Comparison]:
     entrants = [entrant for entrant in entrants if entrant.get("algorithm") != "random"]
-    settings = [_settings(entrant) for entrant in entrants]
-    keys = [key for key in dict.fromkeys(key for own in settings for key in own) if key not in LIMIT_KEYS]
+    spelled = [settings(entrant) for entrant in entrants]
+    keys = [key for key in dict.fromkeys(key for own in spelled for key in own) if key not in LIMIT_KEYS]
     found: dict[tuple[str, str], Comparison] = {}
     chosen = [(key, e[key]) for e in entrants for key in _switched_on(e) if key not in _implied(e)]
     for key in keys:
         alike, ignored = defaultdict(list), _entailed(key, chosen)
-        for entrant, own in zip(entrants, settings, strict=True):
+        for entrant, own in zip(entrants, spelled, strict=True):
             alike[frozenset(item for item in own.items() if item[0] not in ignored)].append(entrant)
         for group in alike.values():
             # The base has the option off. Among algorithms none is off, so it is the first listed.
             off = [e for e in group if key != "algorithm" and e.get(key) == _DEFAULTS.get(key)]
             base = (off or group)[0]
             for variant in group:
-                if variant is not base:
+                if variant is not base and settings(variant).get(key) != settings(base).get(key):
                     found.setdefault((base["entrant"], variant["entrant"]), compare(base, variant))
     order = {entrant["entrant"]: at for at, entrant in enumerate(entrants)}
     return sorted(found.values(), key=lambda c: [order[name] for name in reversed(c.names)])

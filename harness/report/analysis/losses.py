@@ -1,8 +1,6 @@
 """What the entrants' moves lose by the judge's scores: alone, and against each other on the same positions."""
 
-from collections import defaultdict
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +10,8 @@ from engine.constants import MAX_STATIC
 from engine.options import LIMITS
 from harness.matches.judging import BLUNDER_CP, CAP_CP
 from harness.players.limits import falls_short, overruns
-from harness.report.analysis.comparisons import MOST_COMPARISONS, Comparison, Described, compare, is_budgeted, limits
+from harness.report.analysis.comparisons import MOST_COMPARISONS, Comparison, limit_steps
+from harness.report.analysis.questions import questions
 from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.report.analysis.study import RunStudy, Study
 from harness.stats.estimates import Estimate, ratio
@@ -33,7 +32,7 @@ def judged(study: RunStudy) -> Searches:
     """The searches whose move has a score, with the judge's `best_move`."""
     best = study.run.judgements[["fen", "move", "best_move"]]
     rows = study.positions.rows.merge(best, on=["fen", "move"]).astype({"loss_cp": "float64"})
-    return Searches(rows.assign(time_ns=rows["time_ms"] * 1e6), study.names, Unit.POSITIONS)
+    return Searches(rows, study.names, Unit.POSITIONS)
 
 
 class Losses(NamedTuple):
@@ -86,11 +85,11 @@ class Difference(NamedTuple):
 
 
 def differences(study: Study, searches: Searches) -> list[Difference]:
-    found = (_difference(searches, comparison) for comparison in _comparisons(study))
+    found = (difference(searches, comparison) for comparison in _comparisons(study))
     return [own for own in found if own.positions]
 
 
-def _difference(searches: Searches, comparison: Comparison) -> Difference:
+def difference(searches: Searches, comparison: Comparison) -> Difference:
     both = searches.side_by_side(*comparison.names, "cluster", "loss_cp", *COSTS)
     changes = both["loss_cp_variant"] - both["loss_cp"]
     sums = changes.groupby(both["cluster"]).agg(["sum", "count"])
@@ -107,28 +106,10 @@ def _difference(searches: Searches, comparison: Comparison) -> Difference:
 
 
 def _comparisons(study: Study) -> list[Comparison]:
-    """Those of cost, and two kinds that only the moves can settle: on one budget, and one limit against the next."""
-    budgets, families = defaultdict(list), defaultdict(list)
-    for entrant in study.entrants:
-        families[entrant["family"]].append(entrant)
-        if is_budgeted(entrant) and not entrant["depth"]:
-            budgets[limits(entrant)].append(entrant)
-    found = list(study.comparisons)
-    for members in budgets.values():
-        base = _base_of(members, study.run.config.get("baseline"))
-        found += [compare(base, entrant) for entrant in members if entrant is not base]
-    for members in families.values():
-        steps = pairwise(sorted(members, key=limits))
-        found += [compare(low, high) for low, high in steps if _limited_alike(low, high)]
+    """Those of cost, those that the run asks about, and each limit against the next."""
+    asked = [own for question in questions(study) for contrast in question for own in (contrast.main, *contrast.others)]
+    found = [*study.comparisons, *asked, *limit_steps(study.entrants)]
     return list({comparison.names: comparison for comparison in found}.values())[:MOST_COMPARISONS]
-
-
-def _base_of(members: list[Described], baseline: str | None) -> Described:
-    return next((own for own in members if baseline in (own["entrant"], own["family"])), members[0])
-
-
-def _limited_alike(low: Described, high: Described) -> bool:
-    return list(map(bool, limits(low))) == list(map(bool, limits(high)))
 
 
 def ignored_by_judge(study: RunStudy) -> dict[str, float]:

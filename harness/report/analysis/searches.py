@@ -12,6 +12,8 @@ from harness.stats import jackknife
 from harness.stats.estimates import Estimate, ratio
 
 COSTS = ("nodes", "time_ms")
+"""Those that any kind of entrant may have."""
+_SCALED = {"time_ms": ("time_ns", 1e6), "memory_kb": ("memory_bytes", 1e3)}
 
 
 class Unit(StrEnum):
@@ -50,7 +52,8 @@ class Paired(NamedTuple):
 class Searches:
     def __init__(self, rows: pd.DataFrame, names: list[str], unit: Unit) -> None:
         """`cluster` holds small whole numbers."""
-        self.rows = rows.assign(time_ms=rows["time_ns"] / 1e6).drop(columns="time_ns")
+        scaled = {cost: rows[column] / size for cost, (column, size) in _SCALED.items() if column in rows}
+        self.rows = rows.assign(**scaled).drop(columns=[_SCALED[cost][0] for cost in scaled])
         self.names, self.unit = names, unit
 
     def __len__(self) -> int:
@@ -65,6 +68,9 @@ class Searches:
 
     def count(self, name: str) -> int:
         return len(self._of(name))
+
+    def has(self, cost: str) -> bool:
+        return bool(self.rows[cost].gt(0).any())
 
     def column(self, name: str, column: str) -> "pd.Series[Any]":
         values: pd.Series[Any] = self.rows[column].iloc[self._of(name)]
@@ -84,12 +90,12 @@ class Searches:
 
     def mean(self, name: str, cost: str) -> Estimate:
         totals, counts = self._cluster_sums(name, cost)
-        return jackknife.mean(totals[counts > 0], counts[counts > 0]).estimate()
+        return self._bounded(jackknife.mean(totals[counts > 0], counts[counts > 0]), cost, name).estimate()
 
     def ratio_of_means(self, base: str, variant: str, cost: str) -> jackknife.Ratio:
         """Variant / base. A pair that the two played against each other is one cluster of both."""
         sums = np.vstack([self._cluster_sums(variant, cost), self._cluster_sums(base, cost)])
-        return jackknife.ratio_of_means(*sums[:, sums[1] + sums[3] > 0])
+        return self._bounded(jackknife.ratio_of_means(*sums[:, sums[1] + sums[3] > 0]), cost, base, variant)
 
     def side_by_side(self, base: str, variant: str, *columns: str) -> pd.DataFrame:
         """These columns of the test positions that both searched. The variant's end in `_variant`."""
@@ -106,8 +112,14 @@ class Searches:
         base_sums, variant_sums, log_sums, counts = (np.bincount(clusters, own) for own in (a, b, logs, positive))
         log_sums, counts = log_sums[counts > 0], counts[counts > 0]
         geometric = jackknife.geometric_mean(log_sums, counts).estimate()
-        totals = jackknife.ratio_of_totals(variant_sums, base_sums)
+        totals = self._bounded(jackknife.ratio_of_totals(variant_sums, base_sums), cost, base, variant)
         return Paired(totals, geometric, int((b < a).sum()), int((b > a).sum()), log_sums / counts)
+
+    def _bounded(self, found: jackknife.Ratio, cost: str, *names: str) -> jackknife.Ratio:
+        """Memory that is mostly at its greatest is fixed by the depth, so no dearer kind of position is missing."""
+        columns = (self.column(name, cost) for name in names)
+        is_fixed = cost == "memory_kb" and all(own.eq(own.max()).mean() > 0.5 for own in columns)
+        return found._replace(spread=found.spread._replace(unseen=0)) if is_fixed else found
 
     @cached_property
     def _position_numbers(self) -> Any:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,7 +12,14 @@ from scipy.sparse.csgraph import connected_components
 
 from engine.options import LATER_COUNTERS
 from harness.books.position import game_of
-from harness.report.analysis.comparisons import MOST_COMPARISONS, Comparison, Described, find_comparisons, find_ladders
+from harness.report.analysis.comparisons import (
+    MOST_COMPARISONS,
+    Comparison,
+    Described,
+    find_comparisons,
+    find_ladders,
+    joins,
+)
 from harness.report.analysis.elos import Pairing, Rated, pairings_of, rate
 from harness.report.analysis.searches import Searches, Unit
 from harness.store.reader import Run
@@ -29,6 +36,7 @@ _MEASURED = [
     "cpu_ns",
     "waited_ns",
     "repeats",
+    "memory_bytes",
     *LATER_COUNTERS,
 ]
 
@@ -72,8 +80,12 @@ class Study:
         self.by_name = dict(zip(self.names, self.entrants, strict=True))
         if comparisons is None:
             comparisons = find_comparisons(self.entrants, run.config.get("baseline"))
+            builtin = [own for own in self.entrants if own.get("algorithm", "random") != "random"]
+            apart = [own for own in comparisons if own.base in builtin and own.variant in builtin]
+            comparisons += [own for own in joins(builtin, apart, at_one_limit=True) if not own.shares_a_budget]
         self.all_comparisons, self.comparisons = comparisons, comparisons[:MOST_COMPARISONS]
         self.ladders = find_ladders(self.entrants) if ladders is None else ladders
+        self.ratings_against = cache(self._ratings_against)
 
     def counts_own_nodes(self, name: str) -> bool:
         """An outside player counts by its own rules."""
@@ -141,7 +153,7 @@ class Study:
     def ratings(self) -> list[Rated | None]:
         return self.ratings_against(*self.references)
 
-    def ratings_against(self, *references: str) -> list[Rated | None]:
+    def _ratings_against(self, *references: str) -> list[Rated | None]:
         return rate(self.names, self.pairs, self.pairings, references)
 
     @cached_property
@@ -182,6 +194,10 @@ class RunStudy(Study):
     """Of one run, so it has a manifest and a plan."""
 
     run: Run
+
+    @property
+    def plugins(self) -> dict[str, Any]:
+        return dict(self.run.manifest.get("plugins", {}))
 
 
 @lru_cache(maxsize=1)

@@ -13,6 +13,7 @@ from harness.report.analysis import costs
 from harness.report.analysis.comparisons import Described, control_of
 from harness.report.analysis.elos import Rated
 from harness.report.analysis.losses import mean_loss
+from harness.report.analysis.searches import COSTS
 from harness.report.analysis.study import Study
 from harness.stats.estimates import Estimate
 from harness.stats.proportions import exact_share
@@ -89,7 +90,8 @@ def measures_of(study: Study, names: list[str], scale: dict[str, Rated]) -> dict
         "elo": {name: scale[name].elo if name in scale else Estimate() for name in names},
         "solved_percent": {name: solved_percent(study, name) for name in names} if costs.is_graded(study) else {},
         "mean_loss_cp": {name: mean_loss(study.positions, name) for name in names},
-        "mean_nodes": {name: study.fairest.mean(name, "nodes") for name in names},
-        "mean_time_ms": {name: study.fairest.mean(name, "time_ms") for name in names},
+        **{f"mean_{cost}": {name: study.fairest.mean(name, cost) for name in names} for cost in (*COSTS, "memory_kb")},
     }
+    if len({own.value for own in found["mean_memory_kb"].values()}) == 1:
+        del found["mean_memory_kb"]
     return {key: own for key, own in found.items() if not all(math.isnan(each.value) for each in own.values())}

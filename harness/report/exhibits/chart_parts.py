@@ -19,13 +19,18 @@ from harness.stats.estimates import Estimate
 T = TypeVar("T")
 MOST_ROWS = 60
 SAVING_AXES = {"nodes": later("Saving in nodes (%)"), "time_ms": later("Saving in time (%)")}
+_COST_AXES = {
+    "nodes": later("Mean nodes per move"),
+    "time_ms": later("Mean time per move (ms)"),
+    "memory_kb": later("Mean memory per move (kB)"),
+}
 _LABEL_WIDTH = 44
 _BREAKS = re.compile(r"(?=\+)|(?= \()")
 """A line may break before a plus sign or a bracket."""
 
 
 def cost_axis(cost: str) -> str:
-    return tr("Mean nodes per move") if cost == "nodes" else tr("Mean time per move (ms)")
+    return tr(_COST_AXES[cost])
 
 
 def errorbar(

@@ -64,7 +64,7 @@ class Column:
         if not self.interval or pd.isna(row[f"{self.key}_low"]):
             return Cell(self.format(value))
         low, high = (self.format(row[f"{self.key}_{end}"]) for end in ("low", "high"))
-        return Cell(self.format(value), " " + tr("[{low}, {high}]", low=low, high=high))
+        return Cell(self.format(value), "" if low == high else " " + tr("[{low}, {high}]", low=low, high=high))
 
     def _bound(self, row: Row) -> str:
         """Only an Elo can be one."""
@@ -93,6 +93,7 @@ class Table:
     data: pd.DataFrame
     """The same in every language. A column may be given as `Phrase`s, of which it keeps the English."""
     columns: list[Column]
+    """Those that are empty in every row are left out."""
     note: str = ""
     """Sample sizes and method."""
 
@@ -100,6 +101,8 @@ class Table:
     """How many leading columns say what a row is about. Each part of a table that is too wide repeats them."""
     record: bool = False
     """It lists the data, may run over many pages, and belongs in an appendix."""
+    idle: bool = False
+    """It has nothing to say. Its files are written for the programs that read them, but no page shows it."""
     worded: dict[str, list[str]] = field(default_factory=dict, repr=False)
     """What people see of the columns of phrases."""
 
@@ -108,6 +111,12 @@ class Table:
             if len(self.data) and isinstance(self.data[key].iloc[0], Phrase):
                 self.worded[key] = [own.shown for own in self.data[key]]
                 self.data[key] = [own.english for own in self.data[key]]
+        filled = {re.sub("_(low|high)$", "", str(key)) for key in self.data if self.data[key].notna().any()}
+        self.columns[self.keys :] = [column for column in self.columns[self.keys :] if column.key in filled]
+
+    @property
+    def is_idle(self) -> bool:
+        return self.idle or len(self.columns) <= self.keys
 
     @property
     def shown(self) -> pd.DataFrame:

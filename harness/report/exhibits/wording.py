@@ -13,6 +13,7 @@ from harness.report.analysis.study import Study
 from harness.report.exhibits.numbers import Format, count, significant
 from harness.report.exhibits.table import Column, frame
 
+_AND = later("{first} and {last}")
 OWN_COUNT = " †"
 """Marks an entrant whose nodes are counted by its own rules."""
 COST_NAMES = {"nodes": later("Nodes"), "time_ms": later("Time")}
@@ -48,10 +49,14 @@ def side_labels(study: Study, comparison: Comparison) -> tuple[str, str]:
     return base, variant
 
 
-def listed(items: list[str], most: int = 5) -> str:
-    if len(items) > most:
-        items = [*items[:most], tr("{n:,} more", n=len(items) - most)]
-    return tr("{first} and {last}", first=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
+def listed(items: list[str], most: float = 5, form: str = _AND) -> str:
+    if len(items) > most + 1:
+        items = [*items[: int(most)], tr("{n:,} more", n=len(items) - most)]
+    return tr(form, first=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
+
+
+def one_of(names: list[str], most: int = 8) -> str:
+    return listed(names, most, later("{first} or {last}"))
 
 
 def by_entrant(study: Study, cells: Callable[[str], dict[str, Any]]) -> pd.DataFrame:
@@ -67,6 +72,8 @@ def extremes(data: pd.DataFrame, key: str, what: str, form: Callable[[float], st
     low, high = (f"{form(rows[key].iloc[at])} ({rows['entrant'].iloc[at]})" for at in (0, -1))
     if len(rows) == 1:
         return tr("{what} is {value}.", what=what, value=low)
+    if form(rows[key].iloc[0]) == form(rows[key].iloc[-1]):
+        return tr("{what} is {value} for every entrant.", what=what, value=form(rows[key].iloc[0]))
     return tr("{what} runs from {low} to {high}.", what=what, low=low, high=high)
 
 

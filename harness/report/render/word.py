@@ -1,6 +1,7 @@
 """A page as a Word document, in the order of a results chapter."""
 
 import io
+import random
 from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -15,7 +16,7 @@ from markupsafe import Markup
 
 from harness.figures.chart import Chart
 from harness.languages import sentences, spoken, tr
-from harness.report.exhibits.page import Page, Place, Section
+from harness.report.exhibits.page import Page, Place, Section, fact_of
 from harness.report.exhibits.table import Table
 from harness.report.render.office_text import legible
 from harness.report.render.word_layout import parts_of
@@ -31,7 +32,8 @@ def write_word(path: Path, page: Page, pngs: Mapping[str, bytes]) -> None:
     chapter = _Chapter(page)
     caveats = Section(tr("Caveats"), page.warnings, Place.CAVEATS)
     for section in sorted([*page.sections, caveats], key=lambda section: section.place):
-        if items := [item for item in section.items if not isinstance(item, Markup)]:
+        items = [fact_of(own) if isinstance(own, str) else own for own in section.items if not isinstance(own, Markup)]
+        if items := list(filter(None, items)):
             appendix = section.place == Place.APPENDIX
             title = tr("Appendix: {title}", title=section.title) if appendix else section.title
             chapter.add(title, "Heading 1").paragraph_format.page_break_before = appendix or None
@@ -49,6 +51,8 @@ class _Chapter:
     def __init__(self, page: Page) -> None:
         self.document = new_document()
         self._numbers = Counter[str]()
+        self._first_bookmark = 1000 * random.SystemRandom().randrange(10**5, 10**6)
+        """So that two chapters in one thesis share no bookmark."""
         about = self.document.core_properties
         about.title, about.language = legible(page.title)[:255], spoken().code
         about.author = about.last_modified_by = about.comments = ""
@@ -91,6 +95,7 @@ class _Chapter:
         self._numbers[label] += 1
         before, _, after = text.rpartition(_HERE)
         paragraph = self.add(before)
+        paragraph.paragraph_format.keep_with_next = paragraph.paragraph_format.keep_together = True
         self._refer(paragraph, label)
         paragraph.add_run(legible(after))
 
@@ -98,7 +103,7 @@ class _Chapter:
         _add_field(paragraph, f"REF {self._bookmark()} \\h", f"{label} {self._numbers[label]}")
 
     def _bookmark(self) -> str:
-        return f"_Ref{900_000_000 + self._numbers.total()}"
+        return f"_Ref{self._first_bookmark + self._numbers.total()}"
 
     def _add_caption(self, title: str, label: str) -> Paragraph:
         """As Word's own Insert Caption makes it, so that it is renumbered and listed with the rest of a thesis."""

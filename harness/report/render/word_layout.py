@@ -21,15 +21,13 @@ class Part(NamedTuple):
     widths: list[float]
     """In points."""
     size: float
-    stacked: list[bool]
-    """For each column, whether its intervals go below their values."""
 
 
 class _Need(NamedTuple):
     """A column's widths, in ems."""
 
     least: float
-    """With every break taken that leaves numbers whole."""
+    """With every break taken that leaves numbers and their intervals whole."""
     full: float
 
 
@@ -49,12 +47,10 @@ def _need(table: Table, at: int, cells: set[Cell]) -> _Need:
     title = 1.1 * max(map(_ems, column.label.split()), default=0)  # It is bold.
     span = sum(other.group == column.group for other in table.columns)
     title = max(title, 1.1 * max(map(_ems, column.group.split()), default=0) / span)
-    if column.format in (None, str):
+    least = full = max((_ems(cell.text) for cell in cells), default=0)
+    if column.format is None:
         words = {word for cell in cells for word in cell.text.split()}
         least = min(max(map(_ems, words), default=0), _LONGEST_WORD)
-    else:
-        least = max((_ems(text.strip()) for cell in cells for text in cell), default=0)
-    full = max((_ems(cell.text) for cell in cells), default=0)
     return _Need(max(title, least), max(title, least, full))
 
 
@@ -76,8 +72,7 @@ def _part(needs: list[_Need], columns: list[int], size: float, width: float) -> 
     widths = {at: _least(needs, [at], size) for at in columns}
     for at in sorted(columns, key=lambda at: needs[at].full - needs[at].least):
         widths[at] += max(min((needs[at].full - needs[at].least) * size, width - sum(widths.values())), 0)
-    stacked = [own + 0.01 < needs[at].full * size + 2 * PADDING for at, own in widths.items()]
-    return Part(columns, [own * width / sum(widths.values()) for own in widths.values()], size, stacked)
+    return Part(columns, [own * width / sum(widths.values()) for own in widths.values()], size)
 
 
 def _split(table: Table, needs: list[_Need], size: float, width: float) -> Iterator[list[int]]:

@@ -22,7 +22,7 @@ def table_xml(columns: list[Column], cells: list[list[Cell]], part: Part) -> str
 
     def cell(text: str, width: int, align: str, keep: bool, extra: str = "", bold: bool = False) -> str:
         look = '<w:rPr><w:rStyle w:val="Strong"/></w:rPr>' * bold
-        lines = "<w:br/>".join(f'<w:t xml:space="preserve">{line}</w:t>' for line in escape(legible(text)).split("\n"))
+        lines = f'<w:t xml:space="preserve">{escape(legible(text))}</w:t>'
         return (
             f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{extra}</w:tcPr><w:p><w:pPr><w:pStyle w:val="{style}"/>'
             f'{"<w:keepNext/>" * keep}<w:jc w:val="{align}"/></w:pPr>'
@@ -44,8 +44,8 @@ def table_xml(columns: list[Column], cells: list[list[Cell]], part: Part) -> str
     heads = [list(groups()), titles] if any(column.group for column in columns) else [titles]
     rows = [f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{''.join(own)}</w:tr>" for own in heads]
     for number, row in enumerate(cells, 1):
-        shown = zip((row[at] for at in part.columns), part.stacked, strict=True)
-        texts = (own.value + own.interval.replace(" ", "\n", stacked) for own, stacked in shown)
+        shown = zip((row[at].text for at in part.columns), columns, strict=True)
+        texts = (text.replace(" ", "\N{NO-BREAK SPACE}") if column.format else text for text, column in shown)
         keep = together or number in (1, len(cells))
         own = (cell(text, width, side, keep) for text, width, side in zip(texts, twips, sides, strict=True))
         rows.append(f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{''.join(own)}</w:tr>")

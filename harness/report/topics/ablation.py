@@ -12,25 +12,26 @@ from harness.languages.limits import limit_of
 from harness.report.analysis import savings
 from harness.report.analysis.searches import COSTS, Searches
 from harness.report.analysis.study import Study
+from harness.report.exhibits.changes import change_cells, change_column, measured_change
 from harness.report.exhibits.chart_parts import MOST_ROWS, cost_axis, dot_plot
-from harness.report.exhibits.numbers import count, fixed, significant
+from harness.report.exhibits.numbers import count, significant
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Tables, Topic, one_run
-from harness.report.exhibits.wording import per_move, source_note
-from harness.stats.estimates import Estimate
+from harness.report.exhibits.wording import listed, per_move, source_note
 
 
 def ladder(study: Study) -> Table | None:
     if not (rungs := savings.rungs(study)):
         return None
     data = frame(_row(study.fairest, rung) for rung in rungs)
-    columns = [Column("step", tr("Step")), Column("limit", tr("Limit"), str), Column("searches", "n", count)]
+    columns = [Column("step", tr("Step")), Column("limit", tr("Limit"), str), Column("searches", tr("Searches"), count)]
     for cost, group, form in per_move():
         columns.append(Column(f"mean_{cost}", tr("Mean"), form, group))
-        columns.append(Column(f"{cost}_saving_percent", tr("Step saves %"), fixed(1), group, interval=True))
-        columns.append(Column(f"{cost}_times_less", tr("× less"), significant, group))
+        columns.append(change_column(data, cost, group))
+        columns.append(Column(f"{cost}_times_less", tr("Times less in all"), significant, group))
     note = sentences(
-        source_note(study.fairest), tr("A step keeps all those above it, so what it saves depends on the order.")
+        source_note(study.fairest),
+        tr("A step keeps all those above it, and is measured against the last. So its saving depends on the order."),
     )
     return Table("ladder", tr("Ablation ladder"), _reading(study.fairest, rungs[-1]), data, columns, note, keys=2)
 
@@ -40,22 +41,14 @@ def _row(searches: Searches, rung: savings.Rung) -> dict[str, Any]:
     row["searches"] = searches.count(rung.name)
     for cost in COSTS:
         row[f"mean_{cost}"] = searches.mean(rung.name, cost).value
-        row[f"{cost}_saving_percent"] = savings.saving_of(searches, rung.step, cost) if rung.step else Estimate()
+        row |= change_cells(cost, rung.step and savings.ratio_of(searches, rung.step, cost))
         row[f"{cost}_times_less"] = rung.times_less(searches, cost)
     return row
 
 
 def _reading(searches: Searches, top: savings.Rung) -> str:
-    factors = {cost: top.times_less(searches, cost) or math.nan for cost in COSTS}
-    if min(factors.values()) < 1:
-        shares = {cost: 1 / factor for cost, factor in factors.items()}
-        return tr(
-            "The top of the ladder needs {nodes:.0%} of its foot's nodes, and {time_ms:.0%} of its time.", **shares
-        )
-    shown = {cost: "" if math.isnan(factor) else significant(factor) for cost, factor in factors.items()}
-    return tr(
-        "The top of the ladder needs {nodes} times fewer nodes and {time_ms} times less time than its foot.", **shown
-    )
+    changes = [measured_change(cost, 100 - 100 / (top.times_less(searches, cost) or math.nan)) for cost in COSTS]
+    return tr("Against the first step, the last one {changes}.", changes=listed(changes))
 
 
 def _label(rung: savings.Rung) -> str:

@@ -61,7 +61,9 @@ def summary(study: Study) -> Table:
         mcts_note(study),
     )
     columns = [entrant_column(), Column("games", tr("Games"), count), Column("moves", tr("Moves"), count)]
-    return Table("summary", tr("Cost by entrant"), reading, data, columns + _cost_columns(), note)
+    return Table(
+        "summary", tr("Cost by entrant"), reading, data, columns + _cost_columns(), note, idle=study.run.games.empty
+    )
 
 
 def position_costs(study: Study) -> Table | None:
@@ -92,22 +94,22 @@ def time_by_cpu(study: Study) -> Table | None:
     columns = [Column("source", tr("Data")), entrant_column("entrant"), Column("cpu", "CPU")]
     columns += [Column("searches", tr("Moves"), count), Column("mean_nodes", tr("Mean nodes"), count)]
     columns.append(Column("mean_time_ms", tr("Mean time (ms)"), significant))
-    reading = tr("The other tables pool these CPUs: cite times from one CPU's rows here.")
+    reading = tr("The other tables pool the times from these CPUs, and this one parts them.")
     return Table("time_by_cpu", tr("Time by CPU"), reading, data, columns, keys=3)
 
 
 def nodes_by_depth(study: Study) -> Chart | None:
     """Mean nodes per move by depth, on a log scale."""
-    return _by_depth(study, "nodes", "nodes_by_depth", tr("Nodes by depth"))
+    return by_depth(study, "nodes", "nodes_by_depth", tr("Nodes by depth"))
 
 
 def time_by_depth(study: Study) -> Chart | None:
     """Mean time per move by depth, on a log scale."""
-    return _by_depth(study, "time_ms", "time_by_depth", tr("Time by depth"))
+    return by_depth(study, "time_ms", "time_by_depth", tr("Time by depth"))
 
 
-def _by_depth(study: Study, cost: str, id: str, title: str) -> Chart | None:
-    sources = [searches for searches in (study.matches, study.positions) if searches.rows[cost].gt(0).any()]
+def by_depth(study: Study, cost: str, id: str, title: str) -> Chart | None:
+    sources = [searches for searches in (study.matches, study.positions) if searches.has(cost)]
     families = by_family(sorted(filter(fixed_depth, study.entrants), key=lambda entrant: entrant["depth"]))
     if not sources or not families:
         return None
@@ -134,13 +136,17 @@ def _by_depth(study: Study, cost: str, id: str, title: str) -> Chart | None:
 
 
 def cost_by_entrant(study: Study) -> Chart | None:
-    """Mean nodes and time, with a row for each entrant."""
+    """Mean nodes, time and memory, with a row for each entrant."""
     searches = study.fairest
     names = [name for name in study.names if searches.count(name)]
     if not names:
         return None
     shown = names[:MOST_ROWS]
-    means = {cost_axis(cost): [searches.mean(name, cost) for name in shown] for cost in COSTS}
+    means = {
+        cost_axis(cost): [searches.mean(name, cost) for name in shown]
+        for cost in (*COSTS, "memory_kb")
+        if searches.has(cost)
+    }
     figure, panels = dot_plot([[name + mark(study, name)] for name in shown], means)
     for axes in panels:
         log_scale(axes, "x")
@@ -148,7 +154,7 @@ def cost_by_entrant(study: Study) -> Chart | None:
     return Chart("cost_by_entrant", tr("Cost by entrant"), reading, figure)
 
 
-def _has_depths(study: Study) -> bool:
+def has_depths(study: Study) -> bool:
     return len({fixed_depth(entrant) for entrant in study.entrants} - {None}) > 1
 
 
@@ -160,10 +166,10 @@ def _is_graded_or_saves_nothing(study: Study) -> bool:
     return costs.is_graded(study) or not (savings.rungs(study) or savings.measured(study, study.positions))
 
 
-NODES_PLOT = Plot(nodes_by_depth, when=_has_depths, needs="searches to a fixed depth")
-TIME_PLOT = Plot(time_by_depth, when=_has_depths, needs="searches to a fixed depth")
+NODES_PLOT = Plot(nodes_by_depth, when=has_depths, needs="searches to a fixed depth")
+TIME_PLOT = Plot(time_by_depth, when=has_depths, needs="searches to a fixed depth")
 ENTRANT_PLOT = Plot(
-    cost_by_entrant, when=lambda study: not (_has_depths(study) or savings.rungs(study)), needs="searches"
+    cost_by_entrant, when=lambda study: not (has_depths(study) or savings.rungs(study)), needs="searches"
 )
 TOPIC = Topic(
     "cost",

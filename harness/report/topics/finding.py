@@ -1,163 +1,244 @@
-"""The report's first words: the number to cite, with its interval and what it rests on."""
+"""The report's first words: a finding for each thing that was varied, with its interval and what it rests on."""
 
-import math
+from collections import Counter
+from collections.abc import Iterator
 
 from harness.languages import later, sentences, tr, tr_n
-from harness.languages.limits import limit_in_words
-from harness.report.analysis import caveats, costs, sample_size, savings, strength
+from harness.languages.limits import has_limit, limit_in_words
+from harness.report.analysis import caveats, gains, losses, sample_size
 from harness.report.analysis.comparisons import Comparison, fixed_depth, is_budgeted, limits
-from harness.report.analysis.elos import Pairing
-from harness.report.analysis.losses import is_judged
-from harness.report.analysis.main_comparison import changes_only_cost, main_comparisons
-from harness.report.analysis.searches import COSTS, Searches, Unit
-from harness.report.analysis.study import RunStudy, Study
-from harness.report.exhibits.numbers import Format, fixed
-from harness.report.exhibits.page import Place
+from harness.report.analysis.gains import Quality, gain
+from harness.report.analysis.questions import Contrast, Question, questions
+from harness.report.analysis.searches import Unit
+from harness.report.analysis.study import RunStudy
+from harness.report.exhibits import vocabulary
+from harness.report.exhibits.changes import change, interval
+from harness.report.exhibits.numbers import fixed, significant
+from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.topic import Scope, Text, Topic, always
-from harness.report.exhibits.wording import by_entrant, extremes, reference_of, side_labels
+from harness.report.exhibits.wording import listed
 from harness.report.topics import results
-from harness.report.topics.cost import position_costs
-from harness.report.topics.killers import move_order
-from harness.report.topics.move_quality import loss_by_entrant
-from harness.report.topics.plugins import kept_scores
+from harness.report.topics.conclusion import claim, confound, judgement, limit_clause, lone_entrant
+from harness.report.topics.endings import failure_count
 from harness.report.topics.sample_size import UNITS
-from harness.report.topics.sweeps import tables as sweep_tables
-from harness.report.topics.techniques import technique_table
 from harness.stats.estimates import Estimate
 
+_MOST_VALUES = 6
+"""Of one option that get a paragraph each."""
+_MOST_FEATURES = 6
+_WIDEST_ELO = 800
+"""An interval that reaches further both ways says nothing."""
 
-def finding(study: RunStudy) -> list[str]:
-    line = main_comparisons(study)
-    is_about_solving = line and costs.is_graded(study) and not fixed_depth(line[-1].variant)
-    if line and not is_about_solving and not is_judged(study):
-        found = [_saving(study, line[-1]), sentences(*_qualifications(study, line))]
-    elif len(study.names) == 2 and study.pairings:
-        (pairing,), test = study.pairings.values(), results.sprt(study)
-        found = [sentences(test.reading if test else None, _lead(pairing))]
+
+def findings(study: RunStudy) -> list[str]:
+    found = [paragraph for question in questions(study) for paragraph in _answers(study, question)]
+    found = found or lone_entrant(study)
+    unfinished = caveats.missing_games(study) or caveats.missing_searches(study)
+    first = sentences(
+        tr("These figures will change, as the run is unfinished.") if unfinished else "", failure_count(study)
+    )
+    return [first, *found] if first and found else found
+
+
+def _answers(study: RunStudy, question: Question) -> Iterator[str]:
+    if len(question) > _MOST_VALUES and (measures := _measures(study, question[0].main)):
+        yield tr("Of {n:,} comparisons of one kind, these two are the extremes. The tables have all.", n=len(question))
+        ranked = sorted(question, key=lambda own: gain(study, own.main, measures[0]).value)
+        question = [ranked[-1], ranked[0]]
+    for contrast in question:
+        yield sentences(*_finding(study, contrast))
+
+
+def _measures(study: RunStudy, comparison: Comparison) -> list[str]:
+    return gains.qualities(study, comparison) + gains.costs(study, comparison)
+
+
+def _finding(study: RunStudy, contrast: Contrast) -> Iterator[str]:
+    """Play comes before cost wherever it can differ."""
+    main = contrast.main
+    if main.is_of_one_program and main.base["family"] != main.variant["family"]:
+        yield vocabulary.difference(study, main, main.sides, _MOST_FEATURES)
+    yield _limits(main)
+    for quality in gains.qualities(study, main):
+        yield from _PLAY[quality](study, main, gain(study, main, quality))
+    yield _costs(study, main)
+    yield confound(study, main)
+    yield _growth(study, main)
+    yield _agreement(study, main)
+    if contrast.others and (measures := _measures(study, main)):
+        yield _elsewhere(study, contrast, measures[0])
+
+
+def _limits(comparison: Comparison) -> str:
+    (base, variant), (low, high) = comparison.sides, map(limit_in_words, comparison[:2])
+    if not all(map(has_limit, comparison[:2])):
+        return ""
+    if low == high and comparison.is_of_one_program:
+        return tr("They are compared at {limit}.", limit=low)
+    if low == high:
+        return tr("{variant} and {base} are compared at {limit}.", variant=variant, base=base, limit=low)
+    return tr(
+        "{variant}, at {high}, is compared with {base}, at {low}.", variant=variant, high=high, base=base, low=low
+    )
+
+
+def _games(study: RunStudy, comparison: Comparison, elo: Estimate) -> Iterator[str]:
+    (base, variant), sides = comparison.sides, study.sides
+    met = (sides["opponent"] == comparison.names[0]) & (sides["entrant"] == comparison.names[1])
+    if scores := Counter(sides.loc[met, "score"]):
+        yield tr_n(
+            "In {n:,} game against {base}, {variant} won {wins:,}, drew {draws:,} and lost {losses:,}.",
+            "In {n:,} games against {base}, {variant} won {wins:,}, drew {draws:,} and lost {losses:,}.",
+            scores.total(),
+            base=base,
+            variant=variant,
+            wins=scores[1],
+            draws=scores[0.5],
+            losses=scores[0],
+        )
+    rating = gains.rating_of(study, comparison)
+    if elo.is_bound:
+        bound = tr("above {elo:+z.0f}", elo=elo.low) if elo.low > 0 else tr("below {elo:+z.0f}", elo=elo.high)
+        lead = tr("{bound}, with 95% confidence", bound=bound)
     else:
-        found = _table_to_cite(study)
-    if found and (caveats.missing_games(study) or caveats.missing_searches(study)):
-        found.insert(0, tr("These figures will change, as the run is unfinished."))
-    return found
-
-
-def _table_to_cite(study: RunStudy) -> list[str]:
-    """The first of these tables that the run has answers its question."""
-    if table := technique_table(study) or next(iter(sweep_tables(study)), None):
-        more = None
-    elif is_judged(study):
-        table, more = loss_by_entrant(study), None
-    elif table := results.results(study):
-        more = _top_rating(study)
-    elif table := position_costs(study):
-        more = _depths(study)
+        lead = f"{_signed(elo.value)} ({interval(elo, _signed)})"
+    fields = {"variant": variant, "base": base, "lead": lead}
+    if rating and (elo.excludes_zero or elo.margin < _WIDEST_ELO):
+        if rating.pooled:
+            yield tr("By the ratings from all games, the Elo of {variant} against {base} is {lead}.", **fields)
+        else:
+            yield tr("The Elo of {variant} against {base} is {lead}.", **fields)
+        if rating.regularised:
+            yield tr("Some entrants won or lost every game, so the true gap may be larger.")
+    if test := results.sprt(study):
+        yield sentences(test.reading, tr("An early stop biases the Elo."))
     else:
-        return []
-    title = tr("Cite the table “{title}”.", title=table.title)
-    return [
-        sentences(title, table.reading, more, tr("The table has the intervals, and its note says what they rest on."))
-    ]
+        yield _so(comparison, Quality.GAMES, elo)
 
 
-def _stated(found: Estimate, form: Format, unit: str = "") -> str:
-    value, low, high = (form(own) + unit if math.isfinite(own) else "" for own in found)
-    if not found.has_interval:
-        return tr("{value} (the sample is too small for an interval)", value=value)
-    return tr("{value} (95% interval {low} to {high})", value=value, low=low, high=high)
+def _signed(value: float) -> str:
+    return tr("{n:+z,.0f}", n=value)
 
 
-def _saving(study: Study, comparison: Comparison) -> str:
-    searches = study.fairest
-    nodes, time = (savings.saving_of(searches, comparison, cost) for cost in COSTS)
-    base, variant = side_labels(study, comparison)
-    size = sample_size.sample_of(study, searches, comparison).size
-    where = tr("on the same {n:,} test positions", n=size)
-    if searches.unit == Unit.MOVES:
-        where = tr("in at least {n:,} games of each", n=size)
-    if limits(comparison.base) == limits(comparison.variant):
-        where = tr("at {limit}, {where}", limit=limit_in_words(comparison.variant), where=where)
-    fields = {"variant": variant, "base": base, "where": where, "time": _stated(time, fixed(1), "%")}
-    if math.isnan(nodes.value):
-        return tr("Against {base}, {variant} saves {time} of the time, {where}.", **fields)
-    return tr(
-        "Against {base}, {variant} saves {nodes} of the nodes and {time} of the time, {where}.",
-        nodes=_stated(nodes, fixed(1), "%"),
-        **fields,
+def _loss(study: RunStudy, comparison: Comparison, gained: Estimate) -> Iterator[str]:
+    (base, variant), extra = comparison.sides, gained.negated()
+    yield tr(
+        "By the judge's scores in {n:,} test positions, the mean loss of {variant} differs from that of {base} by "
+        "{change:+z.1f} centipawns ({interval}).",
+        n=losses.difference(losses.judged(study), comparison).positions,
+        interval=interval(extra, fixed(1)) if extra.has_interval else tr("too few moves differ for an interval"),
+        variant=variant,
+        base=base,
+        change=extra.value,
+    )
+    yield _so(comparison, Quality.LOSS, gained)
+
+
+def _solved(study: RunStudy, comparison: Comparison, gained: Estimate) -> Iterator[str]:
+    (base, variant), (graded, _, by_base, by_variant) = comparison.sides, gains.solutions(study, comparison)
+    fields = {"variant": variant, "base": base, "by_variant": by_variant, "by_base": by_base}
+    yield tr(
+        "Of {n:,} test positions, {variant} solves {by_variant:,} and {base} solves {by_base:,}.", n=graded, **fields
+    )
+    yield _so(comparison, Quality.SOLVED, gained)
+
+
+_PLAY = {Quality.GAMES.value: _games, Quality.LOSS.value: _loss, Quality.SOLVED.value: _solved}
+
+
+def _so(comparison: Comparison, quality: str, gained: Estimate) -> str:
+    clause = judgement(comparison, quality, gained)
+    return tr("So {claim}.", claim=clause) if gained.excludes_zero else f"{clause[:1].upper()}{clause[1:]}."
+
+
+def _costs(study: RunStudy, comparison: Comparison) -> str:
+    costs, (base, variant) = gains.costs(study, comparison), comparison.sides
+    savings = {cost: gain(study, comparison, cost) for cost in costs}
+    if not savings:
+        return ""
+    if gains.qualities(study, comparison):
+        savings = {cost: saving for cost, saving in savings.items() if saving.excludes_zero}
+    changes = listed([change(*own, with_interval=True) for own in savings.items()]) or tr(
+        "shows no clear difference in cost"
+    )
+    fields = {"base": base, "variant": variant, "changes": changes}
+    if study.fairest.unit == Unit.MOVES:
+        return tr("In the games, where the two met different positions, {variant} {changes}.", **fields)
+    n = len(study.positions.side_by_side(*comparison.names, "cluster"))
+    return tr("On the same {n:,} test positions, {variant} {changes}.", n=n, **fields)
+
+
+def _growth(study: RunStudy, comparison: Comparison) -> str:
+    """What a ply costs, or how deep a budget goes."""
+    low, high = (fixed_depth(own) or 0 for own in comparison[:2])
+    if comparison.option == "depth" and 0 < low < high - 1 and "nodes" in gains.costs(study, comparison):
+        factor = (1 - gain(study, comparison, "nodes").value / 100) ** (1 / (high - low))
+        return tr("On average, each further ply multiplies the nodes by {n}.", n=significant(factor))
+    depths = [study.fairest.column(name, "depth").mean() for name in comparison.names]
+    alike = comparison.is_of_one_program and all(own.get("algorithm") != "mcts" for own in comparison[:2])
+    if alike and all(map(is_budgeted, comparison[:2])) and min(depths) > 0:
+        fields = dict(zip(("base", "variant", "low", "high"), [*comparison.sides, *depths], strict=True))
+        return tr("The mean depth is {high:.1f} for {variant} and {low:.1f} for {base}.", **fields)
+    return ""
+
+
+def _agreement(study: RunStudy, comparison: Comparison) -> str:
+    both = study.positions.side_by_side(*comparison.names, "move")
+    fields = {"n": int((both["move"] == both["move_variant"]).sum()), "total": len(both)}
+    if gains.keeps_scores(study, comparison):
+        if both.empty:
+            return tr("At equal depth the two give every position the same score, so they are compared by cost.")
+        return tr("The two found the same score in all {total:,} positions, and the same move in {n:,}.", **fields)
+    if gains.qualities(study, comparison) or limits(comparison.base) != limits(comparison.variant):
+        return ""
+    return sentences(
+        tr("The two chose the same move in {n:,} of {total:,} positions.", **fields) if len(both) else "",
+        tr("Their play can differ, and this run does not measure which plays better."),
     )
 
 
-def _qualifications(study: RunStudy, line: list[Comparison]) -> list[str]:
-    searches, found = study.fairest, []
-    sample = sample_size.sample_of(study, searches, line[-1])
-    saving = savings.saving_of(searches, line[-1], "nodes")
-    if saving.has_interval and not saving.excludes_zero:
-        found.append(tr("The interval for nodes includes zero, so no saving is shown."))
-    if not changes_only_cost(study, line[-1]):
-        found.append(_changed_results(searches, line[-1]))
-    if any(map(study.counts_own_nodes, line[-1].names)):
-        found.append(tr("An outside player counts nodes by its own rules, so check that the two counts compare."))
-    elif changes_only_cost(study, line[-1]):
-        found.append(tr("Cite the saving in nodes: it is the same on every machine, and times are not."))
-    if searches.unit == Unit.MOVES:
-        found.append(tr("The two met different positions. A saving on the same test positions would be fairer."))
-    elif savings.measured(study, study.matches):
-        found.append(tr("The means in matches are less fair, as each entrant met different positions there."))
-    if len(line) > 1:
-        first = fixed(1)(savings.saving_of(searches, line[0], "nodes").value)
-        limit = limit_in_words(line[0].variant)
-        found.append(tr("Name the limit with the number: at {limit} the saving is {first}%.", limit=limit, first=first))
-    if twins := kept_scores(study):
-        found.append(twins.reading)
-    if (orders := move_order(study)) and line[-1].names[1] in set(orders.data["variant"]):
-        found += [tr("The saving depends on the order of moves."), orders.reading]
-    if (nodes := sample.costs["nodes"]).margin > sample_size.MARGIN:
-        fields = {"margin": sample_size.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
-        found.append(tr("A margin of {margin} points would take about {n:,} {unit}.", **fields))
-    if others := len({own.names for own in savings.measured(study, searches)} - {own.names for own in line}):
-        found.append(tr_n("The tables hold {n:,} more comparison.", "The tables hold {n:,} more comparisons.", others))
-    return found
-
-
-def _changed_results(searches: Searches, comparison: Comparison) -> str:
-    both = searches.side_by_side(*comparison.names, "move")
-    return tr(
-        "The two are different players, and chose the same move in {n:,} of the {total:,} positions. So fewer nodes "
-        "are no gain until games or a judge show one.",
-        n=int((both["move"] == both["move_variant"]).sum()),
-        total=len(both),
+def _elsewhere(study: RunStudy, contrast: Contrast, measure: str) -> str:
+    others = [own for own in contrast.others if measure in _measures(study, own)]
+    others.sort(key=lambda own: gain(study, own, measure).value)
+    if not others:
+        return ""
+    if not any(gain(study, own, measure).excludes_zero for own in others):
+        return tr("At the other limits or settings that were tried, no difference is clear.")
+    ends = {own.names: sentences(limit_clause([own]), claim(study, own, [measure])) for own in (others[0], others[-1])}
+    return tr_n(
+        "There is {n} more such comparison: {claims}.",
+        "Of {n} more such comparisons, these are the extremes: {claims}.",
+        len(others),
+        claims="; ".join(ends.values()),
     )
 
 
-def _depths(study: Study) -> str | None:
-    """What entrants on a budget differ in."""
-    if not any(map(is_budgeted, study.entrants)):
+def advice(study: RunStudy) -> Advised | None:
+    """On the first comparison."""
+    if not (asked := questions(study)):
         return None
-    data = by_entrant(study, lambda name: {"depth": study.positions.column(name, "depth").mean()})
-    return extremes(data, "depth", tr("Mean depth"), fixed(1))
-
-
-def _lead(pairing: Pairing) -> str:
-    return tr(
-        "Over {games:,} games, the Elo of {entrant} against {opponent} is: {elo} (95% interval). The likelihood "
-        "that it is the stronger is {los:.1f}%.",
-        los=100 * pairing.elo.los,
-        **pairing._asdict(),
-    )
-
-
-def _top_rating(study: Study) -> str | None:
-    ratings, top = list(filter(None, study.ratings)), strength.standings(study)[0]
-    if len({own.group for own in ratings}) != 1 or not top.rating or top.entrant == top.rating.reference:
-        return None
-    found = top.rating.elo
-    elo = tr("above {elo:+z.0f}", elo=found.low) if found.is_bound else _stated(found, fixed(0))
-    return tr("Its Elo against {reference} is {elo}.", reference=reference_of(ratings), elo=elo)
+    main, found = asked[0][0].main, []
+    if gains.keeps_scores(study, main):
+        found.append(
+            tr("Cite nodes and memory with their depth: they are the same on every machine, and times are not.")
+        )
+        if study.fairest.unit == Unit.MOVES:
+            found.append(tr("To compare the costs on the same positions, add 'positions' to the config."))
+        sample = sample_size.sample_of(study, study.fairest, main)
+        if (nodes := sample.costs["nodes"]).margin > sample_size.MARGIN:
+            fields = {"margin": sample_size.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
+            found.append(tr("A margin of {margin} points would take about {n:,} {unit}.", **fields))
+    elif not gains.qualities(study, main):
+        found.append(tr("To learn which entrant plays better, add 'matches' or a judge to the config."))
+    if any(own.main.option == "algorithm" and confound(study, own.main) for each in asked for own in each):
+        found.append(tr("To compare the algorithms alone, give all of them the same options, such as 'table: on'."))
+    return Advised("", sentences(*found)) if found else None
 
 
 TOPIC = Topic(
     "finding",
-    later("The number to cite"),
-    [Text(finding, Scope.REPORT_ONLY, in_terminal=always)],
+    later("Findings"),
+    [Text(findings, Scope.REPORT_ONLY, in_terminal=always), Text(advice, Scope.REPORT_ONLY, in_terminal=always)],
     Place.LEAD,
     leads=always,
 )

@@ -11,6 +11,7 @@ from harness.languages.limits import limit_in_words
 from harness.report.analysis import killers, savings
 from harness.report.analysis.killers import InOrder
 from harness.report.analysis.study import Study
+from harness.report.exhibits.changes import measured_change
 from harness.report.exhibits.chart_parts import MOST_ROWS, SAVING_AXES, cut_note, errorbar
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.page import Place
@@ -121,20 +122,16 @@ def _title(found: list[InOrder]) -> str:
 
 def _range(name: str, line: list[InOrder]) -> str:
     low, high = (end(own.saving.value for own in line) for end in (min, max))
+    least, most = (measured_change("nodes", own) for own in (low, high))
     if len(line) == 1:
-        return tr("With {order}, killers save {low:z.1f}% of the nodes.", order=name, low=low)
-    return tr(
-        "With {order}, killers save {low:z.1f}% to {high:z.1f}% of the nodes, by the base order.",
-        order=name,
-        low=low,
-        high=high,
-    )
+        return tr("With {order}, adding killers {change}.", order=name, change=least)
+    return tr("With {order}, adding killers {least} at worst, and {most} at best.", order=name, least=least, most=most)
 
 
 PLOT = Plot(move_order_chart, Scope.REPORT_ONLY, needs="test positions, and killers added to several orders")
 TOPIC = Topic(
     "killers",
-    later("Why killers help, and when"),
+    later("The work of the killers"),
     [
         Tables(killer_use),
         Tables(move_order, Scope.REPORT_ONLY, in_terminal=lambda study: not savings.rungs(study)),

@@ -1,27 +1,39 @@
 """How a run was made and measured, written from its manifest."""
 
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
 
-from engine.options import LIMITS, OPTIONS
 from harness.config.judge import JUDGE
 from harness.files.paths import without_folders
 from harness.languages import later, sentences, tr, tr_n
-from harness.languages.limits import limit_in_words, limit_of
-from harness.report.analysis import caveats
-from harness.report.analysis.comparisons import Described, fixed_depth, limits
+from harness.languages.limits import has_limit, limit_in_words, limit_of
+from harness.report.analysis import caveats, costs, losses
+from harness.report.analysis.comparisons import Described, compare, fixed_depth, limits
 from harness.report.analysis.study import RunStudy, Study
-from harness.report.exhibits.page import Place
+from harness.report.exhibits import vocabulary
+from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.topic import Scope, Text, Topic, one_run, says
 from harness.report.exhibits.wording import listed, mcts_note
+from harness.report.topics import move_quality
 from harness.stats.estimates import FEWEST_CLUSTERS
 
+CITATION = "The plyground project, “plyground: a laboratory for chess search algorithms”, version {version}"
+"""As `CITATION.cff` has it."""
 _POOLING = later(
     "Each entrant is named RUN/NAME. Tables of test positions hold only the shared ones, and each run grades them "
     "by its own answers. Positions sampled from one pair of games, in any run, are one unit of the intervals, and "
     "so are equal games of different runs."
 )
-_MOST_NAMED = 8
+_NEGAMAX = later("The built-in depth-first searches are written in negamax form.")
+_MEMORY = later(
+    "Memory is counted, and not read from the system: it is the search's frames down to its greatest ply, the filled "
+    "entries of its table or the vertices of its tree, and its tables for ordering moves."
+)
+_ELO = later("Strength is given in Elo, and its intervals treat a pair of games as one observation.")
+_SOLVED = later("The numbers of positions that two entrants solve are compared by McNemar's exact test.")
+_MOST_DESCRIBED = 40
 _PAIRINGS = {
     "random": later("Opponents were drawn at random, with a quota of {n:,} games for each entrant."),
     "round_robin": later("Every entrant met every other, in a round robin of {n:,} games for each pairing."),
@@ -29,35 +41,49 @@ _PAIRINGS = {
 }
 
 
-def design(study: RunStudy) -> str:
-    return sentences(*_entrants(study.entrants), *_matches(study), *_positions(study))
+def entrants(study: RunStudy) -> list[str]:
+    """The first is described in full, and the others by it wherever that is shorter."""
+    alike = defaultdict(list)
+    for entrant in study.entrants:
+        alike[entrant["family"], *vocabulary.features(study, entrant).values()].append(entrant)
+    families = Counter(family for family, *_ in alike)
+    players = {own[0]["family" if families[own[0]["family"]] == 1 else "entrant"]: own for own in alike.values()}
+    bounds = {name: _limits(own) for name, own in players.items()}
+    shared = len(set(bounds.values())) == 1 and next(iter(bounds.values()))
+    found = [
+        sentences(
+            tr_n("The study has {n:,} entrant.", "The study has {n:,} entrants.", len(study.names)),
+            tr("Each search below is run at {limits}.", limits=shared) if shared else "",
+            tr(_NEGAMAX) if {own.get("algorithm") for own in study.entrants} - {None, "mcts", "random"} else "",
+        )
+    ]
+    for name, (entrant, *_) in list(players.items())[:_MOST_DESCRIBED]:
+        features = listed(list(vocabulary.features(study, entrant).values()), math.inf)
+        texts = [tr("{name} uses {features}.", name=name, features=features)]
+        first, (base, *_) = next(own for own in players.items() if compare(own[1][0], entrant).is_of_one_program)
+        if first != name and base.get("algorithm") == entrant.get("algorithm"):
+            texts.append(vocabulary.difference(study, compare(base, entrant), (first, name)))
+        own = tr("It is run at {limits}.", limits=bounds[name]) if bounds[name] and not shared else ""
+        found.append(sentences(min(texts, key=len), own))
+    if len(players) > _MOST_DESCRIBED:
+        found.append(tr("The run's file entrants.csv describes the other {n:,}.", n=len(players) - _MOST_DESCRIBED))
+    used = dict.fromkeys(map(vocabulary.evaluation_of, study.entrants))
+    glosses = {name: tr(vocabulary.EVALUATIONS[name]) for name in used if name in vocabulary.EVALUATIONS}
+    return [
+        *found,
+        sentences(*(tr("The evaluation “{name}” has {terms}.", name=name, terms=own) for name, own in glosses.items())),
+    ]
 
 
-def _entrants(entrants: list[Described]) -> Iterator[str]:
-    families = listed(list(dict.fromkeys(entrant["family"] for entrant in entrants)), _MOST_NAMED)
-    ordered = sorted((entrant for entrant in entrants if any(limits(entrant))), key=limits)
-    bounds = listed(list(dict.fromkeys(map(limit_in_words, ordered))), _MOST_NAMED)
+def _limits(members: list[Described]) -> str:
+    ordered = sorted(filter(has_limit, members), key=limits)
     if ordered and all(map(fixed_depth, ordered)):
-        bounds = tr("depth {n}", n=listed(list(dict.fromkeys(map(limit_of, ordered))), _MOST_NAMED))
-    yield tr("The entrants, {n:,} in all, are {families}.", n=len(entrants), families=families)
-    if bounds:
-        yield tr("Their searches are limited to {limits}.", limits=bounds)
-    builtin = [entrant for entrant in entrants if entrant["kind"] == "builtin"]
-    values = {
-        key: list(dict.fromkeys(_word(key, entrant) for entrant in builtin)) for key in OPTIONS if key not in LIMITS
-    }
-    shown = {key: ", ".join(map(without_folders, own[:_MOST_NAMED])) for key, own in values.items()}
-    if varied := [f"{key} ({shown[key]})" for key, own in values.items() if len(own) > 1]:
-        yield tr("The options that vary are {options}.", options=listed(varied, _MOST_NAMED))
-    if len(values["evaluation"]) == 1:
-        yield tr("The built-in entrants score positions with the evaluation “{name}”.", name=shown["evaluation"])
+        return tr("depth {n}", n=listed(list(map(limit_of, ordered)), math.inf))
+    return listed(list(map(limit_in_words, ordered)), math.inf)
 
 
-def _word(key: str, entrant: Described) -> str:
-    value = entrant[key]
-    if isinstance(value, dict):
-        return ", ".join(f"{name}={own}" for name, own in value.items()) if key == "params" else tr("its own weights")
-    return {True: "on", False: "off"}[value] if isinstance(value, bool) else str("off" if value is None else value)
+def design(study: RunStudy) -> str:
+    return sentences(*_matches(study), *_positions(study))
 
 
 def _matches(study: RunStudy) -> Iterator[str]:
@@ -71,15 +97,31 @@ def _matches(study: RunStudy) -> Iterator[str]:
         yield tr(_PAIRINGS[matches["pairing"]], n=matches["games"])
     plies = matches["openings"]["random_plies"]
     source = _name(matches["openings"]["file"]) or (
-        tr("{n} random plies", n=plies) if plies else tr("the starting position")
+        tr("{n} random plies, with level positions preferred", n=plies) if plies else tr("the starting position")
     )
-    yield tr(
-        "The {n:,} games opened from {source}, and were played with colours swapped. A game that reached {plies:,} "
-        "plies was a draw.",
-        n=len(study.run.games),
+    yield tr_n(
+        "The {n:,} game opened from {source}.",
+        "The {n:,} games opened from {source}.",
+        len(study.run.games),
         source=source,
+    )
+    pairs, lone = (int((study.pairs["games"] == size).sum()) for size in (2, 1))
+    if lone:
+        yield tr(
+            "Of these, {paired:,} form pairs, in which two entrants played one opening with colours swapped, and "
+            "{lone:,} had no return game.",
+            paired=2 * pairs,
+            lone=lone,
+        )
+    elif pairs:
+        yield tr("They form pairs, in which two entrants played one opening twice, with colours swapped.")
+    yield tr(
+        "A game ended by the rules of chess, with a draw at threefold repetition and after fifty moves, or as a draw "
+        "at {plies:,} plies.",
         plies=matches["max_plies"],
     )
+    if any(entrant.get("tc") for entrant in study.entrants):
+        yield tr("A time control such as 10+0.1 is the seconds for the game, and those added after each move.")
     if draw := matches["adjudication"]["draw"]:
         yield tr("From ply {after_ply:,} on, {plies} plies in a row within {score:,} centipawns were a draw.", **draw)
     if resign := matches["adjudication"]["resign"]:
@@ -104,7 +146,9 @@ def _name(file: str | None) -> str:
 def measures(study: Study) -> str:
     return sentences(
         tr("Depth is in plies. Nodes are the positions entered by making a move; the root does not count."),
+        tr("An outside player counts nodes by its own rules.") if any(map(study.counts_own_nodes, study.names)) else "",
         mcts_note(study),
+        tr(_MEMORY) if study.fairest.has("memory_kb") else "",
         tr("Times are wall-clock and cover the search alone."),
         *_interruptions(study),
         tr(
@@ -112,19 +156,25 @@ def measures(study: Study) -> str:
             "for skew and small samples. They are left out where there are fewer than {n} independent units.",
             n=FEWEST_CLUSTERS,
         ),
+        tr(_ELO) if len(study.run.games) else "",
+        tr(_SOLVED) if costs.is_graded(study) else "",
+        tr(
+            "A difference is called clear if its interval excludes equality. The intervals are not adjusted for "
+            "the number of comparisons."
+        ),
     )
 
 
 def _interruptions(study: Study) -> Iterator[str]:
     found = caveats.retimed(study)
-    if found.searches:
+    if found.by_cpu or found.repeated:
         yield tr(
-            "Where another program interrupted a built-in search that had no time limit, the wait is left out: of "
-            "{searches:,} such searches, the processor's clock timed {by_cpu:,}, and a repeat from the same state "
-            "{repeated:,}.",
-            **found._asdict(),
+            "Other programs interrupted {n:,} of the {searches:,} built-in searches without a time limit. Their wait "
+            "is left out, by using the processor's clock or by repeating the search from the same state.",
+            n=found.by_cpu + found.repeated,
+            searches=found.searches,
         )
-    if found.timed:
+    if found.interrupted:
         yield tr(
             "Of {timed:,} built-in searches with a time limit, {interrupted:,} waited for a core, and so had less "
             "time to search.",
@@ -153,23 +203,27 @@ def history(study: RunStudy) -> list[str]:
         if extensions > 0
         else None,
     )
-    notes = [tr("Note: {note}.", note=without_folders(note)) for note in manifest["notes"]]
-    return [made, *notes]
+    cited = tr("The software is: {citation}.", citation=CITATION.format(version=manifest["versions"]["plyground"]))
+    notes = [Advised("", tr("Note: {note}.", note=without_folders(note))) for note in manifest["notes"]]
+    return [sentences(made, cited), *notes]
 
 
 def sample_note(study: RunStudy) -> str | None:
     if not (sample := caveats.short_sample(study)):
         return None
-    return tr(
+    note = tr(
         "Note: the games hold only {done:,} different positions, not the {planned:,} of sample.", **sample._asdict()
     )
+    return Advised("", note)
 
 
 TOPIC = Topic(
     "method",
     later("Method"),
     [
+        Text(entrants, Scope.EACH_RUN),
         Text(design, Scope.EACH_RUN),
+        Text(move_quality.rule, Scope.EACH_RUN, when=losses.is_judged),
         Text(measures),
         Text(says(_POOLING), Scope.COMPARE_ONLY),
         Text(history, Scope.EACH_RUN),

@@ -19,6 +19,7 @@ from harness.report.analysis.searches import COSTS, Searches
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.numbers import count, fixed, significant
+from harness.report.exhibits.page import Advised
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, always, one_run
 from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, mark, mark_note
@@ -37,12 +38,14 @@ def loss_by_entrant(study: RunStudy) -> Table:
         Column("blunder_percent", tr("Blunders %"), fixed(1), interval=True),
         Column("agreement_percent", tr("Judge's move %"), fixed(0), interval=True),
         Column("mean_nodes", tr("Nodes"), count, tr("Mean cost")),
-        Column("mean_time_ms", "ms", significant, tr("Mean cost")),
+        Column("mean_time_ms", tr("Time (ms)"), significant, tr("Mean cost")),
     ]
     reading = extremes(data, "mean_loss_cp", tr("The mean loss in centipawns"), fixed(1))
     note = sentences(tr("A blunder loses {n} cp or more.", n=BLUNDER_CP), _unit_note(searches))
     if data["positions"].nunique() > 1:
-        note = sentences(note, tr("The entrants' positions differ, so compare them by the paired differences."))
+        note = sentences(
+            note, tr("The entrants' positions differ, so only the paired differences compare them fairly.")
+        )
     return Table("loss_by_entrant", tr("Loss by entrant"), reading, data, columns, sentences(note, mark_note(study)))
 
 
@@ -97,7 +100,7 @@ def loss_by_cost(study: RunStudy) -> Chart:
     searches = losses.judged(study)
     lost = {name: losses.mean_loss(searches, name) for name in study.names if searches.count(name)}
     families = by_family([study.by_name[name] for name in lost])
-    costs = [cost for cost in COSTS if searches.rows[cost].gt(0).any()]
+    costs = [cost for cost in COSTS if searches.has(cost)]
     if costs and len(families) <= SERIES_A_PANEL:
         figure = _lines(study, searches, families, lost, costs)
         reading = tr("Down and to the left is better. A line joins one entrant's limits, and bars are 95% intervals.")
@@ -148,25 +151,25 @@ def _label(axes: Axes, depth: int | None, x: float, y: float, colour: str) -> No
 def _warnings(study: RunStudy) -> str:
     unjudged = len(study.positions) - len(losses.judged(study))
     unfinished = tr(
-        "Warning: the judge has not scored the moves of {n:,} of {total:,} searches, which are left out of the losses. "
-        "Running the config again judges them.",
+        "Warning: the judge has not scored the moves of {n:,} of {total:,} searches, which are left out of the losses.",
         n=unjudged,
         total=len(study.positions),
     )
     ignored = [
         tr(
             "Warning: the judge did not keep to {key}, but used a median of {used:,.0f}, so these losses are not those "
-            "of the limit given; {advice}.",
+            "of the limit given.",
             key=key,
             used=used,
-            advice=advice(key, ["tc"]),
         )
         for key, used in losses.ignored_by_judge(study).items()
     ]
-    return sentences(unfinished if unjudged else None, *ignored)
+    remedies = [tr("For the judge, {advice}.", advice=advice(key, ["tc"])) for key in losses.ignored_by_judge(study)]
+    again = tr("Running the config again judges them.") if unjudged else None
+    return Advised(sentences(unfinished if unjudged else None, *ignored), sentences(again, *remedies))
 
 
-def _rule(study: RunStudy) -> str:
+def rule(study: RunStudy) -> str:
     judge = study.run.config["positions"]["judge"]
     settings = [limit_in_words(judge), *(f"{option} {value}" for option, value in judge["options"].items())]
     return tr(
@@ -207,7 +210,6 @@ TOPIC = Topic(
         Tables(loss_by_entrant, Scope.EACH_RUN, when=losses.is_judged, in_terminal=one_run),
         Plot(loss_by_cost, Scope.EACH_RUN, when=losses.is_judged, needs="a judge"),
         Tables(loss_differences, Scope.EACH_RUN, when=losses.is_judged),
-        Text(_rule, Scope.EACH_RUN, when=losses.is_judged),
         Text(_limits_of_the_judge, Scope.EACH_RUN, when=losses.is_judged),
     ],
     leads=always,

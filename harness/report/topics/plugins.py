@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from engine.options.plugin_file import COLUMN_PREFIX
 from harness.files.paths import without_folders
 from harness.languages import later, phrase, sentences, tr
 from harness.report.analysis import plugins
@@ -35,7 +36,15 @@ def kept_scores(study: RunStudy) -> Table | None:
         "A twin is the same entrant without the plug-in. One that keeps the score changes only the cost of a search. "
         "One that does not has changed the player, so fewer nodes are no gain until games or a judge show one."
     )
-    return Table("plugins", tr("Plug-ins beside their twins"), _reading(found), data, columns, note)
+    return Table(
+        "plugins",
+        tr("Plug-ins beside their twins"),
+        _reading(found),
+        data,
+        columns,
+        note,
+        idle=not any(own.positions for own in found),
+    )
 
 
 def counters(study: RunStudy) -> Table | None:
@@ -44,12 +53,20 @@ def counters(study: RunStudy) -> Table | None:
         return None
     columns = [entrant_column("entrant"), Column("counter", tr("Counter")), Column("searches", tr("Searches"), count)]
     columns += [Column("mean", tr("Mean"), significant), Column("per_1000_nodes", tr("Per 1,000 nodes"), significant)]
-    first = found[0]
-    reading = tr(
-        "{entrant} counts {n} {counter} in a search, on average.", n=significant(first.mean), **first._asdict()
-    )
+    names = [own.counter.removeprefix(COLUMN_PREFIX).replace("_", " ") for own in found]
+    fields = {"entrant": found[0].entrant, "counter": names[0], "n": significant(found[0].mean)}
+    reading = tr("For {entrant}, the counter “{counter}” reaches {n} in a search, on average.", **fields)
     note = sentences(source_note(study.fairest), tr("A counter is whatever the plug-in's own code adds to it."))
-    return Table("plugin_counters", tr("The plug-ins' counters"), reading, pd.DataFrame(found), columns, note, keys=2)
+    return Table(
+        "plugin_counters",
+        tr("The plug-ins' counters"),
+        reading,
+        pd.DataFrame(found),
+        columns,
+        note,
+        keys=2,
+        worded={"counter": names},
+    )
 
 
 def _verdict(own: plugins.Twins) -> str:
@@ -68,10 +85,8 @@ def _reading(found: list[plugins.Twins]) -> str:
 def _kept(name: str, rows: list[plugins.Twins]) -> str:
     name = without_folders(name)
     searches, same = sum(own.positions for own in rows), sum(own.same_score for own in rows)
-    if not any(own.twin for own in rows):
-        return tr("{name} has no twin to be compared with; write 'plugin: [off, {name}]'.", name=name)
     if not searches:
-        return tr("Whether {name} keeps the score needs test positions and a fixed depth.", name=name)
+        return tr("{name} was not compared with a twin at one depth on the same positions.", name=name)
     if same == searches:
         return tr("{name} kept the score in all {total:,} searches.", name=name, total=searches)
     return tr("{name} changed the score in {n:,} of {total:,} searches.", name=name, n=searches - same, total=searches)
@@ -84,5 +99,4 @@ TOPIC = Topic(
         Tables(kept_scores, Scope.REPORT_ONLY, in_terminal=always),
         Tables(counters, Scope.REPORT_ONLY, in_terminal=always),
     ],
-    leads=always,
 )

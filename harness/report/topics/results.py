@@ -9,28 +9,35 @@ from matplotlib.ticker import MaxNLocator
 from harness.figures.chart import Chart
 from harness.figures.style import COLOURS, GREY, SERIES_A_PANEL, legend_below, log_scale, new_figure, series
 from harness.languages import later, phrase, sentences, spoken, tr, tr_n
-from harness.report.analysis import strength
+from harness.report.analysis import gains, strength
 from harness.report.analysis.elos import Pairing
+from harness.report.analysis.questions import questions
 from harness.report.analysis.study import RunStudy, Study
 from harness.report.exhibits.chart_parts import MOST_ROWS, by_family, cost_axis, cut_note, dot_plot, errorbar
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, one_run, says
-from harness.report.exhibits.wording import entrant_column, rating_note, reference_of
+from harness.report.exhibits.wording import entrant_column, one_of, rating_note, reference_of
 from harness.report.topics import endings
-from harness.stats.estimates import Estimate
+from harness.stats.estimates import FEWEST_CLUSTERS, Estimate
 from harness.stats.sprt import Hypothesis
 
 _NEVER_MET = later(
     "Entrants of different runs never met. Each score and rating holds among its own run's opponents, and says "
-    "nothing of which run's entrant is stronger. To learn that, put both in one config."
+    "nothing of which run's entrant is stronger."
 )
 _CROSSTABLE_LIMIT = 60
 _MODELS = {"normalized": later("normalized"), "logistic": later("logistic")}
 _DECISIONS = {
-    Hypothesis.H1: later("H1 is accepted: the lead of {first} over {second} is {high} rather than {low}."),
-    Hypothesis.H0: later("H0 is accepted: the lead of {first} over {second} is {low} rather than {high}."),
-    None: later("No decision yet between a lead of {low} and {high} for {first} over {second}."),
+    Hypothesis.H1: later(
+        "For the lead of {first} over {second}, the sequential test accepts H1 ({high}) over H0 ({low})."
+    ),
+    Hypothesis.H0: later(
+        "For the lead of {first} over {second}, the sequential test accepts H0 ({low}) over H1 ({high})."
+    ),
+    None: later(
+        "For the lead of {first} over {second}, the sequential test reached no decision between {low} and {high}."
+    ),
 }
 
 
@@ -50,16 +57,28 @@ def results(study: Study) -> Table | None:
     columns = [entrant_column("entrant"), *(Column(key, title, count) for key, title in titles.items())]
     columns.append(Column("score_percent", tr("Score (%)"), fixed(1)))
     columns.append(Column("elo", "Elo", fixed(0), interval=True))
-    reading = tr("{entrant} rates highest, scoring {score_percent:.1f}% in {games:,} games.", **standings[0]._asdict())
     zero = tr("Elo is relative to {reference}.", reference=reference_of(ratings))
     if (groups := len({rating.group for rating in ratings})) > 1:
         columns.append(Column("group", tr("Group"), count))
-        reading = tr("No games connect these {n} groups: compare ratings within a group only.", n=groups)
+        reading = tr("No games connect these {n} groups, so their ratings cannot be compared.", n=groups)
         zero = tr("In each group, Elo is relative to the entrant that has 0 and no interval, or else to the mean.")
+    else:
+        reading = _strongest(study, [own for own in standings if own.rating])
     notes = [zero, rating_note(ratings), tr("Intervals treat a pair of games as one observation.")]
     if len(ratings) < len(standings):
         notes.append(tr("An entrant that no games connect to the others has no rating."))
     return Table("results", tr("Results by entrant"), reading, data, columns, sentences(*notes))
+
+
+def _strongest(study: Study, standings: list[strength.Standing]) -> str:
+    leaders = gains.leaders(study, [own.entrant for own in standings], gains.Quality.GAMES)
+    if len(leaders) == 1:
+        return tr(
+            "{entrant} is the strongest, and scored {score_percent:.1f}% in {games:,} games.", **standings[0]._asdict()
+        )
+    if len(leaders) == len(standings):
+        return tr("The games do not show which entrant is the strongest.")
+    return tr("The strongest is {names}: the games do not separate them.", names=one_of(leaders))
 
 
 def crosstable(study: Study) -> Table | None:
@@ -76,7 +95,16 @@ def crosstable(study: Study) -> Table | None:
         worded[key] = [spoken().number("{:.10g}/{:.0f}".format(*own)) if own else "" for own in cells]
         columns.append(Column(key, str(number), str))
     reading = tr("Each cell is the row's points out of its games against the column.")
-    return Table("crosstable", tr("Crosstable"), reading, data, columns, keys=2, worded=worded)
+    return Table(
+        "crosstable",
+        tr("Crosstable"),
+        reading,
+        data,
+        columns,
+        keys=2,
+        worded=worded,
+        idle=len(study.pairings) < len(study.names),
+    )
 
 
 def _pentanomial_cells(counts: list[int]) -> dict[str, Any]:
@@ -112,19 +140,22 @@ def pairings(study: Study) -> Table | None:
     data = pd.DataFrame(map(_pairing_row, found))
     columns = [entrant_column("entrant"), Column("opponent", tr("Opponent")), Column("games", tr("Games"), count)]
     columns += [Column("score_percent", tr("Score (%)"), fixed(1)), *_pentanomial_columns()]
-    columns += [Column("verdict", "Elo (95%)", str), Column("nelo", "nElo", fixed(1))]
-    columns.append(Column("los_percent", "LOS (%)", fixed(1)))
+    columns += [Column("verdict", "Elo (95%)", str), Column("nelo", tr("Normalized Elo"), fixed(1))]
+    columns.append(Column("los_percent", tr("Likelihood of superiority (%)"), fixed(1)))
     reading = tr(
-        "In {n} of {total} pairings, the likelihood of superiority (LOS) is beyond 2.5% or 97.5%.",
+        "In {n} of {total} pairings, the likelihood of superiority is beyond 2.5% or 97.5%.",
         n=sum(pairing.is_clear for pairing in found),
         total=len(data),
     )
     note = tr(
         "Elo follows from the score of all the games. The pentanomial counts the different, whole pairs in which the "
-        "entrant scored 0, ½, 1, 1½ and 2 points. Where few pairs differ from the rest, the interval and LOS come from "
-        "methods for small samples."
+        "entrant scored 0, ½, 1, 1½ and 2 points. Where few pairs differ from the rest, the interval and the "
+        "likelihood come from methods for small samples."
     )
-    return Table("pairings", tr("Strength by pairing"), reading, data, columns, note, keys=2)
+    told = sum(own.is_clear or sum(own.pentanomial) >= FEWEST_CLUSTERS for own in found)
+    return Table(
+        "pairings", tr("Strength by pairing"), reading, data, columns, note, keys=2, idle=2 * told <= len(found)
+    )
 
 
 def sprt(study: Study) -> Table | None:
@@ -138,8 +169,12 @@ def sprt(study: Study) -> Table | None:
     row = settings | {"model": phrase(tr, _MODELS[settings["model"]])} | _pentanomial_cells(test.pentanomial)
     row |= {"llr": test.llr, "lower": test.lower, "upper": test.upper}
     row["decision"] = phrase(lambda: str(test.decision or tr("none")))
-    columns = [Column("model", tr("Model")), *_pentanomial_columns(), Column("llr", "LLR", fixed(2))]
-    columns += [Column("lower", tr("Lower"), fixed(2)), Column("upper", tr("Upper"), fixed(2))]
+    columns = [
+        Column("model", tr("Model")),
+        *_pentanomial_columns(),
+        Column("llr", tr("Log-likelihood ratio"), fixed(2)),
+    ]
+    columns += [Column("lower", tr("Lower bound"), fixed(2)), Column("upper", tr("Upper bound"), fixed(2))]
     columns.append(Column("decision", tr("Decision")))
     note = tr("Error rates: alpha {alpha:g}, beta {beta:g}. An early stop biases the Elo.", **settings)
     return Table("sprt", tr("Sequential probability ratio test"), reading, pd.DataFrame([row]), columns, note)
@@ -202,19 +237,20 @@ def llr_path(study: Study) -> Chart | None:
     axes.margins(y=0.12)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=tr("Pairs of games"), ylabel=tr("Log-likelihood ratio"))
-    reading = tr("The match stops at the first pair that takes the LLR past a bound.")
-    return Chart("llr_path", tr("The LLR's path"), reading, figure)
+    reading = tr("The match stops at the first pair that takes the ratio past a bound.")
+    return Chart("llr_path", tr("The path of the sequential test"), reading, figure)
 
 
 def _strength_is_the_question(study: RunStudy) -> bool:
-    return bool((study.run.config["matches"] or {}).get("sprt")) or not study.comparisons
+    asked = questions(study)
+    return bool(asked) and gains.Quality.GAMES in gains.qualities(study, asked[0][0].main)
 
 
 LLR_PLOT = Plot(llr_path, Scope.EACH_RUN, needs="sprt in the config")
 STRENGTH_PLOT = Plot(strength_by_cost, Scope.EACH_RUN, needs="games")
 TOPIC = Topic(
     "results",
-    later("Results"),
+    later("Results of the games"),
     [
         Text(says(_NEVER_MET), Scope.COMPARE_ONLY, when=lambda study: len(study.run.games) > 0),
         Tables(sprt, Scope.EACH_RUN, in_terminal=one_run),

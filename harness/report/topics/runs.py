@@ -9,6 +9,7 @@ from harness.report.analysis.comparisons import is_timed
 from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.pooled_runs import NEAR_FIFTY_MOVES, Member, Pool
 from harness.report.exhibits.numbers import count
+from harness.report.exhibits.page import Advised
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.topic import Scope, Tables, Topic, always
 from harness.report.exhibits.wording import listed
@@ -66,7 +67,7 @@ def warnings(study: JointStudy) -> list[str]:
         advice = tr("Compare node counts, not times.")
         if any(map(is_timed, study.entrants)):
             advice = tr("Do not compare times, or the nodes and moves of entrants that have a limit in time.")
-        found.append(sentences(tr("Times come from different machines: {where}.", where=where), advice))
+        found.append(Advised(tr("Times come from different machines: {where}.", where=where), advice))
     if parts := run_differences.changed_searches(pool):
         found.append(
             tr(
@@ -85,27 +86,21 @@ def warnings(study: JointStudy) -> list[str]:
 
 
 def _unshared(pool: Pool) -> list[str]:
-    found = []
+    found: list[str] = []
     if not pool.shared:
-        found.append(
-            tr(
-                "The runs share no test position, so nothing is compared like for like. Give their configs the same "
-                "positions: a file, or a list of FENs."
-            )
-        )
+        fact = tr("The runs share no test position, so nothing is compared like for like.")
+        found.append(Advised(fact, tr("Give their configs the same positions: a file, or a list of FENs.")))
     if lacking := [member.label for member in pool.members if not member.keys]:
         found.append(tr("There are no searches of test positions in {runs}.", runs=listed(lacking)))
     if overlap := run_differences.largest_overlap(pool):
-        found.append(
-            tr_n(
-                "{first} and {second} share {n:,} position, more than all the runs do. Compare those two "
-                "alone to use it.",
-                "{first} and {second} share {n:,} positions, more than all the runs do. Compare those two "
-                "alone to use them.",
-                overlap.positions,
-                **overlap._asdict(),
-            )
+        advice = tr_n(
+            "{first} and {second} share {n:,} position, more than all the runs do. Compare those two alone to use it.",
+            "{first} and {second} share {n:,} positions, more than all the runs do. Compare those two "
+            "alone to use them.",
+            overlap.positions,
+            **overlap._asdict(),
         )
+        found.append(Advised("", advice))
     return found
 
 

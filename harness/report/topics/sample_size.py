@@ -1,17 +1,19 @@
 """Whether the sample is large enough."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from harness.languages import later, phrase, tr
-from harness.report.analysis import sample_size
+from harness.report.analysis import sample_size, savings
 from harness.report.analysis.sample_size import MARGIN
 from harness.report.analysis.searches import Unit
 from harness.report.analysis.study import Study
+from harness.report.exhibits.changes import STEEP_RISE
 from harness.report.exhibits.comparison_tables import comparison_row, comparison_table
 from harness.report.exhibits.numbers import count, fixed
-from harness.report.exhibits.page import Place
+from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.topic import Scope, Tables, Text, Topic
 from harness.report.exhibits.wording import COST_NAMES
@@ -40,28 +42,30 @@ def precision_table(study: Study) -> Table | None:
     )
     note = tr(
         "The margin is half the width of the saving's 95% interval, in points. Games are those of each entrant. The "
-        "size needed supposes that a larger sample scatters like this one, so it is a rough guide. Positions that "
-        "come from games need more games in the same proportion."
+        "size needed supposes that a larger sample scatters like this one, so it is a rough guide."
     )
-    return comparison_table("sample_size", tr("Precision and sample size"), reading, pd.DataFrame(rows), columns, note)
+    table = comparison_table("sample_size", tr("Precision and sample size"), reading, pd.DataFrame(rows), columns, note)
+    steep = any(savings.saving_of(study.fairest, own.comparison, "nodes").value < STEEP_RISE for own in found)
+    return replace(table, idle=steep or bool(table.data["nodes_margin"].isna().all()))
 
 
 def games_for_a_score(study: Study) -> str | None:
     draws = study.run.games["white_score"] == 0.5
     if draws.all():
         return None
-    return tr(
+    advice = tr(
         "To know the score between two entrants of about equal strength to within {margin} percentage points would "
         "take about {games:,} games between them, if {draws:.0%} are drawn as here.",
         margin=MARGIN,
         games=sample_size.games_for_a_score(draws.mean()),
         draws=draws.mean(),
     )
+    return Advised("", advice)
 
 
 TOPIC = Topic(
     "sample_size",
-    later("Is the sample large enough?"),
+    later("Size of the sample"),
     [Tables(precision_table), Text(games_for_a_score, Scope.REPORT_ONLY)],
     Place.DISCUSSION,
 )

@@ -2,24 +2,24 @@
 
 from typing import Any
 
-import pandas as pd
-
 from harness.figures.chart import Chart
-from harness.figures.style import GREY, SERIES_A_PANEL, legend_below, new_figure, series
+from harness.figures.style import GREY, SERIES_A_PANEL, legend_below, log_scale, new_figure, series
 from harness.languages import later, sentences, tr
 from harness.languages.limits import limit_in_words
 from harness.report.analysis import killers, savings
-from harness.report.analysis.comparisons import Comparison, fixed_depth, limits
+from harness.report.analysis.comparisons import Comparison, fixed_depth
 from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.searches import COSTS
-from harness.report.analysis.study import RunStudy, Study
+from harness.report.analysis.study import Study
+from harness.report.exhibits.changes import STEEP_RISE, change_cells, change_column
 from harness.report.exhibits.chart_parts import MOST_ROWS, SAVING_AXES, cut_note, dot_plot, errorbar
-from harness.report.exhibits.comparison_tables import comparison_row, comparison_table
-from harness.report.exhibits.numbers import count, fixed, p_value, significant
+from harness.report.exhibits.comparison_tables import change_reading, comparison_row, comparison_table
+from harness.report.exhibits.numbers import count, p_value, significant
+from harness.report.exhibits.page import Advised
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, always, one_run, says
 from harness.report.exhibits.wording import COST_NAMES, mark_note, per_move, side_labels, source_note, unit_note
-from harness.store.config_changes import has_judge
+from harness.stats.estimates import Estimate
 
 KILLER_NOTE = later(
     "At equal depth, killers change the cost of a search and never its move: they only reorder moves below the "
@@ -31,9 +31,10 @@ _TIMES_NOTE = later(
     "machine's speed or load, which no interval covers. Node counts at a fixed depth have no such error."
 )
 _MATCHES_NOTE = later(
-    "Between runs, the means in matches also differ by the opponents and openings of each. Read them as a "
-    "description of the games, and cite the like-for-like table for a saving."
+    "Between runs, the means in matches also differ by the opponents and openings of each. So they describe the "
+    "games, and only the same test positions show a saving."
 )
+_FACTOR_AXES = {"nodes": later("Factor in nodes"), "time_ms": later("Factor in time")}
 _SIGNIFICANCE = 0.05
 
 
@@ -46,21 +47,21 @@ def like_for_like(study: Study) -> Table | None:
             paired = searches.paired(*comparison.names, cost)
             cells[f"base_total_{cost}"] = both[cost].sum(min_count=1)
             cells[f"variant_total_{cost}"] = both[f"{cost}_variant"].sum(min_count=1)
-            cells |= {f"{cost}_saving_percent": paired.saving, f"{cost}_ratio": paired.ratio}
+            cells |= change_cells(cost, paired.totals) | {f"{cost}_ratio": paired.ratio}
         rows.append(comparison_row(study, comparison, cells))
     if not rows:
         return None
     data = frame(rows)
     columns = [Column("positions", tr("Positions"), count)]
     for cost, name in COST_NAMES.items():
-        columns.append(Column(f"{cost}_saving_percent", tr("Saving %"), fixed(1), tr(name), interval=True))
-        columns.append(Column(f"{cost}_ratio", tr("Ratio"), significant, tr(name), interval=True))
+        columns.append(change_column(data, cost, tr(name)))
+        columns.append(Column(f"{cost}_ratio", tr("Mean ratio"), significant, tr(name), interval=True))
     note = tr(
-        "The saving is in the total over the same positions; the ratio is the geometric mean of variant / base, which "
-        "weighs every position alike."
+        "A saving, or a factor, compares the variant's total over the positions with the base's. The mean ratio is the "
+        "geometric mean of variant / base, which weighs every position alike."
     )
     note = sentences(note, unit_note(study.positions), mark_note(study))
-    return comparison_table("like_for_like", tr("Like for like"), _reading(data), data, columns, note)
+    return comparison_table("like_for_like", tr("Like for like"), change_reading(data, "nodes"), data, columns, note)
 
 
 def match_savings(study: Study) -> Table | None:
@@ -74,7 +75,7 @@ def match_savings(study: Study) -> Table | None:
         for cost in COSTS:
             cells[f"base_mean_{cost}"] = searches.mean(base, cost).value
             cells[f"variant_mean_{cost}"] = searches.mean(variant, cost).value
-            cells[f"{cost}_saving_percent"] = savings.saving_of(searches, comparison, cost)
+            cells |= change_cells(cost, savings.ratio_of(searches, comparison, cost))
         rows.append(comparison_row(study, comparison, cells))
     data = frame(rows)
     switched_on = all(own.switches_on for own in comparisons)
@@ -83,35 +84,15 @@ def match_savings(study: Study) -> Table | None:
     for cost, group, form in per_move():
         columns.append(Column(f"base_mean_{cost}", without, form, group))
         columns.append(Column(f"variant_mean_{cost}", with_, form, group))
-        columns.append(Column(f"{cost}_saving_percent", tr("Saving %"), fixed(1), group, interval=True))
+        columns.append(change_column(data, cost, group))
     note = tr(
-        "{n:,} games. Each entrant met different positions, so these means mix the algorithm's effect with the "
-        "positions'.",
+        "{n:,} games. Each entrant met different positions, so these means mix the effect of the variant with that "
+        "of the positions.",
         n=len(study.run.games),
     )
     note = sentences(note, unit_note(study.matches), mark_note(study))
-    return comparison_table("match_savings", tr("Mean cost per move in matches"), _reading(data), data, columns, note)
-
-
-def _reading(data: pd.DataFrame) -> str:
-    rows = data.assign(limit=[own.shown for own in data["limit"]])
-    rows = rows.dropna(subset="nodes_saving_percent").sort_values("nodes_saving_percent")
-    if rows.empty:
-        return tr("No node counts can be compared.")
-    key = "limit" if rows["variant_label"].nunique() == 1 and rows["limit"].is_unique else "variant"
-
-    def saving(at: int) -> str:
-        where = tr("depth {n}", n=rows[key].iloc[at]) if key == "limit" and rows["depth"].notna().all() else None
-        return f"{fixed(1)(rows['nodes_saving_percent'].iloc[at])}% ({where or rows[key].iloc[at]})"
-
-    low, high = data["nodes_saving_percent_low"], data["nodes_saving_percent_high"]
-    verdict = tr("the sample is too small for intervals")
-    if low.count():
-        verdict = tr("{n} of {total} intervals exclude zero", n=((low > 0) | (high < 0)).sum(), total=low.count())
-    if len(rows) == 1:
-        return tr("The saving in nodes is {value}; {verdict}.", value=saving(0), verdict=verdict)
-    return tr(
-        "The saving in nodes runs from {low} to {high}; {verdict}.", low=saving(0), high=saving(-1), verdict=verdict
+    return comparison_table(
+        "match_savings", tr("Mean cost per move in matches"), change_reading(data, "nodes"), data, columns, note
     )
 
 
@@ -156,33 +137,44 @@ def saving_by_depth(study: Study) -> Chart | None:
         return None
     lines = savings.across_limits(study, comparisons)
     depths = {fixed_depth(comparison.variant) or 0 for comparison in comparisons}
+    steep = any(savings.saving_of(searches, c, cost).value < STEEP_RISE for c in comparisons for cost in COSTS)
+
+    def shown_for(some: list[Comparison], cost: str) -> list[Estimate]:
+        ratios = [savings.ratio_of(searches, c, cost).estimate() for c in some]
+        return ratios if steep else [own.saving() for own in ratios]
+
     reading = sentences(
-        source_note(searches), tr("Bars are 95% intervals; one that crosses zero shows no clear saving.")
+        source_note(searches), tr("Bars are 95% intervals; one that crosses the grey line shows no clear change.")
     )
     if 0 in depths or len(lines) > SERIES_A_PANEL or len(lines) == len(comparisons):
         shown = comparisons[:MOST_ROWS]
         labels = [_phrases(study, c, f" ({limit_in_words(c.variant)})") for c in shown]
-        found = {tr(SAVING_AXES[cost]): [savings.saving_of(searches, c, cost) for c in shown] for cost in COSTS}
-        figure, panels = dot_plot(labels, found)
+        titles = _FACTOR_AXES if steep else SAVING_AXES
+        figure, panels = dot_plot(labels, {tr(titles[cost]): shown_for(shown, cost) for cost in COSTS})
         for axes in panels:
-            axes.axvline(0, color=GREY, linewidth=0.9)
+            axes.axvline(int(steep), color=GREY, linewidth=0.9)
+            if steep:
+                log_scale(axes, "x")
         return Chart(
-            "saving_by_depth", tr("Savings"), sentences(reading, cut_note(len(shown), len(comparisons))), figure
+            "saving_by_depth",
+            tr("The change in cost"),
+            sentences(reading, cut_note(len(shown), len(comparisons))),
+            figure,
         )
     figure, panels = new_figure(1, 2, 3.4, sharey=True)
     handles = {}
     for axes, cost in zip(panels, COSTS, strict=True):
         for at, line in enumerate(lines):
             places = [c.variant["depth"] + 0.05 * (at - (len(lines) - 1) / 2) for c in line]
-            handles[" ".join(_phrases(study, line[0]))] = errorbar(
-                axes, places, [savings.saving_of(searches, c, cost) for c in line], series(at)
-            )
-        axes.axhline(0, color=GREY, linewidth=0.9)
+            handles[" ".join(_phrases(study, line[0]))] = errorbar(axes, places, shown_for(line, cost), series(at))
+        axes.axhline(int(steep), color=GREY, linewidth=0.9)
         axes.set(xticks=sorted(depths), xlabel=tr("Depth (plies)"))
         axes.set_title(tr(COST_NAMES[cost]), fontsize=10)
-    panels[0].set_ylabel(tr("Saving (%)"))
+    panels[0].set_ylabel(tr("Factor") if steep else tr("Saving (%)"))
+    if steep:
+        log_scale(panels[0], "y")
     legend_below(figure, handles)
-    return Chart("saving_by_depth", tr("Saving by depth"), reading, figure)
+    return Chart("saving_by_depth", tr("The change in cost by depth"), reading, figure)
 
 
 def _phrases(study: Study, comparison: Comparison, ending: str = "") -> list[str]:
@@ -190,18 +182,12 @@ def _phrases(study: Study, comparison: Comparison, ending: str = "") -> list[str
     return [variant, tr("against {base}", base=base) + ending]
 
 
-def _no_comparisons_in_a_run(study: RunStudy) -> str | None:
-    """It is said only where the run seems to be meant for savings."""
-    share_a_limit = len({limits(entrant) for entrant in study.entrants}) < len(study.names)
-    if study.comparisons or not share_a_limit or len(study.run.games) or has_judge(study.run.manifest):
-        return None
-    return tr("No two entrants differ in exactly one option. Name a baseline in the config to get savings.")
-
-
 def _no_comparisons_between_runs(study: JointStudy) -> str | None:
     if study.comparisons:
         return None
-    return tr("No two entrants have the same name, or differ in exactly one option. Use --baseline to get savings.")
+    return Advised(
+        "", tr("No two entrants have the same name, or differ in exactly one option. Use --baseline to get savings.")
+    )
 
 
 def _on_positions(study: Study) -> bool:
@@ -210,6 +196,10 @@ def _on_positions(study: Study) -> bool:
 
 def _in_matches(study: Study) -> bool:
     return bool(savings.measured(study, study.matches))
+
+
+def _killers_in_games(study: Study) -> bool:
+    return killers.keep_the_move(study) and _in_matches(study)
 
 
 def _has_savings(study: Study) -> bool:
@@ -224,9 +214,8 @@ def _is_the_main_saving(study: Study) -> bool:
 PLOT = Plot(saving_by_depth, needs="a baseline, or entrants that differ in one option")
 TOPIC = Topic(
     "savings",
-    later("Savings"),
+    later("Changes in cost"),
     [
-        Text(_no_comparisons_in_a_run, Scope.REPORT_ONLY),
         Text(_no_comparisons_between_runs, Scope.COMPARE_ONLY, in_terminal=always),
         Tables(like_for_like, in_terminal=_is_the_main_saving),
         PLOT,
@@ -234,6 +223,6 @@ TOPIC = Topic(
         Text(says(_MATCHES_NOTE), Scope.COMPARE_ONLY, when=_in_matches),
         Text(says(_TIMES_NOTE), Scope.COMPARE_ONLY, when=_has_savings, in_terminal=always),
         Tables(paired_tests),
-        Text(says(KILLER_NOTE), Scope.REPORT_ONLY, when=killers.keep_the_move, in_terminal=always),
+        Text(says(KILLER_NOTE), Scope.REPORT_ONLY, when=_killers_in_games),
     ],
 )

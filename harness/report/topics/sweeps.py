@@ -19,6 +19,7 @@ from harness.report.exhibits.chart_parts import cut_note, errorbar
 from harness.report.exhibits.numbers import Format, count, fixed, significant
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Topic, always, one_run
+from harness.report.exhibits.vocabulary import name_of
 from harness.report.exhibits.wording import (
     extremes,
     listed,
@@ -48,7 +49,8 @@ _MEASURES = {
     "solved_percent": _Measure(later("Solved %"), later("The percentage solved"), fixed(1)),
     "mean_loss_cp": _Measure(later("Mean loss (cp)"), later("The mean loss"), fixed(0)),
     "mean_nodes": _Measure(later("Nodes per move"), later("The mean of nodes per move"), count),
-    "mean_time_ms": _Measure(later("ms per move"), later("The mean of milliseconds per move"), significant),
+    "mean_time_ms": _Measure(later("Time per move (ms)"), later("The mean of milliseconds per move"), significant),
+    "mean_memory_kb": _Measure(later("Memory (kB)"), later("The mean memory in kB"), significant),
 }
 
 
@@ -80,7 +82,7 @@ class SweepExhibit:
         notes = [self._scale_note(), tr("Costs are means."), source_note(study.fairest)]
         note = sentences(*notes, mark_note(study), mcts_note(study))
         worded = {"value": list(map(spoken().number, data["value"]))} if curves.numeric else {}
-        title = tr("Sweep of {key}", key=self.key)
+        title = tr("Results by {key}", key=name_of(self.key))
         return Table(self._id, title, self._reading(data), data, columns, note, worded=worded)
 
     def chart(self) -> Chart:
@@ -104,13 +106,13 @@ class SweepExhibit:
                 axes.set_title(plain(relative), fontsize=9, loc="left", color=GREY)
             elif key != "solved_percent":
                 _cost_scale(axes, list(found.values()))
-        panels[-1].set_xlabel(plain(self.key))
+        panels[-1].set_xlabel(plain(name_of(self.key)))
         figure.align_ylabels()
         if len(lines) > 1:
             legend_below(figure, handles)
-        title = tr("Cost against {key}", key=self.key)
-        if self.measures.keys() - {"mean_nodes", "mean_time_ms"}:
-            title = tr("Strength and cost against {key}", key=self.key)
+        title = tr("Cost against {key}", key=name_of(self.key))
+        if self.measures.keys() - {"mean_nodes", "mean_time_ms", "mean_memory_kb"}:
+            title = tr("Strength and cost against {key}", key=name_of(self.key))
         reading = sentences(self._scale_note(), tr("Bars are 95% intervals."), cut_note(len(lines), len(curves.lines)))
         return Chart(f"{self._id}_plot", title, sentences(reading, mark_note(self._study)), figure)
 
@@ -134,7 +136,7 @@ class SweepExhibit:
             fields = {"names": listed(swept), "reference": reference_of(self._scale.values())}
             reading = sentences(tr("{names} won or lost every game against {reference}.", **fields), rest)
         if key == "elo" and len(data) > 2:
-            luck = tr("The best of several values tends to have been lucky: confirm it with new games.")
+            luck = tr("The best of several values tends to have been lucky, so its true Elo is likely to be lower.")
             reading = sentences(reading, luck)
         return reading
 

@@ -18,6 +18,7 @@ from harness.report.exhibits.chart_parts import by_family, chunks, cut_note
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.topic import Plot, Tables, Topic
+from harness.report.exhibits.vocabulary import COUNTERS
 from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, mark, mark_note, source_note
 
 _MOST_COUNTERS = 4
@@ -36,26 +37,28 @@ def tree_shape(study: Study) -> Table | None:
         Column("branching_factor", tr("Effective branching"), fixed(2)),
         Column("first_move_cutoff_percent", tr("First-move cut-offs (%)"), fixed(1)),
         Column("table_hit_percent", tr("Table hits (%)"), fixed(1)),
-        Column("times_minimal_tree", tr("× minimal tree"), significant),
+        Column("times_minimal_tree", tr("Times the minimal tree"), significant),
     ]
     counters = trees.counters_of(study)
     data = data.assign(**{f"mean_{counter}": means for counter, means in counters.items()})
-    if fitting := len(counters) <= _MOST_COUNTERS:
-        columns += [Column(f"mean_{counter}", counter, significant, tr("Mean per search")) for counter in counters]
+    if len(counters) <= _MOST_COUNTERS:
+        columns += [
+            Column(f"mean_{own}", tr(COUNTERS.get(own, own)), significant, tr("Mean per search")) for own in counters
+        ]
     note = tr(
         "Effective branching is the geometric mean of the depth-th root of nodes. Cut-offs "
         "by the first move are a share of all cut-offs, and hits a share of probes. The minimal tree is estimated by "
         "Knuth and Moore's formula for a uniform tree, with the root's number of legal moves as the branching factor; "
         "checks and transpositions can take a real search below 1. Both need a fixed depth."
     )
-    more = "" if fitting else tr("The table's CSV file has the means of {n} counters too.", n=len(counters))
-    note = sentences(source_note(searches), note, mark_note(study), more)
+    note = sentences(source_note(searches), note, mark_note(study))
     reading = extremes(data, "branching_factor", tr("The effective branching factor"), fixed(2))
     if data["branching_factor"].isna().all():
         reading = extremes(
             data, "first_move_cutoff_percent", tr("The percentage of cut-offs by the first move"), fixed(1)
         )
-    return Table("tree_shape", tr("Shape of the search trees"), reading, data, columns, note)
+    idle = bool(data[["branching_factor", "first_move_cutoff_percent"]].isna().all(axis=None))
+    return Table("tree_shape", tr("Shape of the search trees"), reading, data, columns, note, idle=idle)
 
 
 def cost_by_phase(study: Study) -> Table | None:
@@ -72,7 +75,11 @@ def cost_by_phase(study: Study) -> Table | None:
         return row
 
     data = by_entrant(study, cells)
-    parts = (("searches", "n", count), ("mean_nodes", tr("Nodes"), count), ("mean_time_ms", "ms", significant))
+    parts = (
+        ("searches", tr("Searches"), count),
+        ("mean_nodes", tr("Nodes"), count),
+        ("mean_time_ms", tr("Time (ms)"), significant),
+    )
     seen = [phase for phase in _PHASES if data[f"{phase}_searches"].any()]
     columns = [
         Column(f"{phase}_{key}", title, form, tr(_PHASES[phase])) for phase in seen for key, title, form in parts
@@ -86,7 +93,15 @@ def cost_by_phase(study: Study) -> Table | None:
         "first ten moves."
     )
     note = sentences(source_note(searches), note, mark_note(study))
-    return Table("cost_by_phase", tr("Cost by phase of the game"), reading, data, [entrant_column(), *columns], note)
+    return Table(
+        "cost_by_phase",
+        tr("Cost by phase of the game"),
+        reading,
+        data,
+        [entrant_column(), *columns],
+        note,
+        idle=len(seen) < 2,
+    )
 
 
 def nodes_by_ply(study: Study) -> Chart | None:

@@ -5,6 +5,7 @@ from harness.players.limits import advice
 from harness.report.analysis import caveats, costs
 from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.study import RunStudy, Study
+from harness.report.exhibits.page import Advised, labelled
 from harness.report.exhibits.wording import listed
 from harness.report.topics import runs
 from harness.report.topics.endings import failure_count
@@ -25,13 +26,13 @@ def warnings(study: RunStudy | JointStudy) -> list[str]:
     of_all = _study_warnings(study)  # First, as reading the moves may find damage in a run.
     if isinstance(study, RunStudy):
         return _run_warnings(study) + of_all
-    of_each = [f"{label}: {text}" for label, own in study.by_run.items() for text in _run_warnings(own)]
+    of_each = [labelled(label, text) for label, own in study.by_run.items() for text in _run_warnings(own)]
     return runs.warnings(study) + of_each + of_all
 
 
 def _run_warnings(study: RunStudy) -> list[str]:
     run = study.run
-    found = [f"{text}." for text in run.warnings]
+    found: list[str] = [Advised(tr("A file of the run was damaged or edited."), f"{text}.") for text in run.warnings]
     if games := caveats.missing_games(study):
         found.append(tr("The run is unfinished: {done:,} of {planned:,} games are played.", **games._asdict()))
     if left := caveats.missing_searches(study):
@@ -60,32 +61,28 @@ def _run_warnings(study: RunStudy) -> list[str]:
 
 
 def _study_warnings(study: Study) -> list[str]:
-    found = []
+    found: list[str] = []
     if wait := caveats.longest_wait(study, timed=False):
-        found.append(
-            tr(
-                "Searches of {entrant} spent {share:.0%} of their time waiting for a core, so its mean times are "
-                "inflated; its node counts are not. Cite medians, or use fewer workers or a quieter machine.",
-                **wait._asdict(),
-            )
+        fact = tr(
+            "Searches of {entrant} spent {share:.0%} of their time waiting for a core, so its mean times are "
+            "inflated; its node counts are not.",
+            **wait._asdict(),
         )
+        found.append(Advised(fact, tr("Cite medians, or use fewer workers or a quieter machine.")))
     if wait := caveats.longest_wait(study, timed=True):
-        found.append(
-            tr(
-                "Searches of {entrant} spent {share:.0%} of their time waiting for a core. It has a limit in time, so "
-                "it searched fewer nodes, and its moves and results are affected. Play the run again with fewer "
-                "workers, or on a quieter machine.",
-                **wait._asdict(),
-            )
+        fact = tr(
+            "Searches of {entrant} spent {share:.0%} of their time waiting for a core. It has a limit in time, so "
+            "it searched fewer nodes, and its moves and results are affected.",
+            **wait._asdict(),
         )
+        found.append(Advised(fact, tr("Play the run again with fewer workers, or on a quieter machine.")))
     if unsearched := caveats.unsearched_moves(study):
-        found.append(
-            tr(
-                "Some moves were played unsearched, as the limit was reached before depth 1 was finished: {counts}. "
-                "Their rows have depth 0, and they affect the results. Allow more time, or use a quieter machine.",
-                counts=_lacking(unsearched),
-            )
+        fact = tr(
+            "Some moves were played unsearched, as the limit was reached before depth 1 was finished: {counts}. "
+            "Their rows have depth 0, and they affect the results.",
+            counts=_lacking(unsearched),
         )
+        found.append(Advised(fact, tr("Allow more time, or use a quieter machine.")))
     found += limit_warnings(study)
     if uncounted := caveats.uncounted_searches(study):
         found.append(
@@ -96,7 +93,8 @@ def _study_warnings(study: Study) -> list[str]:
             )
         )
     if (shown := len(study.comparisons)) < (total := len(study.all_comparisons)):
-        found.append(tr("Only {n} of {total:,} comparisons are shown; name a baseline.", n=shown, total=total))
+        fact = tr("Only {n} of {total:,} comparisons are shown.", n=shown, total=total)
+        found.append(Advised(fact, tr("Name a baseline in the config.")))
     return found
 
 
@@ -115,11 +113,13 @@ def limit_warnings(study: Study) -> list[str]:
     for own in caveats.ignored_limits(study):
         families.setdefault(study.by_name[own.entrant]["family"], {}).setdefault(own.key, own)
     return [
-        tr(
-            "{entrant} did not keep to {key}: {evidence}; {advice}.",
-            evidence=tr(_EVIDENCE[own.breach], given=tr(_GIVEN[key], n=own.limit), **own._asdict()),
-            advice=advice(key, ignored),
-            **own._asdict(),
+        Advised(
+            tr(
+                "{entrant} did not keep to its limit: {evidence}.",
+                evidence=tr(_EVIDENCE[own.breach], given=tr(_GIVEN[key], n=own.limit), **own._asdict()),
+                entrant=own.entrant,
+            ),
+            tr("For this entrant, {advice}.", advice=advice(key, ignored)),
         )
         for ignored in families.values()
         for key, own in ignored.items()
