@@ -4,8 +4,12 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
+from engine.options import OPTIONS
 from harness.report.analysis.comparisons import Comparison, compare, contrasts, joins, limit_steps, limits, settings
 from harness.report.analysis.study import Study
+
+_ORDER = ("plugin", "params", *OPTIONS)
+"""One's own idea comes first."""
 
 
 class Contrast(NamedTuple):
@@ -34,7 +38,8 @@ def questions(study: Study) -> list[Question]:
     by_option = defaultdict(list)
     for comparison in found:
         by_option[comparison.option if comparison.is_of_one_program else ""].append(comparison)
-    asked = [question for option, own in by_option.items() for question in _about(option, own)]
+    options = by_option if ladders else sorted(by_option, key=lambda own: (*_ORDER, own).index(own))
+    asked = [question for option in options for question in _about(option, by_option[option])]
     return asked + _about_limits(steps, in_steps=not asked)
 
 

@@ -61,16 +61,16 @@ def claim(study: RunStudy, comparison: Comparison, measures: list[str]) -> str:
     )
 
 
-def limit_clause(comparisons: list[Comparison]) -> str:
-    """`at depth 4,` if all have that limit. If not, their names say it."""
+def shared_limit(comparisons: list[Comparison]) -> str:
+    """In words, if all have one. If not, their names say it."""
     entrants = [own for comparison in comparisons for own in comparison[:2]]
-    shared = len(set(map(limits, entrants))) == 1 and has_limit(entrants[0])
-    return tr("at {limit},", limit=limit_in_words(entrants[0])) if shared else ""
+    return limit_in_words(entrants[0]) if len(set(map(limits, entrants))) == 1 and has_limit(entrants[0]) else ""
 
 
 def _stated(comparisons: list[Comparison], clause: str) -> str:
-    start = limit_clause(comparisons) or tr("in this study,")
-    return f"{start[:1].upper()}{start[1:]} {clause}."
+    if limit := shared_limit(comparisons):
+        return tr("At {limit}, {claim}.", limit=limit, claim=clause)
+    return tr("In this study, {claim}.", claim=clause)
 
 
 def confound(study: RunStudy, comparison: Comparison) -> str:
@@ -115,7 +115,7 @@ def _of_two(study: RunStudy, main: Comparison) -> Iterator[str]:
 def _of_many(study: RunStudy, question: Question) -> Iterator[str]:
     mains, names = [own.main for own in question], names_in(question)
     label = {name: side for own in mains for name, side in zip(own.names, own.sides, strict=True)}
-    label = label if limit_clause(mains) else {name: name for name in names}
+    label = label if shared_limit(mains) else {name: name for name in names}
     yield _stated(mains, tr("{names} were compared", names=listed([label[own] for own in names], _MOST_NAMED)))
     measures: list[str] = [own for own in Quality if any(own in gains.qualities(study, main) for main in mains)]
     for measure in measures or [own for own in _BEST if all(own in gains.costs(study, main) for main in mains)]:

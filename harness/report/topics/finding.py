@@ -18,7 +18,7 @@ from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.topic import Scope, Text, Topic, always
 from harness.report.exhibits.wording import listed
 from harness.report.topics import results
-from harness.report.topics.conclusion import claim, confound, judgement, limit_clause, lone_entrant
+from harness.report.topics.conclusion import claim, confound, judgement, lone_entrant, shared_limit
 from harness.report.topics.endings import failure_count
 from harness.report.topics.sample_size import UNITS
 from harness.stats.estimates import Estimate
@@ -148,7 +148,7 @@ _PLAY = {Quality.GAMES.value: _games, Quality.LOSS.value: _loss, Quality.SOLVED.
 
 def _so(comparison: Comparison, quality: str, gained: Estimate) -> str:
     clause = judgement(comparison, quality, gained)
-    return tr("So {claim}.", claim=clause) if gained.excludes_zero else f"{clause[:1].upper()}{clause[1:]}."
+    return tr("So {claim}.", claim=clause) if gained.excludes_zero else tr("At 95% confidence, {claim}.", claim=clause)
 
 
 def _costs(study: RunStudy, comparison: Comparison) -> str:
@@ -204,7 +204,10 @@ def _elsewhere(study: RunStudy, contrast: Contrast, measure: str) -> str:
         return ""
     if not any(gain(study, own, measure).excludes_zero for own in others):
         return tr("At the other limits or settings that were tried, no difference is clear.")
-    ends = {own.names: sentences(limit_clause([own]), claim(study, own, [measure])) for own in (others[0], others[-1])}
+    ends = {}
+    for own in (others[0], others[-1]):
+        clause, limit = claim(study, own, [measure]), shared_limit([own])
+        ends[own.names] = tr("at {limit}, {claim}", limit=limit, claim=clause) if limit else clause
     return tr_n(
         "There is {n} more such comparison: {claims}.",
         "Of {n} more such comparisons, these are the extremes: {claims}.",

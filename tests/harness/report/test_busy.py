@@ -34,4 +34,4 @@ def test_a_timed_entrant_s_waits_and_unsearched_moves_are_counted_and_its_nodes_
     assert "timed spent 60% of their time" in waiting and "fewer nodes, and its moves and results are" in waiting
     assert "unsearched" in unsearched and ": 1 of 3 by timed." in unsearched
     assert "Of 3 built-in searches with a time limit, 1 waited" in method.measures(busy)
-    assert "of 6 such searches, the processor's clock timed 0," in method.measures(busy)
+    assert "Other programs interrupted" not in method.measures(busy)

@@ -7,7 +7,7 @@ import pytest
 import harness
 from harness.report.analysis.study import RunStudy
 from harness.report.contents import page_of
-from tests.harness.report.runs import run, values
+from tests.harness.report.runs import items_of, run, values
 from tests.runs import RELEASE_1, ROOT, rows
 
 MIDDLEGAMES = ROOT / "configs" / "middlegames.epd"
@@ -32,28 +32,7 @@ def test_each_side_of_each_game_has_the_totals_and_means_of_its_moves(folder):
 
 
 def lead(folder):
-    section = page_of(RunStudy(harness.load(folder))).sections[0]
-    assert section.title == "The number to cite"
-    return " ".join(section.items)
-
-
-def test_the_first_words_are_the_deepest_saving_on_the_same_positions(folder):
-    base, variant = (
-        sum(values(folder, "positions.csv", name, "nodes")) for name in ("alphabeta-d3", "alphabeta+killer-d3")
-    )
-    text = lead(folder)
-    assert text.startswith(
-        f"Against alphabeta, alphabeta+killer saves {100 * (1 - variant / base):.1f}% (95% interval "
-    )
-    assert "at depth 3, on the same 30 test positions" in text and "A margin of 2 points would take about" in text
-
-
-def test_a_match_about_strength_leads_with_its_elo(tmp_path):
-    config = {
-        "entrants": [{"depth": 1, "evaluation": ["standard", "material"]}],
-        "matches": {"games": 12, "max_plies": 60},
-    }
-    assert lead(run(config, tmp_path).folder).startswith("Over 12 games, the Elo of alphabeta")
+    return " ".join(items_of(page_of(RunStudy(harness.load(folder))), "finding"))
 
 
 def test_the_killers_tries_and_cutoffs_are_those_of_the_rows(folder):
@@ -87,7 +66,7 @@ def test_the_robustness_study_gives_the_manual_s_finding(tmp_path):
     data = report.tables()["move_order"].data
     standard = data[data["base_order"] == "standard"].set_index("captures")["nodes_saving_percent"]
     assert (len(data), standard.round().to_dict()) == (10, {"off": 61, "mvv_lva": 21})
-    assert "depends on the order of moves" in report.highlights[1]
+    assert "killer moves" in report.highlights[0] and "Of 9 more such comparisons" in report.highlights[0]
     assert len(harness.plots.move_order(harness.load(tmp_path)).axes[0].get_yticks()) == 5
 
 
@@ -96,14 +75,17 @@ def test_the_robustness_study_gives_the_manual_s_finding(tmp_path):
     [
         (
             [{"depth": 3, "quiescence": ["off", "on"], "captures": "on"}],
-            "different players, and chose the same move in",
+            "Their play can differ, and this run does not measure",
         ),
         (
             [{"depth": 2}, {"depth": 2, "captures": "on"}, {"depth": 2, "captures": "on", "history": "on"}],
-            "Against alphabeta, alphabeta+mvv+history saves",
+            "alphabeta+mvv+history and alphabeta differ in several ways",
         ),
-        ([{"depth": 2, "killer": ["off", "on"]}, {"depth": 3, "killer": ["off", "recent"]}], "at depth 3"),
-        ([{"nodes": 300, "captures": ["off", "on"]}], "Mean depth "),
+        (
+            [{"depth": 2, "killer": ["off", "on"]}, {"depth": 3, "killer": ["off", "recent"]}],
+            "alphabeta+recent is alphabeta with killer moves (the last two at each ply). They are compared at depth 3",
+        ),
+        ([{"nodes": 300, "captures": ["off", "on"]}], "The mean depth is "),
     ],
 )
 def test_the_opening_fits_the_question(tmp_path, entrants, words):

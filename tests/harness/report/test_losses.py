@@ -60,7 +60,7 @@ def test_the_tables_and_the_plot_hold_what_the_files_do(folder):
     assert any("-n300" in base and "-n300" in variant for base, variant in pairs.index)
     same_moves = pairs.loc["alphabeta-d2", "alphabeta+killer-d2"]
     assert (same_moves["better"], same_moves["worse"], same_moves.isna()["loss_change_cp_low"]) == (0, 0, True)
-    assert "(depth 7)" in text
+    assert "(depth 7)" in move_quality.rule(RunStudy(harness.load(folder)))
     assert "Warning" not in text
 
 

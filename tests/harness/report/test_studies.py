@@ -27,7 +27,7 @@ from tests.runs import ROOT, mock, rows
 CONFIGS = ROOT / "configs"
 POSITIONS = {"positions": {"file": CONFIGS / "middlegames.epd", "sample": 40}}
 SOUND = {"quiescence": "on", "captures": "on"}
-ADVICE = r"\b(Cite|config|[Ww]rite '|[Aa]dd '|[Uu]se (fewer|depth|nodes)|--\w+)"
+ADVICE = r"\b(Cite|config\b|[Ww]rite '|[Aa]dd '|[Uu]se (fewer|depth|nodes)|--\w+)"
 
 
 class Chapter:
@@ -118,10 +118,10 @@ def test_two_evaluations_of_one_s_own_are_judged_by_their_games(tmp_path):
         {"name": name, "depth": 2, "evaluation": "none", "plugin": tmp_path / f"{name}.py"} for name in ("poor", "rich")
     ]
     chapter = Chapter({"entrants": entrants, "matches": {"games": 20}, **POSITIONS}, tmp_path / "run")
-    (found,), (record, _) = chapter.findings, chapter.record("poor-d2", "rich-d2")
+    (found,), (record, _) = chapter.findings, chapter.record("poor", "rich")
     assert found.index(record) < found.index("So rich is stronger than poor.") < found.index("On the same 40")
     assert chapter.answer.startswith("At depth 2, rich is stronger than poor")
-    assert "the plug-in poor.py (the whole evaluation)" in chapter.methods and "standard" not in chapter.methods
+    assert "poor.py (the whole evaluation)" in chapter.methods and "standard" not in chapter.methods
     assert "plugins" not in chapter.tables
 
 
@@ -129,7 +129,7 @@ def test_one_plug_in_in_every_entrant(tmp_path):
     entrant = {"depth": 3, "plugin": CONFIGS / "passed_pawns.py", "params": {"percent": 150}, "captures": ["off", "on"]}
     chapter = Chapter({"entrants": [entrant], "matches": {"games": 6, "max_plies": 20}}, tmp_path)
     assert (
-        "“standard” and the plug-in passed_pawns.py (a term that is added to the evaluation; percent = 150)"
+        "“standard” and the plug-in configs/passed_pawns.py (a term that is added to the evaluation; percent = 150)"
         in chapter.methods
     )
     assert "where the two met different positions" in chapter.opening and "compared by cost" in chapter.opening
@@ -163,7 +163,7 @@ def test_mcts_against_alpha_beta_on_one_budget(tmp_path):
     solved = Counter("".join(row["solved"] for row in own) for _, own in groupby(by_id, lambda row: row["position_id"]))
     assert f"mcts solves {solved['01'] + solved['11']} and alphabeta solves {solved['10'] + solved['11']}." in found
     is_clear = binomtest(solved["01"], solved["01"] + solved["10"]).pvalue < 0.05
-    assert ("The test positions do not show whether" in found) != is_clear
+    assert ("the test positions do not show whether" in found) != is_clear
     assert chapter.record(*names)[0] in found and "nodes (" not in found and "mean depth" not in found
     assert "times as much memory" in found and "alone" not in found
     assert "Monte Carlo tree search (MCTS)" in chapter.methods and "an exploration constant of 0.15" in chapter.methods
@@ -186,7 +186,7 @@ def test_a_sweep_of_many_values(tmp_path):
     elos = chapter.tables["sweep_evaluation_pieces_knight"].data.set_index("entrant")["elo"]
     count, best, worst = chapter.findings
     assert count.startswith("Of 8 comparisons") and "knight = 0" in worst and "So base is stronger" in worst
-    assert all(words in best for words in chapter.record("base-d1", elos.idxmax()))
+    assert all(words in best for words in chapter.record("base", elos.idxmax()))
     leaders = re.search("The strongest is (.*): the data do not separate them", chapter.answer)[1]
     assert "base" in leaders and "knight=300" in leaders and "knight=0" not in leaders
     assert all(f"knight = {value})" in chapter.methods for value in knights)
@@ -196,7 +196,7 @@ def test_outside_engines(tmp_path):
     entrants = [{"preset": "modern", "nodes": 500, "table_mb": 1}, {"algorithm": "random"}]
     entrants += [{"name": "guest", "uci": mock("good"), "depth": 2, "options": {"Hash": 8}}]
     chapter = Chapter({"entrants": entrants, "matches": {"pairing": "round_robin", "games": 10}}, tmp_path)
-    for found, name in zip(chapter.findings, ("random", "guest-d2"), strict=True):
+    for found, name in zip(chapter.findings, ("guest", "random"), strict=True):
         assert "won 0, drew 0 and lost 10." in chapter.record("modern+1mb-n500", name)[0]
         assert f"So modern+1mb-n500 is stronger than {name}." in found and "nodes (" not in found
     assert "guest uses the UCI engine Mock 1.0 and the option Hash = 8. It is run at depth 2." in chapter.method
@@ -211,19 +211,17 @@ def test_pruning_is_judged_by_the_loss_of_its_moves(tmp_path):
     ]
     positions = POSITIONS["positions"] | {"judge": judge_in(tmp_path)}
     chapter = Chapter({"entrants": entrants, "positions": positions}, tmp_path / "run")
-    lost = {
-        name: sum(values(chapter.folder, "positions.csv", name, "loss_cp")) / 40 for name in ("full-d3", "shallow-d1")
-    }
+    lost = {name: sum(values(chapter.folder, "positions.csv", name, "loss_cp")) / 40 for name in ("full-d3", "shallow")}
     killer, shallow = chapter.findings
     assert "By the judge's scores" in killer and "same score" not in killer  # Beside reductions, order matters.
-    assert f"by {lost['shallow-d1'] - lost['full-d3']:+.1f} centipawns" in shallow
+    assert f"by {lost['shallow'] - lost['full-d3']:+.1f} centipawns" in shallow
     assert "differ in several ways" in shallow and "The judge is" in chapter.methods
 
 
 def test_a_sequential_test_of_a_costly_change(tmp_path):
     config = {"entrants": [{"depth": 1, "quiescence": ["on", "off"]}], "matches": {"games": 200, "sprt": {"elo1": 80}}}
     chapter = Chapter(config, tmp_path)
-    assert all(words in chapter.opening for words in chapter.record("alphabeta-d1", "alphabeta+qs-d1"))
+    assert chapter.record("alphabeta-d1", "alphabeta+qs-d1")[0] in chapter.opening
     assert "accepts H1" in chapter.opening and "accepts H1" in chapter.answer
     assert re.search(r"takes [\d.]+ times as long", chapter.opening)
     assert "Saving %" not in [column.title for column in chapter.tables["match_savings"].columns]

@@ -84,7 +84,7 @@ def test_positions_alone_show_cost_and_the_share_solved_in_a_comparison_too(tmp_
     config = {"entrants": [{"sweep": {"depth": [1, 2, 4]}}], "positions": {"fens": MATES}}
     first, second = (run(config, tmp_path / name) for name in "ab")
     (exhibit,) = exhibits_of(RunStudy(first))
-    assert list(exhibit.measures) == ["solved_percent", "mean_nodes", "mean_time_ms"]
+    assert list(exhibit.measures) == ["solved_percent", "mean_nodes", "mean_time_ms", "mean_memory_kb"]
     for name, found in exhibit.measures["solved_percent"].items():
         solved = sum(values(first.folder, "positions.csv", name, "solved"))
         assert found == pytest.approx([50 * solved, *(100 * end for end in binomtest(solved, 2).proportion_ci())])

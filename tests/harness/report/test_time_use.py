@@ -59,7 +59,7 @@ def test_a_flag_is_that_of_the_side_to_move_even_in_a_draw():
 
 def test_an_entrant_that_never_moved_has_a_row():
     table = time_use(scripted("1", [(1, chess.STARTING_FEN, 0, "time_forfeit")], []))
-    assert table.cells() == [["a", "1", "1", "", "", "0", "0", "1", ""]]
+    assert table.cells() == [["a", "1", "1", "0", "0", "1"]]
 
 
 def test_a_clock_is_a_limit_and_a_budget():

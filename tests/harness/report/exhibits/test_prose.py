@@ -38,7 +38,7 @@ def test_a_sweep_a_forfeit_an_engine_s_own_counts_and_sprt_are_put_in_words(tmp_
     shown = " ".join(capsys.readouterr().out.split())
     assert all(
         text in shown
-        for text in ("guest †", "own node count", "won all", "6 games were lost by forfeit", "No decision")
+        for text in ("guest †", "own node count", "won all", "6 games were lost by forfeit", "no decision")
     )
     assert not re.search(r"\b(nan|inf)\b", shown, re.IGNORECASE)
     assert (tmp_path / "report" / "llr_path.png").exists()
@@ -90,11 +90,11 @@ def test_limits_that_were_not_kept_and_counts_that_cannot_be_are_told(tmp_path, 
     ]
     study = study_of(run({"entrants": entrants, "positions": POSITIONS}, tmp_path))
     assert capsys.readouterr().err.count("Note: negative reported a value for nodes that cannot be") == 1
-    instead = "; use depth or time_ms instead."
+    instead = ". For this entrant, use depth or time_ms instead."
     assert warnings.limit_warnings(study) == [
-        f"over did not keep to nodes: given 100 nodes, it went on to a median of 5,000 in 1 of 1 searches{instead}",
-        f"short did not keep to nodes: given 9,000 nodes, it stopped at a median of 5 in 1 of 1 searches{instead}",
-        f"endless did not keep to nodes: given 100 nodes, it timed out in 1 of 1 games and test positions{instead}",
+        f"over did not keep to its limit: given 100 nodes, it went on to a median of 5,000 in 1 of 1 searches{instead}",
+        f"short did not keep to its limit: given 9,000 nodes, it stopped at a median of 5 in 1 of 1 searches{instead}",
+        f"endless did not keep to its limit: given 100 nodes, it timed out in 1 of 1 games and test positions{instead}",
     ]
     assert any("cannot be: 1 of 1 by negative." in text for text in warnings.warnings(study))
     assert any("Mock 1.0 (over, short, mating, endless and negative)" in text for text in method.history(study))

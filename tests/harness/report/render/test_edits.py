@@ -29,7 +29,7 @@ def edit(path, text="my edit"):
 
 def test_tables_that_no_longer_apply_are_removed_and_an_unedited_report_leaves_no_copies(tmp_path, capsys):
     report = run(POSITIONS | {"baseline": "alphabeta-d1"}, tmp_path, report=True).folder / "report"
-    assert "too small for intervals" in (report / "like_for_like.md").read_text("utf-8")
+    assert "No difference is shown" in (report / "like_for_like.md").read_text("utf-8")
     (report / "mine.tex").write_text("mine")
     run(POSITIONS, tmp_path, report=True)
     assert not list(report.glob("like_for_like.*"))

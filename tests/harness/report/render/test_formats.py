@@ -21,7 +21,10 @@ def test_every_table_and_plot_comes_in_every_format_and_the_page_stands_alone(fo
     report = folder / "report"
     tables, charts = ({path.stem for path in report.glob(pattern)} for pattern in ("*.csv", "*.png"))
     assert {"summary", "match_savings", "like_for_like", "results", "crosstable", "cost_by_phase"} <= tables
-    assert {"nodes_by_depth", "time_by_depth", "saving_by_depth", "nodes_by_ply", "strength_by_cost"} == charts
+    assert {f"{own}_by_depth" for own in ("nodes", "time", "memory", "saving")} | {
+        "nodes_by_ply",
+        "strength_by_cost",
+    } == charts
     assert tables == {path.stem for path in report.glob("*.md")} == {path.stem for path in report.glob("*.tex")}
     assert charts == {path.stem for path in report.glob("*.pdf")}
     page = (report / "index.html").read_text("utf-8")

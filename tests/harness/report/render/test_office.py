@@ -25,12 +25,12 @@ def test_the_document_is_a_chapter_with_native_tables_and_numbered_captions(fold
     report = folder / "report"
     document = docx.Document(report / "report.docx")
     headings = [own.text for own in document.paragraphs if own.style.name == "Heading 1"]
-    assert headings[:3] == ["The number to cite", "Method", "Savings"] and headings[-1] == "Appendix: Games"
+    assert headings[:3] == ["Findings", "Method", "Changes in cost"] and headings[-1] == "Appendix: Games"
     page = document.sections[0]
     assert (round(page.page_width.mm), round(page.page_height.mm)) == (210, 297)
     for table in document.tables:
         assert sum(column.width for column in table.columns) <= page.page_width - page.left_margin - page.right_margin
-    tables, figures = (len(list(report.glob(pattern))) for pattern in ("*.csv", "*.png"))
+    tables, figures = (report / "index.html").read_text("utf-8").count("<table>"), len(list(report.glob("*.png")))
     captions = [own.text for own in document.paragraphs if own.style.name == "Caption"]
     for label, total in (("Table", tables), ("Figure", figures)):
         assert [int(found[1]) for text in captions if (found := re.match(rf"{label} (\d+)\. ", text))] == [
@@ -43,7 +43,7 @@ def test_the_document_is_a_chapter_with_native_tables_and_numbered_captions(fold
     assert len(document.inline_shapes) == figures
     assert Image.open(report / "nodes_by_depth.png").width / document.inline_shapes[1].width.inches >= 300
     saving = float(rows(folder, "report/like_for_like.csv")[-1]["nodes_saving_percent"])
-    assert document.tables[0].rows[-1].cells[2].text.startswith(f"{saving:.1f} [")
+    assert document.tables[0].rows[-1].cells[2].text.startswith(f"{saving:.1f}\N{NO-BREAK SPACE}[")
     method = " ".join(own.text for own in document.paragraphs[:12])
     assert "quota of 12 games" in method and "The 24 games opened from 8 random plies" in method
     assert "the same 30 test positions" in method and "killer (off, weighted)" in method
