@@ -11,12 +11,11 @@ from harness.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from harness import plots
-    from harness.api import run
+    from harness.api import Run, load, run
     from harness.errors import InputError, RunError
     from harness.players.protocol import Limit, Player, Reply
     from harness.stats.pentanomial import Elo, elo
     from harness.stats.sprt import llr
-    from harness.store.reader import Run, load
     from harness.traces.frame import trace
 
 __all__ = [
@@ -36,12 +35,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api": ("run",),
+    "api": ("Run", "load", "run"),
     "errors": ("InputError", "RunError"),
     "players.protocol": ("Limit", "Player", "Reply"),
     "stats.pentanomial": ("Elo", "elo"),
     "stats.sprt": ("llr",),
-    "store.reader": ("Run", "load"),
     "traces.frame": ("trace",),
 }
 

@@ -3,12 +3,17 @@
 import contextlib
 import errno
 import functools
+import hashlib
 import itertools
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import platformdirs
+
 from engine.signature import search_signature
+from engine.system.user_folders import writable_folder
 from harness.config import Experiment
 from harness.errors import RunError
 from harness.languages import ENGLISH
@@ -28,6 +33,8 @@ from harness.store.folder import claim_folder, default_folder
 from harness.store.identity import CLASSES_UNDER_SECOND, file_name, former_names, guarded, renamed, written_files
 from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, stages_of, write_manifest
 from harness.store.owner import owning
+
+_OF_THE_PLAYERS = "id_names", "fingerprints", "search_signature"
 
 
 @contextlib.contextmanager
@@ -51,7 +58,7 @@ def open_run(
     with contextlib.closing(_executor(experiment, workers, cluster)) as executor:
         # Finding the signature also fills the compiler's cache, before any worker needs it.
         wanted = build_manifest(experiment, search_signature(), executor.workers, findings.id_names)
-        folder = out or default_folder(wanted, say, extend=extend, repair=repair)
+        folder = out or _own_folder(experiment, wanted, extend, repair)
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
                 manifest, contents = _prepare(experiment, folder, wanted, growth, repair)
@@ -59,6 +66,18 @@ def open_run(
                     yield Runner(experiment, folder, manifest, contents, executor, quiet)
         except OSError as error:
             raise RunError(f"cannot write the run's files: {_cause(error)}") from None
+
+
+def _own_folder(experiment: Experiment, wanted: Manifest, extend: bool, repair: bool) -> Path:
+    """A new run with no name stays out of the working folder. It is kept all the same, so that the call resumes it."""
+    named = experiment.document.file or experiment.document.data.get("name")
+    usual = default_folder(wanted, say if named else lambda _: None, extend=extend, repair=repair)
+    if named or (usual / layout.MANIFEST).exists():
+        return usual
+    files = sorted(digest for own in wanted["files"].values() for digest in own.values() if digest)
+    identity = [wanted["config"] | {"baseline": None}, files, *map(wanted.get, _OF_THE_PLAYERS)]
+    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    return writable_folder(lambda: platformdirs.user_data_dir("plyground"), "runs") / digest[:16]
 
 
 @contextlib.contextmanager

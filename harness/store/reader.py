@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
@@ -40,6 +41,14 @@ class Run:
         """Of its report, as the config last asked."""
         self.entrant_names: list[str] = [entrant["entrant"] for entrant in self.config["entrants"]]
         self._audited_moves: pd.DataFrame | None = None
+
+    @classmethod
+    def load(cls, folder: str | Path) -> Self:
+        """Open a run's folder. Raises `InputError` if it is not one, or has lost rows. Lesser damage is a warning."""
+        run = cls(folder)
+        for text in run.warnings:
+            warnings.warn(text, stacklevel=2)
+        return run
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r} in {self.folder}>"
@@ -120,12 +129,7 @@ class Run:
         return layout.with_counters(name, layout.COLUMNS[name], plugin_columns(self.manifest))
 
 
-def load(folder: str | Path) -> Run:
-    """Open a run's folder. Raises `InputError` if it is not one, or has lost rows. Lesser damage gives a warning."""
-    run = Run(folder)
-    for text in run.warnings:
-        warnings.warn(text, stacklevel=2)
-    return run
+load = Run.load
 
 
 def _typed(frame: pd.DataFrame) -> pd.DataFrame:
