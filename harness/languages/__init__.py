@@ -24,6 +24,7 @@ FOLDER = Path(__file__).parent
 
 class Language(NamedTuple):
     code: str
+    """As HTML and Word spell it, such as `pt-BR`."""
     catalogue: gettext.NullTranslations
     signs: Mapping[int, str]
     """What stands for the decimal point, and for the comma between thousands."""
@@ -62,9 +63,10 @@ def language(code: str) -> Language:
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     with (FOLDER / f"{code}.po").open("rb") as file:
-        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
-    signs = str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code)})
-    return Language(code, gettext.GNUTranslations(io.BytesIO(compiled.getvalue())), signs)
+        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file), use_fuzzy=False)
+    locale = code.replace("-", "_")
+    signs = str.maketrans({".": get_decimal_symbol(locale), ",": get_group_symbol(locale)})
+    return Language(code.replace("_", "-"), gettext.GNUTranslations(io.BytesIO(compiled.getvalue())), signs)
 
 
 @contextlib.contextmanager

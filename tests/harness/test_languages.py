@@ -74,6 +74,17 @@ def test_a_count_gets_the_form_that_goes_with_it():
     assert counted(0, "search", "searches") == "0 searches"
 
 
+@pytest.mark.parametrize("code", ["pt-BR", "pt_BR"])
+def test_a_catalogue_may_name_a_region_and_its_fuzzy_entries_are_left_out(code, tmp_path, monkeypatch, request):
+    entries = 'msgid "depth {n}"\nmsgstr "profundidade {n}"\n\n#, fuzzy\nmsgid "Games"\nmsgstr "Nomes"\n'
+    (tmp_path / f"{code}.po").write_text(entries, "utf-8")
+    monkeypatch.setattr(languages, "FOLDER", tmp_path)
+    request.addfinalizer(languages.language.cache_clear)
+    with speaking(code.lower()):
+        assert (tr("depth {n}", n=3), tr("Games"), fixed(1)(1234.5)) == ("profundidade 3", "Games", "1.234,5")
+        assert languages.spoken().code == "pt-BR"
+
+
 class Mute(gettext.NullTranslations):
     """Only the fields of a message are left."""
 
