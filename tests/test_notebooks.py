@@ -1,8 +1,11 @@
 """Every notebook runs from top to bottom in a real kernel, in an empty folder, on a small run."""
 
 import os
+import shutil
 import sys
+import zipfile
 
+import docx
 import pytest
 
 import harness
@@ -64,11 +67,38 @@ def test_the_papers_notebook_makes_its_comparison(folder):
     assert plots_in(outputs) == 2
 
 
-def test_the_experiment_notebook_goes_from_config_to_plot(folder):
-    outputs = execute("experiment", folder, "DEPTHS = [1, 2]; GAMES = 2; POSITIONS = 8")
-    assert (folder / "results/ordering/report/index.html").exists()
-    assert (folder / "results/ordering/ordering.pdf").exists()
-    assert plots_in(outputs) == 3
+COLAB = """
+import shutil, types, sys
+files = types.SimpleNamespace(
+    upload=lambda: {shutil.copy("../laptop/project.zip", "upload.zip"): b""},
+    download=lambda path: shutil.copy(path, "../laptop"),
+)
+sys.modules["google.colab"] = types.SimpleNamespace(files=files)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Colab runs Linux")
+def test_in_colab_the_chapter_notebook_goes_from_an_upload_to_a_download(folder, monkeypatch):
+    """`start.py` finds an environment whose Python is this one, and whose pip does nothing."""
+    for name in ("laptop", "content", "venv/bin"):
+        (folder / name).mkdir(parents=True)
+    (folder / "venv/bin/python").write_text(f'#!/bin/sh\n[ "$2" = pip ] || exec "{sys.executable}" "$@"\n')
+    (folder / "venv/bin/python").chmod(0o755)
+    monkeypatch.setenv("PLYGROUND_VENV", str(folder / "venv"))
+    monkeypatch.chdir(folder / "content")
+    with zipfile.ZipFile(folder / "laptop/project.zip", "w") as project:
+        for name in ("start.py", "pyproject.toml"):
+            project.write(ROOT / name, f"plyground-main/{name}")
+
+    settings = "LANGUAGE = 'id'; DEPTHS = [1, 2]; GAMES = 2; POSITIONS = 8"
+    outputs = execute("chapter", folder / "content", settings + COLAB)
+    tables = [output["data"]["text/markdown"] for output in outputs if "text/markdown" in output.get("data", ())]
+    assert len(tables) == 2 and all("mtdf" in table and "Kedalaman" in table for table in tables)
+    assert plots_in(outputs) >= 3
+    assert docx.Document(folder / "laptop/report.docx").core_properties.language == "id"
+    shutil.unpack_archive(folder / "laptop/study.zip", folder / "laptop")
+    assert len(harness.load(folder / "laptop/study").positions) == 3 * 2 * 8
+    assert (folder / "laptop/study/study.yaml").exists()
 
 
 def test_a_cell_can_start_a_run_as_a_command_and_with_the_run_magic(folder):
@@ -83,7 +113,7 @@ def test_a_cell_can_start_a_run_as_a_command_and_with_the_run_magic(folder):
 
 
 def test_notebooks_are_valid_hold_no_outputs_and_say_how_to_start():
-    assert [path.stem for path in NOTEBOOKS] == ["experiment", "killer", "papers"]
+    assert [path.stem for path in NOTEBOOKS] == ["chapter", "killer", "papers"]
     for path in NOTEBOOKS:
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)
