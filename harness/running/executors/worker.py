@@ -56,7 +56,8 @@ def _answer(job: Job, roster: Roster) -> Done | str:
 def _warm_up() -> None:
     """Load Numba while the run does the same. The engine itself waits for a job, by when the cache is filled."""
     gc.disable()
-    importlib.import_module("numba")
+    # Numba does this before it loads any cached code, and it takes as long as the import.
+    importlib.import_module("numba.core.registry").cpu_target.target_context.refresh()
     gc.freeze()  # Otherwise every full collection walks all of Numba's objects.
     gc.enable()
 
