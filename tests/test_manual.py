@@ -12,7 +12,7 @@ from harness.cli import main
 from tests.runs import ROOT
 
 DOCS = ROOT / "docs"
-GUIDE = sorted((DOCS / "guide").glob("*.md"))
+GUIDE = [*sorted((DOCS / "guide").glob("*.md")), DOCS / "mulai-cepat.md"]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "results" / "README.md", *sorted(DOCS.rglob("*.md"))]
 BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
 
@@ -20,7 +20,7 @@ BLOCK = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
 def obey(command):
     """The harness and the page's scripts run in this process, which has the engine loaded already."""
     match shlex.split(command):
-        case ["python", "-m", "harness", *arguments]:
+        case ["python", "-m", "harness", *arguments] | ["python", "start.py", *arguments]:
             assert main(arguments) == 0, command
         case ["python", "-m", *arguments]:
             subprocess.run([sys.executable, "-m", *arguments], check=True)
@@ -36,6 +36,7 @@ def test_a_page_of_the_guide_leads_from_an_empty_folder_to_what_it_shows(page, t
     if "uci: stockfish" in text:
         request.getfixturevalue("stockfish")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("platformdirs.user_data_dir", lambda _: str(tmp_path / "data"))
     for language, block in BLOCK.findall(text):
         if language == "sh":
             for command in block.splitlines():
@@ -50,13 +51,6 @@ def test_a_page_of_the_guide_leads_from_an_empty_folder_to_what_it_shows(page, t
     assert shown
     for path in re.findall(r"`(results/[\w/]+\.\w+)`", text):
         assert (tmp_path / path).exists()
-
-
-def test_the_indonesian_quick_start_has_a_valid_config(tmp_path, capsys):
-    config = dict(BLOCK.findall((DOCS / "mulai-cepat.md").read_text("utf-8")))["yaml"]
-    (tmp_path / "skripsi.yaml").write_text(config, "utf-8")
-    assert main(["check", str(tmp_path / "skripsi.yaml")]) == 0
-    assert "80 games" in capsys.readouterr().out
 
 
 def prose(page):
