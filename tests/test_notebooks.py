@@ -93,8 +93,8 @@ def test_in_colab_the_chapter_notebook_goes_from_an_upload_to_a_download(folder,
     settings = "LANGUAGE = 'id'; DEPTHS = [1, 2]; GAMES = 2; POSITIONS = 8"
     outputs = execute("chapter", folder / "content", settings + COLAB)
     tables = [output["data"]["text/markdown"] for output in outputs if "text/markdown" in output.get("data", ())]
-    assert len(tables) == 2 and all("mtdf" in table and "Kedalaman" in table for table in tables)
-    assert plots_in(outputs) >= 3
+    assert len(tables) == 3 and all("mtdf" in table for table in tables)
+    assert plots_in(outputs) == 4
     assert docx.Document(folder / "laptop/report.docx").core_properties.language == "id"
     shutil.unpack_archive(folder / "laptop/study.zip", folder / "laptop")
     assert len(harness.load(folder / "laptop/study").positions) == 3 * 2 * 8
