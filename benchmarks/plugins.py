@@ -5,7 +5,12 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from time import process_time
+from typing import Any
 
+import chess
+
+import engine
 from benchmarks.measure import Row, interleaved, middlegames, ratio_row
 from benchmarks.search import speed
 from harness.config import shipped_folder
@@ -34,8 +39,20 @@ def plugins(rounds: int) -> Iterator[Row]:
             f"`history`: {history / 1e6:.1f} M",
             ours / history,
         )
-    slowest = max(_compilation_s(path) for path in paths)
+    own = {"evaluation": "none", "plugin": shipped_folder() / "own_evaluation.py"}
+    for title, search in ("depth 5", {"depth": 5}), ("`preset: modern`", {"preset": "modern", "nodes": 100_000}):
+        ours, tuned = interleaved(
+            rounds, *(partial(_cpu_speed, boards, **search, **scoring) for scoring in (own, {"evaluation": "tuned"}))
+        )
+        shown = f"{ours / 1e6:.1f} M nodes/s", f"`tuned`: {tuned / 1e6:.1f} M"
+        yield ratio_row(f"`own_evaluation.py`, {title}", *shown, ours / tuned)
+    slowest = max(map(_compilation_s, [*paths, shipped_folder() / "own_evaluation.py"]))
     yield Row("compiling the slowest of them", f"{slowest:.1f} s", "", "")
+
+
+def _cpu_speed(boards: list[chess.Board], **options: Any) -> float:
+    searcher, start = engine.Searcher(**options), process_time()
+    return sum(searcher.search(board).nodes for board in boards) / (process_time() - start)
 
 
 def _compilation_s(path: Path) -> float:

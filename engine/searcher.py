@@ -47,12 +47,13 @@ class Searcher:
         elif self.options.algorithm != "random":
             self._backend = self._compiled = _compiled(self.options)
 
-    def search(self, board: chess.Board, moves: Iterable[chess.Move] | None = None) -> SearchResult:
-        """Choose a move, from `moves` if they are given. The board's move stack is the game so far.
+    def search(self, board: chess.Board | str, moves: Iterable[chess.Move] | None = None) -> SearchResult:
+        """Choose a move on a board or in a FEN, from `moves` if they are given. The move stack is the game so far.
 
         The board is left as it was. Raises `PositionError` if the position is impossible or has no move to choose.
         """
         try:
+            board = _board_of(board) if isinstance(board, str) else board
             return self._backend.search(board) if moves is None else self._search_among(board, set(moves))
         finally:
             self._backend.clear_stop()
@@ -113,6 +114,13 @@ def transcribe(board: chess.Board, moves: list[chess.Move]) -> list[str]:
     Commas part the four. It is the text that python-chess gives, far sooner.
     """
     return _move_generator().transcribe(board, moves)
+
+
+def _board_of(fen: str) -> chess.Board:
+    try:
+        return chess.Board(fen)
+    except ValueError as error:
+        raise PositionError(f"not a FEN: {str(error)[:160]}") from None
 
 
 class _Backend(Protocol):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import chess
 
+from engine.evaluations.presets import NO_EVALUATION, PRESETS
 from engine.evaluations.spec import evaluation_spec
 from engine.options import LIMITS, OPTIONS, Options
 from engine.options.resolved import UCB1_EXPLORATION
@@ -76,7 +77,8 @@ def fingerprints(options: Options) -> dict[str, str]:
         from engine.plugins.loading import tables_checksum
 
         tables = {PLUGIN_TABLES + options.plugin.name: tables_checksum(options.plugin)}
-        return fingerprints(replace(options, plugin=None, params=None)) | tables
+        evaluation = PRESETS["material"] if options.evaluation == NO_EVALUATION else options.evaluation
+        return fingerprints(replace(options, plugin=None, params=None, evaluation=evaluation)) | tables
     found = _mcts_fingerprints(options) if options.algorithm == "mcts" else _minimax_fingerprints(options)
     if options.repetition == "third" and options.algorithm != "random":
         short = {"nodes": _BUDGET, "tree_mb": 1} if options.algorithm == "mcts" else {"depth": 2, "table_mb": 1}

@@ -16,7 +16,7 @@ _FALSE = frozenset({"off", "false", "no", "n", "none"})
 
 def squash(word: object) -> str:
     """Drop case and punctuation, so that `Alpha-Beta` equals `alphabeta` and `MTD(f)` equals `mtdf`."""
-    return re.sub(r"[\s_()*/-]", "", str(word)).lower()
+    return re.sub(r"[\s_()*/\u2010-\u2014\u2217-]", "", str(word)).lower()
 
 
 def suggest(word: object, known: Iterable[str]) -> str:

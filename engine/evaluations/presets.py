@@ -10,7 +10,7 @@ from engine.constants import FULL_BLEND, MAX_PHASE
 from engine.evaluations.terms import FLAT, PIECE_NAMES, USUAL_BLEND, USUAL_PHASE_WEIGHTS, Evaluation, Table, Terms
 from engine.evaluations.weight_keys import changed
 
-__all__ = ["FLAT", "PIECE_NAMES", "PRESETS", "Evaluation", "Terms"]
+__all__ = ["FLAT", "NAMED", "NO_EVALUATION", "PIECE_NAMES", "PRESETS", "Evaluation", "Terms"]
 
 
 def _table(bonus: Callable[[int, int], int]) -> Table:
@@ -147,3 +147,6 @@ def _tuned() -> Evaluation:
 
 
 PRESETS = {preset.name: preset for preset in (_standard(), _MATERIAL, _rais(), _karuniawan(), _novantara(), _tuned())}
+NO_EVALUATION = Evaluation("none", Terms((0,) * 6), Terms((0,) * 6))
+"""It leaves the whole score to a plug-in. It is no preset, as it cannot play alone."""
+NAMED = PRESETS | {NO_EVALUATION.name: NO_EVALUATION}

@@ -10,7 +10,7 @@ from typing import Any
 from engine import values
 from engine.errors import OptionError
 from engine.evaluations.files import read_mapping
-from engine.evaluations.presets import PRESETS, Evaluation
+from engine.evaluations.presets import NAMED, PRESETS, Evaluation
 from engine.evaluations.weight_keys import WEIGHT_KEYS, changed, changes_from, read_at, refuse_unknown_keys
 
 EVALUATION_KEYS = ("base", "file", *WEIGHT_KEYS)
@@ -52,13 +52,17 @@ def evaluation_spec(evaluation: Evaluation) -> str | dict[str, Any]:
     """
     if isinstance(evaluation, _Derived):
         return {"base": evaluation.base.name, **changes_from(evaluation.base, evaluation)}
-    return evaluation.name if evaluation == PRESETS.get(evaluation.name) else changes_from(_MATERIAL, evaluation)
+    return evaluation.name if evaluation == NAMED.get(evaluation.name) else changes_from(_MATERIAL, evaluation)
 
 
 def _preset(name: object) -> Evaluation:
     if str(name).lower().endswith((".yaml", ".yml")):
         raise ValueError(f"a file is no preset; write {{file: {name}}}")
-    return PRESETS[values.choice(name, PRESETS)]
+    if str(name).lower().endswith(".py"):
+        raise ValueError(f"a Python file is a plug-in; write 'evaluation: none, plugin: {name}'")
+    if name is None:  # YAML's null, which would be spelt like `none`.
+        raise ValueError(f"there is no value; use one of: {', '.join(NAMED)}")
+    return NAMED[values.choice(name, NAMED)]
 
 
 def _resolve(spec: Mapping[Any, Any]) -> tuple[Evaluation, Evaluation]:

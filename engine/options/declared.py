@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 from engine.constants import MAX_DEPTH
 from engine.evaluations.presets import Evaluation
 from engine.options.kinds import (
+    AlgorithmOption,
     Amount,
     Choice,
     EvaluationOption,
@@ -35,6 +36,7 @@ NEEDS_MCTS = Need("algorithm", "mcts", "exploration, playout and tree_mb are for
 _CLASSIC: Traits = {"exact": True, "needs_cutoffs": True, "reference": True, "plain": True}
 """Most of the first orderings."""
 _SETTING: Traits = {"exact": True, "setting": True, "reference": True, "plain": True}
+_ALPHA_BETA = ("Alpha-beta pruning", "Negamax alpha-beta", "Minimax alpha-beta", "\N{GREEK SMALL LETTER ALPHA}β")
 _NOT_MEMO = {"table": ("memo",)}
 _MODERN = {
     "captures": "see", "table": "deep", "deepening": True, "quiescence": True, "keep": "game", "quiets": "continuation",
@@ -46,15 +48,15 @@ _MODERN = {
 @dataclass(frozen=True)
 class Declared(Generic[Word]):
     algorithm: Word = option(
-        Choice(
+        AlgorithmOption(
             {
                 "minimax": {"reference": True, "menu": "Minimax"},
-                "alphabeta": {"reference": True, "menu": "Alpha-beta"},
-                "pvs": {},
+                "alphabeta": {"reference": True, "menu": "Alpha-beta", "synonyms": _ALPHA_BETA},
+                "pvs": {"synonyms": ("NegaScout", "Principal variation search")},
                 "mtdf": {"implies": {"table": "on"}},
-                "sss": {"implies": {"table": "on"}},
+                "sss": {"implies": {"table": "on"}, "synonyms": ("SSS star", "MT-SSS*")},
                 "random": {"exact": False},
-                "mcts": {"exact": False, "plain": False},
+                "mcts": {"exact": False, "plain": False, "synonyms": ("Monte Carlo", "Monte Carlo tree search", "UCT")},
             },
             default="alphabeta",
             exact=True,

@@ -54,6 +54,8 @@ class Traits(TypedDict, total=False):
     """It is no technique, so `random` ignores it where it would refuse one."""
     menu: str
     """A switch's or a word's label on the play page, which then offers alpha-beta with this alone."""
+    synonyms: tuple[str, ...]
+    """Other names that people give a choice's word."""
     uci: str
     """Its name as a UCI option. If left out, the key in CamelCase."""
 
@@ -219,11 +221,24 @@ class Choice(Option):
         return tuple(self._words)
 
     def read(self, given: object) -> str:
+        for word, traits in self._words.items():
+            if values.squash(given) in map(values.squash, traits.get("synonyms", ())):
+                return word
         word = values.choice(given, self._words, self._on)
         return word if word in self._words else str(self.default)
 
     def code(self, value: str) -> int:
         return self.variants.index(value)
+
+
+class AlgorithmOption(Choice):
+    def read(self, given: object) -> str:
+        if values.squash(given) == "negamax":
+            raise ValueError(
+                f"{given} is a way to write a search, and both minimax and alphabeta are written that way here; "
+                "use minimax for negamax that searches every move, or alphabeta for negamax with alpha-beta pruning"
+            )
+        return super().read(given)
 
 
 class EvaluationOption(Option):

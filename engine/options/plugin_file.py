@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import keyword
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.util import decode_source
 from pathlib import Path
@@ -23,7 +22,8 @@ COLUMN_PREFIX = "plugin_"
 LARGEST_NUMBER = 10**15
 """Of a parameter or a counter. A spreadsheet holds no more digits."""
 _MAX_BYTES = 1_000_000
-_EXAMPLES = {"PARAMS": '{"bonus": 20}', "COUNTERS": '("tries",)', "MEMORY": "64 * 64"}
+DECLARATIONS = {"PARAMS": '{"bonus": 20}', "COUNTERS": '("tries",)', "MEMORY": "64 * 64"}
+"""What a file may declare, with an example of each."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,8 @@ def read_plugin(name: str, folder: Path) -> Plugin:
     except (SyntaxError, ValueError, RecursionError) as error:
         raise PluginError(name, getattr(error, "lineno", None), getattr(error, "msg", str(error))) from None
     tree = ast.parse(source)
-    declared = _declarations(tree)
-    for line, cause in [*_mistakes(tree, declared), *_never_none(tree)]:
-        raise PluginError(name, line, cause)
+    declared = declarations(tree)
     defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    if not defined & HOOKS.keys():
-        raise PluginError(name, None, f"it has none of the functions that the search calls: {', '.join(HOOKS)}")
     return Plugin(
         name,
         hashlib.sha256(source.encode()).hexdigest(),
@@ -95,7 +91,7 @@ def _read_source(name: str, path: Path) -> str:
         raise PluginError(name, None, "Python cannot read this file's encoding; save it as UTF-8") from None
 
 
-def _declarations(tree: ast.Module) -> dict[str, ast.expr]:
+def declarations(tree: ast.Module) -> dict[str, ast.expr]:
     found = {}
     for statement in tree.body:
         match statement:
@@ -104,58 +100,11 @@ def _declarations(tree: ast.Module) -> dict[str, ast.expr]:
     return found
 
 
-def _mistakes(tree: ast.Module, declared: dict[str, ast.expr]) -> Iterator[tuple[int, str]]:
-    """Those that would run, and silently not do what was meant."""
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    seen = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if name in HOOKS:
-                if node not in tree.body or isinstance(node, ast.AsyncFunctionDef):
-                    yield node.lineno, f"{name} must be a plain `def` at the top level of the file, not indented"
-                if name in seen:
-                    yield node.lineno, f"{name} is defined twice; keep one"
-                if len(node.args.posonlyargs + node.args.args) != len(HOOKS[name]):
-                    yield node.lineno, f"write it as `def {name}({', '.join(HOOKS[name])}):`"
-                seen.add(name)
-            case ast.FunctionDef(name, arguments) if node in tree.body and name not in used and name[0] != "_":
-                hint = values.nearest(name, HOOKS)
-                if hint or [argument.arg for argument in arguments.args[:1]] == ["node"]:
-                    hint = hint or f"the search calls {', '.join(HOOKS)}."
-                    yield node.lineno, f"nothing calls {name}; {hint} To keep it unused, name it _{name}"
-            case ast.Assign([ast.Name(name)], ast.Lambda()) if name in HOOKS and node in tree.body:
-                yield node.lineno, f"write it as `def {name}({', '.join(HOOKS[name])}):`"
-            case ast.Name("PARAMS", ast.Load()):
-                yield node.lineno, "PARAMS holds only the defaults; read a parameter as node.params.NAME"
-            case ast.Attribute(ast.Name("node"), part) if (
-                part.islower() and part.upper() in _EXAMPLES.keys() - declared
-            ):
-                yield node.lineno, f"node.{part} needs a line like `{part.upper()} = {_EXAMPLES[part.upper()]}`"
-
-
-def _never_none(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """python-chess has `None` where a plug-in gets 0, so the test that its users know would always fail."""
-
-    def gives_zero(node: ast.expr) -> bool:
-        inner = node.func if isinstance(node, ast.Call) else node
-        return isinstance(inner, ast.Attribute) and inner.attr in ("promotion", "piece_type_at", "last_move")
-
-    for function in [node for node in tree.body if isinstance(node, ast.FunctionDef)]:
-        nodes = list(ast.walk(function))
-        if any(isinstance(node, ast.Attribute) and node.attr == "Board" for node in nodes):
-            continue  # It works out a table with python-chess itself.
-        held = {ast.unparse(own.targets[0]) for own in nodes if isinstance(own, ast.Assign) and gives_zero(own.value)}
-        for node in nodes:
-            match node:
-                case ast.Compare(left, _, [ast.Constant(None)]) if gives_zero(left) or ast.unparse(left) in held:
-                    yield node.lineno, f"this is never None, but 0 or false; test `if {ast.unparse(left)}:`"
-
-
 def _literal(name: str, key: str, node: ast.expr) -> object:
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError):
-        raise PluginError(name, node.lineno, f"write {key} out in full, like {_EXAMPLES[key]}") from None
+        raise PluginError(name, node.lineno, f"write {key} out in full, like {DECLARATIONS[key]}") from None
 
 
 def _names(name: str, key: str, line: int, given: list[object]) -> tuple[str, ...]:
@@ -176,7 +125,7 @@ def _params(name: str, node: ast.expr | None) -> tuple[tuple[str, int], ...]:
         return ()
     given = _literal(name, "PARAMS", node)
     if not isinstance(given, dict):
-        raise PluginError(name, node.lineno, f"PARAMS gives each name a default, like {_EXAMPLES['PARAMS']}")
+        raise PluginError(name, node.lineno, f"PARAMS gives each name a default, like {DECLARATIONS['PARAMS']}")
     for key, value in given.items():
         if not isinstance(value, int) or abs(value) >= LARGEST_NUMBER:
             hint = "; for a fraction, count in hundredths and divide with //" * isinstance(value, float)
@@ -189,5 +138,5 @@ def _counters(name: str, node: ast.expr | None) -> tuple[str, ...]:
         return ()
     given = _literal(name, "COUNTERS", node)
     if not isinstance(given, str | tuple | list):
-        raise PluginError(name, node.lineno, f"COUNTERS lists names, like {_EXAMPLES['COUNTERS']}")
+        raise PluginError(name, node.lineno, f"COUNTERS lists names, like {DECLARATIONS['COUNTERS']}")
     return _names(name, "COUNTERS", node.lineno, [given] if isinstance(given, str) else list(given))

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from engine import values
 from engine.errors import CombinationError, OptionError
+from engine.evaluations.presets import NO_EVALUATION
 from engine.evaluations.spec import with_base
 from engine.options.declared import LIMITS, NEEDS_MCTS, OPTIONS, Declared
 from engine.options.kinds import Traits
@@ -170,6 +171,9 @@ class Options(Declared[str]):
         changed, effective = self.traits(), vars(self) | self.implied()
         if self.plugin:
             yield from self._faults_of_plugin(self.plugin)
+        if self.evaluation == NO_EVALUATION and not (self.plugin and "evaluate" in self.plugin.hooks):
+            fix = f"add `def evaluate(node):` to {self.plugin}" if self.plugin else "add one, like 'plugin: mine.py'"
+            yield CombinationError("evaluation: none needs a plug-in that defines evaluate", "evaluation", fix=fix)
         if self.algorithm == "mcts":
             yield from self._faults_of_mcts()
         for key, traits in changed.items():

@@ -18,6 +18,16 @@ class Move(NamedTuple):
         return self.from_square != self.to_square
 
 
+class Piece(NamedTuple):
+    """What stands on a square. For an empty one it is `(0, -1)`, and counts as false."""
+
+    piece_type: chess.PieceType
+    color: int
+
+    def __bool__(self) -> bool:
+        return self.piece_type != 0
+
+
 class Node(Protocol):
     """A position in the tree. Squares, colours and piece types are those of python-chess."""
 
@@ -57,6 +67,17 @@ class Node(Protocol):
         """For the side to move, with the plug-in's term. In `evaluate` it is without."""
 
     @property
+    def phase(self) -> int:
+        """From 24 at the start to 0: both sides' knights and bishops count 1, rooks 2 and queens 4."""
+
+    @property
+    def occupied(self) -> chess.Bitboard: ...
+
+    @property
+    def occupied_co(self) -> tuple[chess.Bitboard, chess.Bitboard]:
+        """Each side's men, by colour."""
+
+    @property
     def params(self) -> Any:
         """An integer for each name in `PARAMS`."""
 
@@ -75,6 +96,23 @@ class Node(Protocol):
     def piece_type_at(self, square: chess.Square) -> chess.PieceType:
         """0 for none."""
 
+    def color_at(self, square: chess.Square) -> int:
+        """-1 for none, which equals neither colour."""
+
+    def piece_at(self, square: chess.Square) -> Piece: ...
+
+    def move_count(self, color: chess.Color) -> int:
+        """The legal moves. For the side that is not to move, those that it would have after a null move."""
+
+    def has_kingside_castling_rights(self, color: chess.Color) -> bool: ...
+
+    def has_queenside_castling_rights(self, color: chess.Color) -> bool: ...
+
+    def attackers(self, color: chess.Color, square: chess.Square) -> chess.Bitboard:
+        """That side's men that attack or defend the square. Pins are ignored."""
+
+    def is_attacked_by(self, color: chess.Color, square: chess.Square) -> bool: ...
+
     def attacks(self, square: chess.Square) -> chess.Bitboard:
         """What the man on the square attacks, its own side's men included. Pins are ignored."""
 
@@ -85,6 +123,9 @@ class Node(Protocol):
 
     def see(self, move: Move) -> int:
         """The static exchange evaluation: what the move wins on its square, in centipawns."""
+
+
+MEMBERS = tuple(name for name in vars(Node) if not name.startswith("_"))
 
 
 def distance(first: chess.Square, second: chess.Square) -> int:
@@ -101,6 +142,10 @@ def popcount(bitboard: chess.Bitboard) -> int:
 def squares(bitboard: chess.Bitboard) -> Iterator[chess.Square]:
     """Those of a bitboard, from a1 to h8."""
     yield from chess.scan_forward(bitboard & chess.BB_ALL)
+
+
+def phase_of(minors: chess.Bitboard, rooks: chess.Bitboard, queens: chess.Bitboard) -> int:
+    return min(popcount(minors) + 2 * popcount(rooks) + 4 * popcount(queens), 24)
 
 
 def checked_square(square: int) -> chess.Square:

@@ -12,14 +12,17 @@ from typing import Any
 from engine import values
 from engine.errors import PluginError
 from engine.options.plugin_file import LARGEST_NUMBER, Plugin
-from engine.plugins.api import Move
+from engine.plugins.api import Move, Piece
+from engine.plugins.hints import hint_for
 from engine.plugins.plain_node import PlainNode
 from engine.plugins.tables import numbers_in, without_numpy
 from engine.system.own_modules import OwnModules
 
 MOST_MEMORY = 1 << 22
 _MODULE = "plyground_plugin"
+_NOUNS = {PlainNode: "node", Move: "a move", Piece: "a piece"}
 IMPORTS = {
+    "board": "the position is the function's first argument, node",
     **{
         name: f"add `from engine.plugins import {name}`" for name in ("distance", "popcount", "squares", "Move", "Node")
     },
@@ -50,12 +53,11 @@ def run_file(plugin: Plugin, tree: ast.Module | None = None, **given: object) ->
 
 def located(plugin: Plugin, error: BaseException) -> PluginError:
     """At the last line of the user's file that it passed through."""
-    if isinstance(error, AttributeError) and isinstance(error.obj, PlainNode | Move):
-        noun = "a move" if isinstance(error.obj, Move) else "node"
-        members = Move._fields if isinstance(error.obj, Move) else dir(error.obj)
-        error.args = (f"{noun} has no '{error.name}'; {values.suggest(error.name, members)}",)
+    if isinstance(error, AttributeError) and error.name and isinstance(owner := error.obj, PlainNode | Move | Piece):
+        hint = hint_for(error.name) if isinstance(owner, PlainNode) else values.suggest(error.name, owner._fields)
+        error.args = (f"{_NOUNS[type(owner)]} has no '{error.name}'; {hint}",)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == plugin.path]
-    hint = IMPORTS.get(error.name or "") if isinstance(error, NameError) else None
+    hint = IMPORTS.get(error.name or "", "") if isinstance(error, NameError) else ""
     cause = ": ".join(filter(None, [type(error).__name__, str(error)])) + f"; {hint}" * bool(hint)
     return PluginError(plugin.name, lines[-1] if lines else None, cause)
 

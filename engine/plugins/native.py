@@ -22,6 +22,7 @@ from engine.plugins.compiler.kinds import FLAG, INT, WIDE, WIDE_CELL, WORD, Kind
 from engine.plugins.compiler.machine import Program
 from engine.plugins.compiler.scope import Hook, Unit
 from engine.plugins.loading import IMPORTS, counted, run_file, tables_checksum
+from engine.plugins.mistakes import refuse_mistakes
 from engine.plugins.results import MAY_RETURN_NONE, TOO_LARGE, wrong_result
 from engine.plugins.watch import Watch
 
@@ -78,7 +79,7 @@ def _compile(plugin: Plugin, _tables: str) -> _Code:
     names = run_file(plugin)
     hooks = {hook: Known(Hook(names[hook], functools.partial(_checked_result, hook))) for hook in plugin.hooks}
     unit = Unit(plugin.path, plugin.source, _PRIMITIVES, IMPORTS)
-    program = Program(unit, functools.partial(PluginError, plugin.name))
+    program = Program(unit)
     own = _layout(plugin, names.get("MEMORY", 0))
     kinds: list[Kind] = [Record(own, "node"), Record(dtype_of(State), "the search"), Record(dtype_of(Node), "node")]
     kinds += [INT, INT, INT]
@@ -88,10 +89,12 @@ def _compile(plugin: Plugin, _tables: str) -> _Code:
     if "prune" in hooks or "reduce" in hooks:
         both = [hooks.get(hook, Known(native_node.nothing)) for hook in ("prune", "reduce")]
         program.add("weigh", native_node.weigh, [*both, *kinds])
+    refuse_mistakes(plugin, unit.refusals.items())
     return _Code(program, program.load(CACHE), own)
 
 
 def _layout(plugin: Plugin, memory: int) -> np.dtype[Any]:
+    """`passed` is room for the position after a null move."""
     parts: dict[str, Any] = {
         "params": [(name, np.int64) for name, _ in plugin.params],
         "counters": [(name, np.int64) for name in plugin.counters],
@@ -101,7 +104,7 @@ def _layout(plugin: Plugin, memory: int) -> np.dtype[Any]:
         (key, np.dtype(own, metadata={"noun": f"node.{key}", "writable": key != "params"}))
         for key, own in parts.items()
     ]
-    return np.dtype([("runtime", RUNTIME), *named])
+    return np.dtype([("runtime", RUNTIME), *named, ("passed", np.dtype(dtype_of(Node), metadata={"noun": "node"}))])
 
 
 def _checked_result(hook: str, out: Emitter, value: Value) -> Value:
@@ -127,6 +130,8 @@ def _on_a_word(write: Callable[[Any, Any], Any]) -> Callable[[Emitter, Value], V
 _PRIMITIVES: dict[Any, Callable[..., Value]] = {
     intrinsics.flip: _on_a_word(lambda builder, word: builder.bswap(word)),
     intrinsics.lowest: _on_a_word(lambda builder, word: builder.cttz(word, FLAG(1))),
+    intrinsics.popcount: _on_a_word(lambda builder, word: builder.ctpop(word)),
+    intrinsics.without_lowest: _on_a_word(lambda builder, word: builder.and_(word, builder.sub(word, WORD(1)))),
     intrinsics.bit: _on_a_word(lambda builder, word: builder.shl(WORD(1), word)),
     **dict.fromkeys((intrinsics.signed, intrinsics.unsigned), lambda _out, value: value),
 }

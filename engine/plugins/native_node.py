@@ -10,15 +10,46 @@ from typing import Any, NamedTuple
 import chess
 
 from engine.constants import INFINITY, MAX_DEPTH
-from engine.core.board.attacks import PAWN, PAWN_ATTACKS, piece_attacks
+from engine.core.board.attacks import (
+    BISHOP,
+    KING,
+    KING_ATTACKS,
+    KNIGHT,
+    KNIGHT_ATTACKS,
+    PAWN,
+    PAWN_ATTACKS,
+    QUEEN,
+    ROOK,
+    bishop_attacks,
+    piece_attacks,
+    rook_attacks,
+)
 from engine.core.board.checks import gives_check
 from engine.core.board.exchange import exchange
-from engine.core.board.position import FROM_TO, NO_MOVE, is_capture, origin_of, piece_on, promotion_of, target_of
+from engine.core.board.movegen import count_moves
+from engine.core.board.position import (
+    FROM_TO,
+    NO_MOVE,
+    is_capture,
+    origin_of,
+    pass_turn,
+    piece_on,
+    promotion_of,
+    target_of,
+)
 from engine.core.hooks import PRUNED
 from engine.core.jit.intrinsics import flip, lowest
 from engine.core.state import Node, State
-from engine.plugins import api
-from engine.plugins.api import Move, checked_color, checked_piece, checked_square, require_offered
+from engine.plugins.api import (
+    MEMBERS,
+    Move,
+    Piece,
+    checked_color,
+    checked_piece,
+    checked_square,
+    phase_of,
+    require_offered,
+)
 from engine.plugins.compiler.kinds import FACES, Face
 
 Hook = Callable[..., Any]
@@ -50,6 +81,20 @@ class NativeNode(NamedTuple):
         return _absolute(self.node.last_move, not self.turn) if self.node.last_move & FROM_TO else Move(0, 0, 0)
 
     @property
+    def phase(self) -> int:
+        men = self.node.position.pieces
+        return phase_of(men[KNIGHT] | men[BISHOP], men[ROOK], men[QUEEN])
+
+    @property
+    def occupied(self) -> int:
+        return self.turned(self.node.position.us | self.node.position.them)
+
+    @property
+    def occupied_co(self) -> tuple[int, int]:
+        position = self.node.position
+        return (position.them, position.us) if self.turn else (flip(position.us), flip(position.them))
+
+    @property
     def params(self) -> Any:
         return self.own.params
 
@@ -73,6 +118,39 @@ class NativeNode(NamedTuple):
         position, seen = self.node.position, checked_square(square) ^ _view(self.turn)
         return piece_on(position, seen) + 1 if (position.us | position.them) >> seen & 1 else 0
 
+    def color_at(self, square: int) -> int:
+        black, white = self.occupied_co
+        return white >> square & 1 if (black | white) >> checked_square(square) & 1 else -1
+
+    def piece_at(self, square: int) -> Piece:
+        return Piece(self.piece_type_at(square), self.color_at(square))
+
+    def move_count(self, color: bool) -> int:
+        """It notes the pins in the node, as the search does, and with the same result."""
+        node = self.node
+        if checked_color(color) != self.turn:
+            node = self.own.passed
+            pass_turn(self.node.position, node.position)
+        return count_moves(node)
+
+    def has_kingside_castling_rights(self, color: bool) -> bool:
+        return self.castling_rooks(color) & chess.BB_FILE_H != 0
+
+    def has_queenside_castling_rights(self, color: bool) -> bool:
+        return self.castling_rooks(color) & chess.BB_FILE_A != 0
+
+    def attackers(self, color: bool, square: int) -> int:
+        position, is_ours = self.node.position, checked_color(color) == self.turn
+        men, seen, occupied = position.pieces, checked_square(square) ^ _view(self.turn), position.us | position.them
+        found = (flip(PAWN_ATTACKS[seen ^ 56]) if is_ours else PAWN_ATTACKS[seen]) & men[PAWN]
+        found |= KNIGHT_ATTACKS[seen] & men[KNIGHT] | KING_ATTACKS[seen] & men[KING]
+        found |= bishop_attacks(seen, occupied) & (men[BISHOP] | men[QUEEN])
+        found |= rook_attacks(seen, occupied) & (men[ROOK] | men[QUEEN])
+        return self.turned(found & (position.us if is_ours else position.them))
+
+    def is_attacked_by(self, color: bool, square: int) -> bool:
+        return self.attackers(color, square) != 0
+
     def attacks(self, square: int) -> int:
         position, seen = self.node.position, checked_square(square) ^ _view(self.turn)
         occupied, piece = position.us | position.them, piece_on(position, seen)
@@ -91,6 +169,9 @@ class NativeNode(NamedTuple):
     def see(self, move: Move) -> int:
         return exchange(self.node.position, self.code_of(move), -INFINITY, INFINITY)
 
+    def castling_rooks(self, color: bool) -> int:
+        return self.node.position.castling & (chess.BB_RANK_1 if checked_color(color) == self.turn else chess.BB_RANK_8)
+
     def turned(self, squares: int) -> int:
         return squares if self.turn else flip(squares)
 
@@ -99,7 +180,8 @@ class NativeNode(NamedTuple):
         return self.offered
 
 
-FACES[NativeNode] = Face("node", tuple(name for name in vars(api.Node) if not name.startswith("_")))
+FACES[NativeNode] = Face("node", MEMBERS)
+FACES[Piece] = Face("a piece", Piece._fields, is_tuple=True)
 FACES[Move] = Face("a move", Move._fields, is_tuple=True)
 
 

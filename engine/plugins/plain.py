@@ -11,6 +11,7 @@ from engine.errors import EndlessLoop, PluginError
 from engine.options.plugin import Overrides
 from engine.options.plugin_file import Plugin
 from engine.plugins.loading import counted, located, run_file, tables_checksum
+from engine.plugins.mistakes import refuse_mistakes
 from engine.plugins.plain_node import Memory, Numbers, PlainNode, move_of
 from engine.plugins.results import MAY_RETURN_NONE, TOO_LARGE, wrong_result
 from engine.plugins.watch import Watch
@@ -24,6 +25,7 @@ _NOUNS = {type(None): "None", float: "a fraction", str: "text", bool: "True or F
 class PlainPlugin:
     def __init__(self, plugin: Plugin, params: Overrides | None, is_due: Callable[[], bool]) -> None:
         self._plugin, self._watch, self._rounds = plugin, Watch(plugin, is_due), 0
+        refuse_mistakes(plugin)
         tables_checksum(plugin)  # It refuses random ones.
         self._names = run_file(plugin, _with_watched_loops(plugin.source), __round_of_loop__=self._count_round)
         self._with_modules = self._names["__modules__"].around_calls(plugin.source)

@@ -1,6 +1,6 @@
 """`api.Node` on a python-chess board."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -9,7 +9,7 @@ import chess
 
 from engine import values
 from engine.evaluations.exchange import exchange
-from engine.plugins.api import Move, checked_color, checked_piece, checked_square, require_offered
+from engine.plugins.api import Move, Piece, checked_color, checked_piece, checked_square, phase_of, require_offered
 
 
 def _integer(value: object) -> int:
@@ -68,9 +68,6 @@ class PlainNode:
     def __repr__(self) -> str:
         return f"<Node {self._board.fen()}, ply {self.ply}, depth {self.depth}, window {self.alpha} to {self.beta}>"
 
-    def __dir__(self) -> Iterable[str]:
-        return [name for name in super().__dir__() if not name.startswith("_")]
-
     @property
     def turn(self) -> chess.Color:
         return self._board.turn
@@ -83,6 +80,18 @@ class PlainNode:
     def last_move(self) -> Move:
         return move_of(self._board.peek() if self.ply else chess.Move.null())
 
+    @property
+    def phase(self) -> int:
+        return phase_of(self._board.knights | self._board.bishops, self._board.rooks, self._board.queens)
+
+    @property
+    def occupied(self) -> chess.Bitboard:
+        return self._board.occupied
+
+    @property
+    def occupied_co(self) -> tuple[chess.Bitboard, chess.Bitboard]:
+        return self._board.occupied_co[chess.BLACK], self._board.occupied_co[chess.WHITE]
+
     def pieces(self, piece_type: chess.PieceType, color: chess.Color) -> chess.Bitboard:
         return self._board.pieces_mask(checked_piece(piece_type, color), color)
 
@@ -91,6 +100,31 @@ class PlainNode:
 
     def piece_type_at(self, square: chess.Square) -> chess.PieceType:
         return self._board.piece_type_at(checked_square(square)) or 0
+
+    def color_at(self, square: chess.Square) -> int:
+        color = self._board.color_at(checked_square(square))
+        return -1 if color is None else color
+
+    def piece_at(self, square: chess.Square) -> Piece:
+        return Piece(self.piece_type_at(square), self.color_at(square))
+
+    def move_count(self, color: chess.Color) -> int:
+        board = self._board.copy(stack=False)
+        if checked_color(color) != board.turn:
+            board.push(chess.Move.null())
+        return board.legal_moves.count()
+
+    def has_kingside_castling_rights(self, color: chess.Color) -> bool:
+        return self._board.has_kingside_castling_rights(checked_color(color))
+
+    def has_queenside_castling_rights(self, color: chess.Color) -> bool:
+        return self._board.has_queenside_castling_rights(checked_color(color))
+
+    def attackers(self, color: chess.Color, square: chess.Square) -> chess.Bitboard:
+        return self._board.attackers_mask(checked_color(color), checked_square(square))
+
+    def is_attacked_by(self, color: chess.Color, square: chess.Square) -> bool:
+        return self.attackers(color, square) != 0
 
     def attacks(self, square: chess.Square) -> chess.Bitboard:
         return self._board.attacks_mask(checked_square(square))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from engine import values
 from engine.errors import OptionError
-from engine.evaluations.presets import PRESETS
+from engine.evaluations.presets import NAMED
 from engine.options import LIMITS, OPTIONS, Options, read_option
 from engine.options.kinds import Amount, Graded, Option, Switch, Whole
 from engine.options.plugin import ParamsOption, PluginOption
@@ -32,7 +32,7 @@ class Settings:
     def __init__(self, entrant: Options | None) -> None:
         self._entrant = entrant or Options()
         self._given: dict[str, object] = self._entrant.given()
-        self._evaluations = PRESETS | {self._entrant.evaluation.name: self._entrant.evaluation}
+        self._evaluations = NAMED | {self._entrant.evaluation.name: self._entrant.evaluation}
         self.own = {key: option.default for key, option in _OWN.items()}
         """The options that are not the search's."""
 

@@ -19,6 +19,7 @@ def execute(arguments: Namespace) -> None:
 
     experiment = load_config(arguments.config)
     findings = preflight.try_players(experiment, python=False)
+    preflight.try_evaluations(experiment)
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
     print(f"{experiment.name}: {counted(len(experiment.entrants), 'entrant')}")
     for at, entrant in enumerate(experiment.entrants):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from engine import OptionError, Options, values
+from engine.evaluations.presets import NO_EVALUATION
 from engine.options import OPTIONS, read_option, read_options
 from engine.options.plugin import InFolder
 from harness.config.document import Document, KeyPath, listed, missing_space, native
@@ -99,6 +100,7 @@ class _Entry:
     def entrants(self) -> list[Entrant]:
         name = self.read("name", read_label)
         games = self.read("games", lambda value: values.integer(value, 1, MAX_GAMES))
+        self._require_a_use_for_each_plugin()
         entrants = self._expand(name)
         for text in unheeded(self._choices.keys(), [own.player for own in entrants if isinstance(own.player, Options)]):
             self.note(text)
@@ -128,6 +130,14 @@ class _Entry:
 
     def note(self, text: str) -> None:
         self._notes.append(text)
+
+    def _require_a_use_for_each_plugin(self) -> None:
+        """To skip `off` in `plugin: [off, mine.py]` would leave the study without its comparison."""
+        evaluations, plugins = ([own.value for own in self._choices.get(key, ())] for key in ("evaluation", "plugin"))
+        idle = [own for own in plugins if not (own and "evaluate" in own.hooks)]
+        if evaluations == [NO_EVALUATION] and idle and plugins[1:]:
+            cause = f"with evaluation: none, 'plugin: {idle[0] or 'off'}' leaves nothing to evaluate with"
+            raise self.invalid(f"{cause}; give that entrant its own entry, with 'evaluation: standard'", "plugin")
 
     def _expand(self, name: str | None) -> list[Entrant]:
         entrants = self._kind.read(self, name)

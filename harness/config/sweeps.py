@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engine import OptionError, Options, values
-from engine.evaluations.presets import PIECE_NAMES, PRESETS, Evaluation
+from engine.evaluations.presets import NAMED, PIECE_NAMES, Evaluation
 from engine.evaluations.spec import EVALUATION_KEYS, evaluation_spec
 from engine.evaluations.terms import TERMS
 from engine.options import LIMITS, OPTIONS, read_option, read_options
@@ -47,7 +47,7 @@ class Setting(NamedTuple):
             preset = getattr(entrant.player, "preset", "off")
             return option.plain(read_options({"preset": preset, self.key: self.value})[self.key])
         if self.key == "evaluation.base":
-            return values.choice(self.value, PRESETS)
+            return values.choice(self.value, NAMED)
         if self.parts[0] == "options" or isinstance(self.value, Mapping | list | tuple):
             return native(self.value)
         value = native(Unquoted(self.value))

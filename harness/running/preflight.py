@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from engine import Options, PluginError
@@ -14,11 +15,12 @@ from harness.languages import counted
 from harness.matches.stages import Totals
 from harness.players import plugin_trial
 from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
+from harness.players.evaluation_trial import side_fault
 from harness.players.limits import kinds_of_limit
 from harness.players.protocol import Forfeit
 from harness.players.python.host import Host
 from harness.running.work import opening_supply, schedule_of
-from harness.store.manifest import Manifest, stages_of
+from harness.store.manifest import Manifest, is_run, read_manifest, stages_of
 
 _SLOW_S = 3600
 
@@ -49,6 +51,20 @@ def try_players(experiment: Experiment, *, python: bool) -> Findings:
                 found.id_names[entrant.name] = id_name
     found.compared.extend(_compare_backends(experiment))
     return found
+
+
+def try_evaluations(experiment: Experiment, folder: Path | None = None) -> list[str]:
+    """Raises `InputError` for an `evaluate` that is not the mover's, or warns if the folder's run began with it."""
+    users = [own for own in experiment.entrants if isinstance(own.player, Options) and own.player.plugin]
+    different = {(own.player.plugin, own.player.params, own.player.evaluation): own for own in reversed(users)}
+    warnings = []
+    for (plugin, _, _), entrant in different.items():
+        if "evaluate" in plugin.hooks and (cause := side_fault(entrant.player)):
+            if not (folder and is_run(folder) and plugin.name in read_manifest(folder).get("plugins", {})):
+                path = (*experiment.entry_paths[entrant.name], "plugin")
+                raise experiment.document.error(path, f"{entrant.name} cannot start: {plugin}: {cause}")
+            warnings.append(f"Warning: {plugin}: {cause}.")
+    return warnings
 
 
 def plugin_users(experiment: Experiment) -> list[Entrant]:

@@ -59,6 +59,8 @@ def open_run(
         # Finding the signature also fills the compiler's cache, before any worker needs it.
         wanted = build_manifest(experiment, search_signature(), executor.workers, findings.id_names)
         folder = out or _own_folder(experiment, wanted, extend, repair)
+        for line in preflight.try_evaluations(experiment, folder):
+            say(line)
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
                 manifest, contents = _prepare(experiment, folder, wanted, growth, repair)

@@ -138,7 +138,8 @@ def _in_record(out: Emitter, record: Value, offset: Any, dtype: np.dtype[Any]) -
         if nested or not kind.writable:
             raise Refusal(f"{kind.noun} cannot be changed; keep what changes in node.memory")
         number = numbers.as_integer(value)
-        out.require(numbers.fits(out, number, cell), f"OverflowError: {{}} is too large for {kind.noun}", number)
+        if dtype.kind != "u":  # The engine's bitboards, which wrap around.
+            out.require(numbers.fits(out, number, cell), f"OverflowError: {{}} is too large for {kind.noun}", number)
         builder.store(builder.trunc(number, cell), address, align=alignment)
 
     return Place(load, store)

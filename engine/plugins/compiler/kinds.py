@@ -13,7 +13,7 @@ WIDE_CELL = np.dtype("V16")
 
 
 class Refusal(Exception):
-    """The code cannot be compiled. The message is for its author."""
+    """The code cannot be compiled. The message is for its author, and is empty if it follows from an earlier one."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """From Python functions to machine code, which is kept on disk."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,18 +24,19 @@ llvm.set_option("plyground", "--expand-div-rem-bits=64")
 class Program:
     """Functions in C's convention, whose arguments and results are addresses and 64-bit integers."""
 
-    def __init__(self, unit: Unit, refusal: Callable[[int, str], Exception]) -> None:
-        """`refusal` makes the error to raise, from a line of the user's file and a cause."""
+    def __init__(self, unit: Unit) -> None:
         self.messages = unit.messages
-        self._unit, self._refusal, self._names = unit, refusal, list[str]()
+        self._unit, self._names = unit, list[str]()
         self._engine: Any = None
 
     def add(self, name: str, function: Any, kinds: Sequence[Kind]) -> None:
         """The first argument that is not known is a record that starts with `RUNTIME`.
 
-        What is written through one of the other records must not be read through another.
+        What is written through one of the other records must not be read through another. What cannot be compiled
+        goes into the unit's `refusals`, and then nothing may be loaded.
         """
         unit = self._unit
+        unit.callers, unit.line = [], 0
         unit.functions.clear()  # With its own copy of a large helper, it is the one caller, so LLVM inlines that.
         types = [ADDRESS if isinstance(kind, Record) else WORD for kind in kinds if not isinstance(kind, Known)]
         written = ir.Function(unit.module, ir.FunctionType(WORD, types), name)
@@ -46,11 +47,11 @@ class Program:
         out.builder.store(WORD(0), out.field("heard", WORD))
         try:
             result = Function(unit, out, function, {}).call(function, *_arguments(out, kinds, written.args))
+            out.leave(out.builder.trunc(result.code, WORD))
         except Refusal as refusal:
-            raise self._refusal(unit.line, str(refusal)) from None
+            unit.refuse(str(refusal))
         except RecursionError:
-            raise self._refusal(unit.line, "this is nested too deeply to compile; split it into steps") from None
-        out.leave(out.builder.trunc(result.code, WORD))
+            unit.refuse("this is nested too deeply to compile; split it into steps")
         out.finish()
         self._names.append(name)
 

@@ -47,6 +47,12 @@ class Unit:
     callers: list[object] = field(default_factory=list)
     """Those being written."""
     line: int = 0
+    refusals: dict[int, str] = field(default_factory=dict)
+    """The first of each line."""
+
+    def refuse(self, cause: str) -> None:
+        if cause:
+            self.refusals.setdefault(self.line, cause)
 
 
 class Slot:
@@ -74,7 +80,7 @@ class Slot:
     def load(self) -> Value:
         if self not in (self._scope.out.assigned or ()):
             hint = "set it first, on every path; what must last between calls goes in node.memory"
-            raise Refusal(f"{self._title} may have no value here; {hint}")
+            raise Refusal("" if self._key in self._scope.spoilt else f"{self._title} may have no value here; {hint}")
         return Value(self._scope.kinds[self._key], self._scope.out.builder.load(self._address))
 
 
@@ -84,6 +90,8 @@ class Scope:
         self.unit, self.out, self.function, self.kinds = unit, out, function, kinds
         self.is_users = function.__code__.co_filename == unit.filename
         self.names: dict[str, Value | Slot] = {}
+        self.spoilt: set[object] = set()
+        """The variables that a refused statement would have set."""
 
     def find(self, name: str) -> Value | Slot:
         if name in self.names:

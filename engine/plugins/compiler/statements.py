@@ -22,6 +22,8 @@ _STATEMENTS = (
     *(ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.If, ast.While, ast.For),
     *(ast.Continue, ast.Break, ast.Return, ast.Raise, ast.Assert, ast.Pass),
 )
+_UNKNOWN = ast.parse("0 < 1", mode="eval").body
+"""A condition for which both sides are written."""
 _MOST_INLINED = 3000
 """Instructions. LLVM decides about a larger helper, so that the code cannot grow with the number of paths of calls."""
 
@@ -111,7 +113,10 @@ class Function(Expressions):
         for node in nodes:  # Even where it is never reached, such a node changes what the function means.
             if isinstance(node, ast.stmt | ast.Yield | ast.YieldFrom) and not isinstance(node, _STATEMENTS):
                 with self.at(node.lineno):
-                    raise unsupported(node)
+                    self.unit.refuse(str(unsupported(node)))
+                self.spoilt.add(node)
+        if self.spoilt:
+            raise Refusal
         inner = {own for node in nodes if isinstance(node, ast.comprehension) for own in ast.walk(node.target)}
         result, end, arguments = Slot(self, None, f"the result of {code.co_name}"), out.label(), dict(self.names)
         for name in dict.fromkeys(node.id for node in nodes if is_stored(node) and node not in inner):
@@ -132,6 +137,8 @@ class Function(Expressions):
             found = result.load()
             out.builder.store(found.code, out.builder.bitcast(address, found.kind.type.as_pointer()))
             out.leave(FLAG(1))
+        elif None in self.spoilt:
+            raise Refusal
         out.finish()
         return self.kinds.get(None, INT)
 
@@ -139,7 +146,29 @@ class Function(Expressions):
         for statement in statements:
             if self.out.live:
                 with self.at(statement.lineno):
-                    self._statement(statement)
+                    self._statement_or_refusal(statement)
+
+    def _statement_or_refusal(self, node: ast.stmt) -> None:
+        """After a refusal the code is never run. The rest is written only to find the other mistakes."""
+        out, before = self.out, (self.out.assigned, self.names, [*self.unit.callers])
+        try:
+            self._statement(node)
+        except Refusal as refusal:
+            if not self.is_users:
+                raise
+            self.unit.refuse(str(refusal))
+            out.assigned, self.names, self.unit.callers = before
+            out.builder.position_at_end(out.label().block)
+            self.spoilt |= {own.id for own in ast.walk(node) if is_stored(own)}
+            match node:
+                case ast.If(_, body, otherwise):
+                    self._statement(ast.If(_UNKNOWN, body, otherwise))
+                case ast.While(body=body, orelse=otherwise) | ast.For(body=body, orelse=otherwise):
+                    self._statement(ast.While(_UNKNOWN, body, otherwise))
+                case ast.Return() | ast.Raise():
+                    out.assigned = None
+                    if isinstance(getattr(node, "value", None), ast.Tuple):  # Else it is taken for an integer.
+                        self.spoilt.add(None)
 
     def _statement(self, node: ast.stmt) -> None:
         out = self.out
