@@ -47,7 +47,8 @@ def side_score(node: Node, color: bool) -> int:
         if node.is_attacked_by(not color, square):
             opening -= node.params.king_danger
 
-    return always + (opening * node.phase + ending * (24 - node.phase)) // 24
+    score: int = always + (opening * node.phase + ending * (24 - node.phase)) // 24
+    return score
 
 
 def evaluate(node: Node) -> int:

@@ -14,7 +14,6 @@ Mistake = tuple[int, str]
 _NEVER_NONE = {
     **dict.fromkeys(("promotion", "piece_type_at", "piece_at", "last_move"), ", but 0 or false; test `if {}:`"),
     "color_at": ", but -1 for an empty square; test `if {} != -1:`",
-    "king": ", as each side has a king; remove the test",
 }
 _AS_A_SET = "this is a bitboard, not a set; count it with popcount(...), and loop over squares(...)"
 
@@ -53,7 +52,7 @@ def _of_the_layout(tree: ast.Module) -> Iterator[Mistake]:
                 seen.add(name)
             case ast.FunctionDef(name, arguments) if node in tree.body and name not in used and name[0] != "_":
                 hint = values.nearest(name, HOOKS)
-                if hint or any(argument.arg in ("node", "board") for argument in arguments.args[:1]):
+                if hint or [argument.arg for argument in arguments.args[:1]] == ["node"]:
                     hint = hint or f"the search calls {', '.join(HOOKS)}."
                     yield node.lineno, f"nothing calls {name}; {hint} To keep it unused, name it _{name}"
             case ast.Assign([ast.Name(name)], ast.Lambda()) if name in HOOKS and node in tree.body:

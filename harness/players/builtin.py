@@ -71,10 +71,7 @@ class BuiltinEntrant(Entrant):
 
     def check(self, *, run_python: bool, limits: Collection[str] = ()) -> Trial:
         if self.player.plugin:
-            try:
-                try_plugin(self.player, self.timeout_s)
-            except PluginError as error:
-                raise Forfeit(Termination.EXCEPTION, str(error), "plugin") from None
+            try_plugin(self.player, self.timeout_s)
         return Trial()
 
     def fingerprints(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ import chess
 
 from engine import Options, PluginError
 from engine.constants import INFINITY
+from engine.evaluations.presets import NO_EVALUATION
 from engine.evaluations.score import static_score
 from engine.reference import base_order
 from harness.players.plugin_trial import POSITIONS
@@ -18,11 +19,17 @@ _FENS = (*POSITIONS, "2kr3r/1bq1bp2/p2ppn2/1pn3P1/3NPP1p/2N1BQ2/PPP3BP/R4RK1 b -
 """The last has kings on opposite wings, and every kind of piece."""
 _ROUNDING = 5
 """`//` rounds down, so a lead of White's and the same lead of Black's may differ by 1 for each division."""
-_MOST_FOR_THE_MOVE = 1000
+_MOST_FOR_THE_MOVE, _LEAST_FOR_A_QUEEN = 1000, 200
 _PATIENCE_S = 3
 
 
-def side_fault(options: Options) -> str | None:
+def in_centipawns(options: Options) -> bool:
+    """Whether the search takes a pawn for about 100, and only the plug-in says what one is worth."""
+    counts_on_it = options.futility or options.reverse_futility or options.algorithm == "mcts"
+    return counts_on_it and options.evaluation == NO_EVALUATION
+
+
+def evaluation_fault(options: Options) -> str | None:
     """The cause, if it does not. A plug-in that fails or is too slow as plain Python gets no verdict here."""
     from engine.plugins.plain import PlainPlugin  # Late, as it imports NumPy.
 
@@ -42,7 +49,8 @@ def side_fault(options: Options) -> str | None:
 
     with contextlib.suppress(PluginError), contextlib.redirect_stdout(io.StringIO()):
         plugin = PlainPlugin(file, options.params, lambda: monotonic() > deadline)
-        return _by_colour(term) or _one_side_only(term) or _backwards(term, base, file.reads_static)
+        fault = _by_colour(term) or _one_side_only(term) or _backwards(term, base, file.reads_static)
+        return fault or (_too_small(term) if in_centipawns(options) else None)
     return None
 
 
@@ -50,7 +58,8 @@ def _by_colour(term: Score) -> str | None:
     boards = [*map(chess.Board, _FENS), *(board for pair in _handicaps() for board in pair)]
     scores = [(term(board), term(board.mirror()), board.fen()) for board in boards]
     ours, mirrored, fen = max(scores, key=lambda own: abs(own[0] - own[1]))
-    is_one_colours = sum(abs(a + b) - abs(a - b) for a, b, _ in scores) < 0
+    starts_level = abs(term(chess.Board()) - term(chess.Board().mirror())) <= _ROUNDING  # Not with a table unturned.
+    is_one_colours = starts_level and sum(abs(a + b) - abs(a - b) for a, b, _ in scores) < 0
     if abs(ours - mirrored) <= (2 if is_one_colours else _ROUNDING):
         return None
     cause = (
@@ -84,6 +93,16 @@ def _backwards(term: Score, base: Score, knows_base: bool) -> str | None:
         f"evaluate must score for the side to move, but it seems to score for the opponent. It gives {term(ahead)} "
         f"for {ahead.fen()}, where the side to move is far ahead, and {term(behind)} for {behind.fen()}, where it is "
         "far behind; turn the sign round"
+    )
+
+
+def _too_small(term: Score) -> str | None:
+    gains = [(term(ahead) - term(behind)) // 2 for ahead, behind in _handicaps()]
+    if min(gains) <= 0 or max(gains) >= _LEAST_FOR_A_QUEEN:
+        return None
+    return (
+        f"evaluate must count in centipawns, as this search takes a pawn for about 100, but even a queen is worth no "
+        f"more than {max(gains)} to it; multiply its result"
     )
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from engine import Options, PluginError
 from harness.config import Experiment
+from harness.errors import InputError
 from harness.languages import counted
 from harness.matches.stages import Totals
 from harness.players import plugin_trial
 from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
-from harness.players.evaluation_trial import side_fault
+from harness.players.evaluation_trial import evaluation_fault, in_centipawns
 from harness.players.limits import kinds_of_limit
 from harness.players.protocol import Forfeit
 from harness.players.python.host import Host
@@ -56,13 +57,15 @@ def try_players(experiment: Experiment, *, python: bool) -> Findings:
 def try_evaluations(experiment: Experiment, folder: Path | None = None) -> list[str]:
     """Raises `InputError` for an `evaluate` that is not the mover's, or warns if the folder's run began with it."""
     users = [own for own in experiment.entrants if isinstance(own.player, Options) and own.player.plugin]
-    different = {(own.player.plugin, own.player.params, own.player.evaluation): own for own in reversed(users)}
+    different: dict[object, Entrant] = {}
+    for own in sorted(users, key=lambda own: not in_centipawns(own.player)):
+        different.setdefault((own.player.plugin, own.player.params, own.player.evaluation), own)
     warnings = []
-    for (plugin, _, _), entrant in different.items():
-        if "evaluate" in plugin.hooks and (cause := side_fault(entrant.player)):
+    for entrant in different.values():
+        plugin = entrant.player.plugin
+        if "evaluate" in plugin.hooks and (cause := evaluation_fault(entrant.player)):
             if not (folder and is_run(folder) and plugin.name in read_manifest(folder).get("plugins", {})):
-                path = (*experiment.entry_paths[entrant.name], "plugin")
-                raise experiment.document.error(path, f"{entrant.name} cannot start: {plugin}: {cause}")
+                raise _cannot_start(experiment, entrant, "plugin", f"{plugin}: {cause}")
             warnings.append(f"Warning: {plugin}: {cause}.")
     return warnings
 
@@ -83,8 +86,7 @@ def _compare_backends(experiment: Experiment) -> Iterator[str]:
         try:
             nodes = plugin_trial.compare_backends(entrant.player, plugin_trial.POSITIONS)
         except PluginError as error:
-            path = (*experiment.entry_paths[entrant.name], "plugin")
-            raise experiment.document.error(path, f"{entrant.name} cannot start: {error}") from None
+            raise _cannot_start(experiment, entrant, "plugin", str(error)) from None
         compared[entrant.player.plugin.name] += nodes
     for name, nodes in compared.items():
         searches = counted(len(nodes), "search", "searches")
@@ -95,17 +97,23 @@ def _compare_backends(experiment: Experiment) -> Iterator[str]:
 def _try(experiment: Experiment, entrant: Entrant, python: bool, limits: list[str]) -> Trial:
     try:
         return entrant.check(run_python=python, limits=limits)
+    except PluginError as error:
+        raise _cannot_start(experiment, entrant, "plugin", str(error)) from None
     except Forfeit as failure:
-        path = (*experiment.entry_paths[entrant.name], *_blamed(entrant, failure))
-        raise experiment.document.error(path, f"{entrant.name} cannot start: {failure.detail}") from None
+        raise _cannot_start(experiment, entrant, failure.key or entrant.kind, failure.detail) from None
 
 
-def _blamed(entrant: Entrant, failure: Forfeit) -> tuple[str, ...]:
+def _cannot_start(experiment: Experiment, entrant: Entrant, key: str, cause: str) -> InputError:
+    path = (*experiment.entry_paths[entrant.name], *_blamed(entrant, key, cause))
+    gap = "\n" if "\n" in cause else " "
+    return experiment.document.error(path, f"{entrant.name} cannot start:{gap}{cause}")
+
+
+def _blamed(entrant: Entrant, blamed: str, cause: str) -> tuple[str, ...]:
     """The keys that lead to the cause. Only the player's own words can tell which of its options it refused."""
-    blamed = failure.key or entrant.kind
     for key in entrant.swept:
         option = key.removeprefix("options.").partition(".")[0]
-        named = key != option and re.search(rf"(?<!\w){re.escape(option)}(?!\w)", failure.detail, re.IGNORECASE)
+        named = key != option and re.search(rf"(?<!\w){re.escape(option)}(?!\w)", cause, re.IGNORECASE)
         if named or key == blamed:
             return "sweep", key
     return (blamed,)

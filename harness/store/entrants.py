@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import Options
+from engine.evaluations.presets import NO_EVALUATION
 from engine.options import OPTIONS
 from engine.options.resolved import UCB1_EXPLORATION
 from harness.players.kinds import KINDS
@@ -59,4 +60,5 @@ def _table(columns: list[str], rows: list[dict[str, Any]]) -> bytes:
 def options_of(entrant: Mapping[str, Any]) -> Options:
     """Of a built-in entrant in a manifest. A plug-in stays a name, since its file may be gone."""
     named = {key: entrant[key] for key in ("plugin", "params")}
+    named |= {"evaluation": NO_EVALUATION} if entrant["evaluation"] == "none" else {}  # It is refused without one.
     return replace(Options.parse({key: entrant[key] for key in OPTIONS if key not in named}), **named)

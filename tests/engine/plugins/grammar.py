@@ -183,7 +183,13 @@ RULES = {
         sum(<S>) ; sum(<items>) ; sum([<items>]) ; <extreme>(<S>) ; <extreme>((<items>), default=<k>)
         <extreme>([<items>], default=-1) ; bump(node, <I>) ; bump(by=<I>, node=node) ; total(<I>, <I>, <I>)
         total(<I>, scale=<I>) ; plus(<I>) ; doubled(<I>) ; apply(abs, <I>) ; apply(plus, <I>) ; <helper>
-        node.piece_type_at(<square>) ; node.king(<C>) ; node.pieces(<I> % 6 + 1, not <I>)
+        node.piece_type_at(<square>) ; node.king(<C>) ; node.pieces(<I> % 6 + 1, not <I>) ; <board>
+    """),
+    "board": _rules("""
+        node.phase ; node.occupied ; node.occupied_co[<C>] ; node.color_at(<square>) ; node.piece_at(<square>).color
+        node.piece_at(<square>)[0] ; (not node.piece_at(<square>)) ; node.attackers(<C>, <square>)
+        node.is_attacked_by(<C>, <square>) ; node.has_kingside_castling_rights(<I>) ; node.move_count(<I> % 3)
+        node.has_queenside_castling_rights(<C>) ; (node.piece_at(<square>) == (chess.QUEEN, <C>)) ; node.move_count(<C>)
     """),
     "C": _rules("""
         (<I> <cmp> <I>) ; (<I> <cmp> <I>) ; (<F> <cmp> <F>) ; (<I> <cmp> <F> <cmp> <I>) ; (<I> <in> <S>)

@@ -34,12 +34,16 @@ ENDLESS = ORDER + "    while node.ply >= 0:\n        pass\n    return 0\n"
         ("COUNTERS = ('my tries',)\n" + ORDER + "    return 0", 1, "a name is a letter"),
         (ORDER + "    return move.promotion is not None", 2, "never None"),
         (ORDER + "    victim = node.piece_type_at(1)\n    return victim is None", 3, "test `if victim:`"),
+        (ORDER + "    return node.piece_at(1) is None", 2, r"test `if node.piece_at\(1\):`"),
+        (ORDER + "    return node.color_at(1) is None", 2, "but -1 for an empty square"),
         (ORDER + "    return node.memory[0]", 2, "MEMORY = "),
     ],
 )
-def test_a_file_is_refused_without_being_run(tmp_path, source, line, hint):
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_file_is_refused_before_any_search(tmp_path, backend, source, line, hint):
     with pytest.raises(PluginError, match=hint) as caught:
-        Options.parse({"plugin": write_plugin(tmp_path, source + "\nraise SystemExit")})
+        Searcher(backend=backend, plugin=write_plugin(tmp_path, source))
+    assert "\n" not in str(caught.value)
     assert caught.value.line == line and str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
