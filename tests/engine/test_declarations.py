@@ -56,7 +56,7 @@ def test_the_manual_lists_every_option_as_it_is_declared():
 
 def test_the_manual_lists_every_counter():
     listed = {name for row in table("Counter") for name in re.findall(r"`(\w+)`", row[0])}
-    assert listed == {*COUNTERS, "time_ns", "cpu_ns"}
+    assert listed == {*COUNTERS, "memory_bytes", "time_ns", "cpu_ns"}
 
 
 def test_no_two_values_share_a_word_in_a_name():

@@ -129,6 +129,7 @@ def test_a_plugin_that_does_nothing_changes_no_count(tmp_path, options, state):
     path = write_plugin(tmp_path, f"{state}\n{source}def evaluate(node):\n    return 0\n")
     for fen in NAMED.values():
         ours, twin = (Searcher(**options, plugin=plugin).search(chess.Board(fen)) for plugin in (path, "off"))
+        twin = twin._replace(memory_bytes=twin.memory_bytes + 8 * ("MEMORY" in state))
         assert (ours[:11], ours[13:]) == (twin[:11], twin[13:])
 
 

@@ -112,7 +112,7 @@ def test_killers_at_several_depths(tmp_path):
 def test_two_evaluations_of_one_s_own_are_judged_by_their_games(tmp_path):
     shutil.copy(CONFIGS / "own_evaluation.py", tmp_path / "rich.py")
     (tmp_path / "poor.py").write_text(
-        "from engine.plugins import popcount\n\ndef evaluate(node):\n    return popcount(node.us) - popcount(node.them)\n"
+        "from engine.plugins import popcount\ndef evaluate(node):\n    return popcount(node.us) - popcount(node.them)\n"
     )
     entrants = [
         {"name": name, "depth": 2, "evaluation": "none", "plugin": tmp_path / f"{name}.py"} for name in ("poor", "rich")
