@@ -54,7 +54,8 @@ class CompiledSearch:
         for key, option in OPTIONS.items():
             setattr(self._state.options, key, option.code(getattr(options, key)))
         np.asarray(self._states)["weights"] = packed_weights(options.evaluation)
-        self._limits = (options.depth or MAX_DEPTH, options.nodes or _NO_LIMIT, options.budgeted)
+        most_nodes = options.nodes if options.nodes and options.node_limit == "hard" else _NO_LIMIT
+        self._limits = (options.depth or MAX_DEPTH, most_nodes, options.budgeted)
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
         self._first_turn: chess.Color | None = None
         self._plugin = _plug_in(options, self._state)

@@ -149,6 +149,7 @@ class Declared(Generic[Word]):
     plugin: Plugin | None = option(PluginOption(reference=True, plain=True))
     params: Overrides | None = option(ParamsOption(part_of=("plugin", ()), exact=True, reference=True, plain=True))
     repetition: Word = option(Choice({"third": {}, "second": {}}, **_SETTING))
+    node_limit: Word = option(Choice({"hard": {}, "soft": {}}, part_of=("nodes", ()), plain=True))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

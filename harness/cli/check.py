@@ -21,13 +21,18 @@ def execute(arguments: Namespace) -> None:
     findings = preflight.try_players(experiment, python=False)
     preflight.try_evaluations(experiment)
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
+    moves = experiment.matches and experiment.matches.moves
     print(f"{experiment.name}: {counted(len(experiment.entrants), 'entrant')}")
     for at, entrant in enumerate(experiment.entrants):
-        facts = [f"{plan.games_by_entrant[at]:,} games" if plan else None, findings.id_names.get(entrant.name)]
+        facts = [
+            f"{plan.games_by_entrant[at]:,} games" if plan and not moves else None,
+            findings.id_names.get(entrant.name),
+        ]
         print("  ".join(["", f"{entrant.name:{width}}", *filter(None, facts)]))
     if plan and experiment.matches:
         cap = " at most, as SPRT may stop sooner" if experiment.matches.sprt else ""
-        print(f"{plan.games} games{cap}, by {plan.pairing.replace('_', ' ')} pairing")
+        size = f"{moves:,} moves" if moves else f"{plan.games} games{cap}"
+        print(f"{size}, by {plan.pairing.replace('_', ' ').replace('self ', 'self-')} pairing")
     if experiment.positions:
         print(f"{experiment.position_count} positions for every entrant")
     for line in findings.compared:

@@ -19,9 +19,10 @@ from harness.errors import InputError
 from harness.files.digests import hash_file
 from harness.files.paths import NUMBER, Paths, each_text
 from harness.languages import ENGLISH
-from harness.matches.openings import OpeningSource, opening_fingerprints
-from harness.matches.schedule import Plan, plan_matches
-from harness.players.entrant import Entrant
+from harness.matches.openings import OpeningSource, opening_count, opening_fingerprints
+from harness.matches.schedule import SELF_PLAY, Plan, plan_matches
+from harness.matches.varied_openings import Varied
+from harness.players.entrant import MOVES_A_GAME, Entrant
 from harness.players.inputs import Input
 
 ConfigSource = str | Path | Mapping[str, Any]
@@ -60,7 +61,10 @@ class Experiment:
     @property
     def opening_source(self) -> OpeningSource:
         assert self.matches
-        return (self.matches.openings.random_plies or 0) if self.book is None else self.book
+        plies = self.matches.openings.random_plies or 0
+        if self.matches.pairing == SELF_PLAY or (self.book and plies):
+            return Varied(self.book, plies)
+        return plies if self.book is None else self.book
 
     @property
     def players(self) -> list[Entrant]:
@@ -189,10 +193,17 @@ def _check_whole(experiment: Experiment) -> None:
 
 def _plan_matches(experiment: Experiment, matches: Matches, quiet: bool) -> None:
     error, entrants = experiment.document.error, experiment.entrants
-    if len(entrants) < 2:
-        raise error(("entrants",), "matches need at least two entrants; add one, or list two depths")
+    if matches.openings.file:
+        book = _read_file(experiment, ("matches", "openings", "file"), matches.openings, quiet)
+        experiment.book = book.as_openings(experiment.notes)
     if matches.sprt and len(entrants) != 2:
         raise error(("matches", "sprt"), f"sprt compares exactly two entrants, and there are {len(entrants)}")
+    if matches.pairing == SELF_PLAY or (len(entrants) == 1 and "pairing" not in matches.model_fields_set):
+        matches = _for_self_play(experiment, matches)
+    elif len(entrants) == 1:
+        raise error(("matches", "pairing"), f"{matches.pairing} needs two entrants; add one, or write self_play")
+    elif matches.moves:
+        raise error(("matches", "moves"), "moves is for self-play; give games, or add 'pairing: self_play'")
     for entrant in entrants:
         if entrant.games and matches.pairing != "random":
             message = f"an entrant's own games is a quota for random pairing; {matches.pairing} uses matches.games"
@@ -202,9 +213,23 @@ def _plan_matches(experiment: Experiment, matches: Matches, quiet: bool) -> None
         raise error(("matches", "games"), f"{plan.games:,} games are past the limit of {MAX_GAMES:,} (10 million)")
     if plan.unmet:
         experiment.notes.append(f"the quotas cannot all be met: they fall short by {plan.unmet:,} in total")
-    if matches.openings.file:
-        book = _read_file(experiment, ("matches", "openings", "file"), matches.openings, quiet)
-        experiment.book = book.as_openings(experiment.notes)
+
+
+def _for_self_play(experiment: Experiment, matches: Matches) -> Matches:
+    error, count = experiment.document.error, len(experiment.entrants)
+    if matches.sprt:
+        raise error(("matches", "sprt"), "in self-play two entrants never meet; remove sprt, or the pairing")
+    if matches.moves and "games" in matches.model_fields_set:
+        raise error(("matches", "moves"), "give games or moves, not both")
+    supply = opening_count(Varied(experiment.book, matches.openings.random_plies or 0)) or MAX_GAMES
+    games = supply // count if matches.moves else matches.games
+    if supply < min(MAX_GAMES, max(games * count, (matches.moves or 0) / (2 * MOVES_A_GAME), count)):
+        cause = f"self-play plays each opening once, and {supply:,} are too few"
+        raise error(
+            ("matches", "openings"), f"{cause}; under openings, add or raise random_plies, as in 'random_plies: 8'"
+        )
+    experiment.matches = matches.model_copy(update={"pairing": SELF_PLAY, "games": games})
+    return experiment.matches
 
 
 def _read_suite(experiment: Experiment, positions: Positions, quiet: bool) -> None:

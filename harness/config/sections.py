@@ -11,6 +11,7 @@ from engine import values
 from engine.options import LIMITS
 from harness import languages
 from harness.config.document import Document, KeyPath, missing_space, native, unknown_key
+from harness.matches.schedule import SELF_PLAY
 from harness.players.entrant import CLOCK_KEYS
 
 MAX_GAMES = 10_000_000
@@ -84,8 +85,8 @@ class Openings(Section):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if (self.file is None) == (self.random_plies is None) or (self.plies and self.file is None):
-            raise ValueError("give either {random_plies: 8}, {file: book.epd} or start; plies goes with file")
+        if self.file is None and (self.random_plies is None or self.plies):
+            raise ValueError("give {random_plies: 8}, {file: book.epd}, both, or start; plies goes with file")
         if self.skip_invalid and self.file is None:
             raise ValueError("skip_invalid goes with file")
         return self
@@ -122,8 +123,10 @@ class Adjudication(Section):
 
 
 class Matches(Section):
-    pairing: Annotated[str, _one_of("random", "round_robin", "gauntlet")] = "random"
+    pairing: Annotated[str, _one_of("random", "round_robin", "gauntlet", SELF_PLAY)] = "random"
     games: Annotated[int, _whole(1, MAX_GAMES)] = 20
+    moves: Annotated[int, _whole(1, 100 * MAX_GAMES)] | None = None
+    """With it, `games` becomes the most that a run can hold."""
     openings: Openings = Openings.model_construct(random_plies=8)
     max_plies: Plies = 300
     adjudication: Adjudication = Adjudication.model_construct()

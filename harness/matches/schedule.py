@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from harness.seeds import Stream
 
+SELF_PLAY = "self_play"
+
 
 class Pairing(NamedTuple):
     """One opening between two entrants: a game with `first` as White, then one with colours swapped."""
@@ -53,6 +55,8 @@ def plan_matches(pairing: str, games: int, own_quotas: list[int | None]) -> Plan
         unmet = shortfall(sum(quotas), max(quotas))
         total = (sum(quotas) - unmet) // 2
         return Plan(pairing, total, quotas, (total + 1) // 2, unmet)
+    if pairing == SELF_PLAY:
+        return Plan(pairing, games * count, [games] * count, games * count)
     each = [games * (count - 1)] + [games * (count - 1 if pairing == "round_robin" else 1)] * (count - 1)
     return Plan(pairing, sum(each) // 2, each, (games + 1) // 2, games_per_pairing=games)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness.matches.schedule import Pairing, draw_by_quota, plan_matches, round_robin, shortfall
+from harness.matches.schedule import SELF_PLAY, Pairing, draw_by_quota, plan_matches, round_robin, shortfall
 from harness.seeds import Stream
 
 
@@ -38,8 +38,8 @@ class Schedule:
         self._pairing, self._stages, self._seed = pairing, [stage for stage in stages if stage.games], seed
 
     def totals(self) -> Totals:
-        if len(self._stages) == 1:  # No need to draw up to ten million games.
-            (stage,) = self._stages
+        if len(self._stages) == 1 or self._pairing == SELF_PLAY:  # No need to draw up to ten million games.
+            stage = self._stages[-1]
             plan = plan_matches(self._pairing, stage.games, stage.own_quotas)
             return Totals(
                 plan.games, Counter(dict(zip(stage.entrants, plan.games_by_entrant, strict=True))), plan.openings
@@ -51,6 +51,18 @@ class Schedule:
         return Totals(played.total() // 2, played, openings)
 
     def __iter__(self) -> Iterator[Fixture]:
+        return self._self_play() if self._pairing == SELF_PLAY else self._in_pairs()
+
+    def _self_play(self) -> Iterator[Fixture]:
+        """The entrants take turns, and each game has an opening of its own."""
+        played, game_ids = Counter[str](), itertools.count(1)
+        for stage in self._stages:
+            for turn, name in ((turn, name) for turn in range(stage.games) for name in stage.entrants):
+                if played[name] == turn:
+                    played[name], game_id = turn + 1, next(game_ids)
+                    yield Fixture(game_id, game_id, name, name, game_id - 1)
+
+    def _in_pairs(self) -> Iterator[Fixture]:
         game_ids, pair_ids = itertools.count(1), itertools.count(1)
         played, openings = Counter[str](), 0
         met: Counter[frozenset[str]] = Counter()

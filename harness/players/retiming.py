@@ -4,6 +4,7 @@ One interruption outweighs hundreds of shallow searches, so on a busy machine me
 A search with a limit in time loses nodes instead, so its wait is only recorded.
 """
 
+import math
 from collections import deque
 from time import perf_counter_ns, thread_time_ns
 
@@ -71,5 +72,5 @@ class Retimer:
 
 def _can_repeat(options: Options, found: SearchResult) -> bool:
     """It must start from the same state again, and have run to its limit: a stopped one might go on for ever."""
-    reached = found.depth == options.depth or found.nodes == options.nodes
+    reached = found.depth == options.depth or found.nodes >= (options.nodes or math.inf)
     return reached and options.keep == "move" and not options.recall and options.algorithm != "random"

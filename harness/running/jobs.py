@@ -1,7 +1,7 @@
 """Units of work. A job carries all it needs, so any worker, here or on another machine, can do it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
@@ -48,13 +48,20 @@ class GameJob:
 
     def run(self, roster: Roster) -> Done:
         start = perf_counter()
-        players = roster.player(self.white), roster.player(self.black)
+        # In self-play each side is a player of its own, so that neither sees what the other has found.
+        black = (
+            replace(self.black, name=f"{self.black.name} as Black")
+            if self.white.name == self.black.name
+            else self.black
+        )
+        players = roster.player(self.white), roster.player(black)
         controls = self.white.control, self.black.control
         game = play_game(*players, self.opening.fen, self.rules, self.seed, lambda: _checkpoint(roster), controls)
         rows = game_rows(self.event, self.game_id, self.pair_id, self.white, self.black, self.opening, game, self.added)
         white_lead = sum((ply.reply.time_ns or 0) * (1 if ply.color else -1) for ply in game.plies) / 1e9
         elapsed = perf_counter() - start
-        seconds = {self.white.name: (elapsed + white_lead) / 2, self.black.name: (elapsed - white_lead) / 2}
+        seconds = {self.white.name: (elapsed + white_lead) / 2}
+        seconds[self.black.name] = seconds.get(self.black.name, 0) + (elapsed - white_lead) / 2
         verdict = "drawn on a fallen flag" if game.white_score == 0.5 else "forfeited"
         return Done(rows, seconds, f"{self} is {verdict} ({game.termination}) by {game.detail}" if game.detail else "")
 

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from engine import Options, PluginError
 from harness.config import Experiment
 from harness.errors import InputError
 from harness.languages import counted
+from harness.matches.schedule import SELF_PLAY
 from harness.matches.stages import Totals
 from harness.players import plugin_trial
 from harness.players.entrant import MOVES_A_GAME, Entrant, Trial
@@ -151,6 +153,11 @@ def _warnings(experiment: Experiment) -> list[str]:
             f"{plan.openings:,} pairs of games have only {counted(supply, 'different opening')}, so games may repeat; "
             "repeats add nothing to the statistics"
         )
+    if plan and plan.pairing != SELF_PLAY and len(experiment.entrants) == 2 and _play_alike(*experiment.entrants):
+        found.append(
+            f"{' and '.join(own.name for own in experiment.entrants)} will play alike, so each game is played twice; "
+            "to make a dataset, keep one entrant, which then plays itself and repeats no game"
+        )
     loads = workloads(experiment).items()
     slow = [(each * searches, each, name) for name, (searches, each) in loads if each * searches > _SLOW_S]
     for total, each, name in sorted(slow, reverse=True)[:3]:
@@ -161,12 +168,31 @@ def _warnings(experiment: Experiment) -> list[str]:
     return found
 
 
+def _play_alike(first: Entrant, second: Entrant) -> bool:
+    if (
+        (first.limit, first.options) != (second.limit, second.options)
+        or first.limit.time_ms
+        or first.control
+        or second.control
+    ):
+        return False
+    one, other = first.player, second.player
+    if not isinstance(one, Options) or not isinstance(other, Options):
+        return first.kind == "uci" and first.settings() == second.settings()
+    if one.keeps_move and other.keeps_move:
+        one = replace(one, killer=other.killer, countermove=other.countermove, backend=other.backend)
+    return bool(one == other and one.algorithm not in ("random", "mcts"))
+
+
 def workloads(experiment: Experiment) -> dict[str, tuple[int, float]]:
     """Roughly, by entrant: the number of its searches, and the seconds of each."""
     games = experiment.plan.games_by_entrant if experiment.plan else [0] * len(experiment.entrants)
+    moves = [own * MOVES_A_GAME for own in games]
+    if (matches := experiment.matches) and matches.pairing == SELF_PLAY:
+        moves = [matches.moves // len(moves) if matches.moves else 2 * own for own in moves]
     return {
-        entrant.name: (experiment.position_count + own * MOVES_A_GAME, entrant.seconds_a_move())
-        for entrant, own in zip(experiment.entrants, games, strict=True)
+        entrant.name: (experiment.position_count + own, entrant.seconds_a_move())
+        for entrant, own in zip(experiment.entrants, moves, strict=True)
     }
 
 

@@ -30,13 +30,13 @@ class Progress:
             postfix="estimating",
         )
 
-    def add(self, seconds: dict[str, float], status: str = "") -> None:
+    def add(self, seconds: dict[str, float], status: str = "", units: int = 1) -> None:
         for entrant, spent in seconds.items():
-            self._left[entrant] -= 1
-            self._measured[entrant] += 1
+            self._left[entrant] -= units
+            self._measured[entrant] += units
             self._seconds[entrant] = self._seconds.get(entrant, 0.0) + spent
         self._status = status
-        self._bar.n += 1
+        self._bar.n = min(self._bar.n + units, self._bar.total)
         self.tick()
 
     def tick(self) -> None:
@@ -53,7 +53,7 @@ class Progress:
         spent = sum(self._seconds.values())
         if not spent:
             return None
-        work = sum(self._seconds[name] / count * max(0, self._left[name]) for name, count in self._measured.items())
+        work = sum(self._seconds[name] / count * max(0, self._left[name]) for name, count in (+self._measured).items())
         return work * (perf_counter() - self._start) / spent
 
     def _estimate(self) -> str:

@@ -16,6 +16,7 @@ from harness.running.executors import Executor, results
 from harness.running.jobs import Done, Job
 from harness.running.preflight import plugin_users
 from harness.running.progress import Progress, say
+from harness.running.stopping import Gate, MovesGate, SprtGate
 from harness.running.work import choose_positions, game_jobs, judge_jobs, own_positions, position_job, schedule_of
 from harness.store import layout
 from harness.store.contents import Contents
@@ -68,31 +69,36 @@ class Runner:
     def _play_matches(self, matches: Matches, writer: Writer) -> None:
         experiment, schedule, played = self._experiment, schedule_of(self._stages), self._contents.games
         total, left, _ = schedule.totals()
-        gate = None
+        gate: Gate | None = None
         if matches.sprt:
-            from harness.running.stopping import SprtGate  # Late: SciPy's solvers take half a second to import.
-
             gate = SprtGate(matches.sprt, experiment.entrants[0].name)
+        elif matches.moves:
+            gate = MovesGate(matches.moves)
         for game in played.values():
-            left.subtract((game.white, game.black))
+            left.subtract({game.white, game.black})
             if gate:
                 gate.admit(game, None)
-        if gate and gate.decided and len(self._stages) > 1:
+        if matches.sprt and gate and gate.decided and len(self._stages) > 1:
             say(f"Note: the SPRT is decided after {len(played):,} games, so a higher cap adds none.")
         if len(played) == total or (gate and gate.decided):
             return
+        unit, finished = "games", len(played)
+        if matches.moves:
+            unit, total, finished = "moves", matches.moves, sum(game.plies for game in played.values())
+            left = Counter(dict.fromkeys(left, (total - finished) // len(left)))
         if played and not self._quiet:
-            say(f"Resuming {self.folder}: {len(played):,} of {total:,} games are played.")
-        jobs = game_jobs(experiment, (fixture for fixture in schedule if fixture.game_id not in played), writer.added)
-        with contextlib.closing(Progress("games", total, len(played), left, self._quiet, bool(gate))) as progress:
-            for done in self._results(jobs, progress.tick):
+            say(f"Resuming {self.folder}: {finished:,} of {total:,} {unit} are played.")
+        with contextlib.closing(Progress(unit, total, finished, left, self._quiet, bool(matches.sprt))) as progress:
+            for done in self._results(game_jobs(experiment, schedule, played, writer.added), progress.tick):
                 assert isinstance(done.rows, GameRows)
                 for rows in gate.admit(done.rows.summary, done.rows) if gate else [done.rows]:
                     writer.add_game(rows)
-                progress.add(done.seconds, gate.status if gate else "")
+                progress.add(done.seconds, gate.status if gate else "", done.rows.summary.plies if matches.moves else 1)
                 if gate and gate.decided:
                     self._executor.cancel()
-                    break
+                    return
+        if matches.moves:
+            say(f"Warning: the openings ran out before there were {matches.moves:,} moves; random_plies gives more.")
 
     def _search_positions(self, writer: Writer) -> None:
         experiment, searched = self._experiment, self._contents.searches

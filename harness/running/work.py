@@ -1,9 +1,10 @@
 """Turn an experiment into jobs. They follow from the config and its seed alone."""
 
+import bisect
 import itertools
 import sys
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from harness.books import Position
@@ -22,8 +23,9 @@ from harness.store.records import GameRecord, Judgements, Search, Sighting
 from harness.store.source import Source
 
 
-def openings(experiment: Experiment) -> Iterator[Position]:
-    return opening_sequence(experiment.opening_source, experiment.seed)
+def openings(experiment: Experiment, played: Iterable[GameRecord] = ()) -> Iterator[Position]:
+    known = {game.game_id - 1: game.opening_fen for game in played if game.white == game.black}
+    return opening_sequence(experiment.opening_source, experiment.seed, known)
 
 
 def opening_supply(experiment: Experiment) -> int | None:
@@ -41,18 +43,22 @@ def schedule_of(stages: list[Manifest]) -> Schedule:
     return Schedule((configs[-1]["matches"] or {}).get("pairing", ""), planned, configs[-1]["seed"])
 
 
-def with_openings(experiment: Experiment, fixtures: Iterable[Fixture]) -> Iterator[tuple[Fixture, Position]]:
+def with_openings(
+    experiment: Experiment, fixtures: Iterable[Fixture], played: Collection[GameRecord] = ()
+) -> Iterator[tuple[Fixture, Position]]:
     drawn = sys.maxsize
     for fixture in fixtures:
         if fixture.opening < drawn:  # At the start, and where a stage's new pairings begin at the first opening.
-            supply, drawn = openings(experiment), -1
+            supply, drawn = openings(experiment, played), -1
         if fixture.opening > drawn:
             opening = next(itertools.islice(supply, fixture.opening - drawn - 1, None))
             drawn = fixture.opening
         yield fixture, opening
 
 
-def game_jobs(experiment: Experiment, fixtures: Iterable[Fixture], added: layout.Added) -> Iterator[GameJob]:
+def game_jobs(
+    experiment: Experiment, schedule: Schedule, played: Mapping[int, GameRecord], added: layout.Added
+) -> Iterator[GameJob]:
     matches = experiment.matches
     assert matches
     draw, resign = matches.adjudication.draw, matches.adjudication.resign
@@ -61,8 +67,9 @@ def game_jobs(experiment: Experiment, fixtures: Iterable[Fixture], added: layout
         (draw.after_ply, draw.plies, draw.score) if draw else None,
         (resign.plies, resign.score) if resign else None,
     )
+    fixtures = (fixture for fixture in schedule if fixture.game_id not in played)
     named = {entrant.name: entrant for entrant in experiment.entrants}
-    for (game_id, pair_id, white, black, _), opening in with_openings(experiment, fixtures):
+    for (game_id, pair_id, white, black, _), opening in with_openings(experiment, fixtures, played.values()):
         seed = derive(experiment.seed, "game", game_id)
         yield GameJob(experiment.name, game_id, pair_id, named[white], named[black], opening, rules, seed, added)
 
@@ -77,11 +84,18 @@ def choose_positions(
     chosen = {own.position_id: Position(own.fen, own.position_id, pair_id=own.pair_id) for own in searched}
     if len(chosen) < count:
         keys = {position.key for position in chosen.values()}
-        sizes = [(stage["planned_positions"], stage["planned_games"]) for stage in stages] or [(count, MAX_GAMES)]
+        sizes = [(stage["planned_positions"], _last_game(stage, folder)) for stage in stages] or [(count, MAX_GAMES)]
         for position in _sample_matches(folder, sizes, seed):
             if len(chosen) < count and position.key not in keys:
                 chosen.setdefault(position.name, position)
     return list(chosen.values())
+
+
+def _last_game(stage: Manifest, folder: Path) -> int:
+    if not (wanted := (stage["config"]["matches"] or {}).get("moves")):
+        return int(stage["planned_games"])
+    games = sorted(Source(folder / layout.GAMES).records(GameRecord))
+    return 1 + bisect.bisect_left(list(itertools.accumulate(game.plies for game in games)), wanted)
 
 
 def own_positions(experiment: Experiment, folder: Path, count: int) -> list[Position]:

@@ -102,7 +102,10 @@ def _take_out_games(before: dict[str, Any], after: dict[str, Any]) -> Iterator[s
             if quotas[0] <= quotas[1]:
                 yield f"{now['entrant']}'s games from {quotas[0]:,} to {quotas[1]:,}"
                 now["games"] = was["games"]
-    if new and old and new["games"] > old["games"]:
+    if new and old and (new["moves"] or 0) > (old.get("moves") or math.inf):
+        yield f"moves from {old['moves']:,} to {new['moves']:,}"
+        new["moves"] = old["moves"]
+    if new and old and new["games"] > old["games"] and not new["moves"]:
         yield f"games from {old['games']:,} to {new['games']:,}"
         new["games"] = old["games"]
 

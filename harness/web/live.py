@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import math
 import time
 import uuid
 from collections import Counter
@@ -13,7 +14,10 @@ from typing import Any
 
 from engine import Options
 from harness.books.position import fen_key
+from harness.config.sections import Sprt
 from harness.errors import InputError
+from harness.players.entrant import MOVES_A_GAME
+from harness.running.stopping import SprtGate
 from harness.store import layout
 from harness.store.entrants import options_of
 from harness.store.manifest import Manifest, read_manifest
@@ -58,7 +62,7 @@ class LiveRun:
         """Catch up with the files. The newest game is included unless it is `known_game`."""
         running = is_running(self.folder)  # First, so that a run that ends just now is not seen as stopped short.
         behind = self._catch_up()
-        planned_games = self._manifest["planned_games"]
+        planned_games = self._planned_games()
         decided = bool(self._sprt and self._sprt.decided)
         games_over = decided or self._played >= planned_games
         planned_searches = self._planned_positions(games_over) * len(self._limits)
@@ -104,6 +108,14 @@ class LiveRun:
         downloads = [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()]
         return {"path": str(index.absolute()), "current": written >= data_modified, "downloads": downloads}
 
+    def _planned_games(self) -> int:
+        """A run by moves needs about so many, going by its games so far."""
+        most: int = self._manifest["planned_games"]
+        if not (moves := (self._config.get("matches") or {}).get("moves")):
+            return most
+        length = self._plies / self._played if self._plies else 2 * MOVES_A_GAME
+        return min(most, self._played + max(math.ceil((moves - self._plies) / length), 0))
+
     def _planned_positions(self, games_over: bool) -> int:
         """The games may hold fewer different positions than the sample asks for."""
         planned: int = self._manifest["planned_positions"]
@@ -133,17 +145,13 @@ class LiveRun:
         return games.more or positions.more
 
     def _forget_games(self) -> None:
-        self._played, self._epoch = 0, uuid.uuid4().hex
+        self._played, self._plies, self._epoch = 0, 0, uuid.uuid4().hex
         """The epoch tells a page that the games that it has seen are another run's."""
         self._sample = None
         self._newest: GameRecord | None = None
         self._match_sums = {name: Counter[str]() for name in self._limits}
         self._sprt = None
         if sprt := (self._config.get("matches") or {}).get("sprt"):
-            # Late, since the statistics are slow to import and most runs have no SPRT.
-            from harness.config.sections import Sprt
-            from harness.running.stopping import SprtGate
-
             self._sprt = SprtGate(Sprt.model_validate(sprt), next(iter(self._limits)))
 
     def _forget_positions(self) -> None:
@@ -159,7 +167,7 @@ class LiveRun:
             sums = self._match_sums[name]
             sums[_OUTCOMES[points]] += 1
             _add_cost(sums, nodes, time_ns, moves)
-        self._played, self._newest = self._played + 1, game
+        self._played, self._plies, self._newest = self._played + 1, self._plies + game.plies, game
         if self._sprt:
             self._sprt.admit(game, None)
 

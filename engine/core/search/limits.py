@@ -17,7 +17,12 @@ def _has_come(moment: int) -> bool:
 
 @inlined
 def is_last_iteration(state: State) -> bool:
-    """Under a game clock, time is better kept than spent on an iteration that cannot finish, or on a forced move."""
+    """A soft limit of nodes is only looked at here, between two iterations.
+
+    Under a game clock, time is better kept than spent on an iteration that cannot finish, or on a forced move.
+    """
+    if state.options.node_limit and state.counters.nodes >= state.options.nodes:
+        return True
     return state.last_iteration_at != 0 and (state.result.legal_moves == 1 or _has_come(state.last_iteration_at))
 
 

@@ -28,8 +28,11 @@ class Shortfall(NamedTuple):
 
 
 def missing_games(study: RunStudy) -> Shortfall | None:
-    """A match that its sequential test has decided lacks none."""
+    """In moves, if the config counts those. A match that its sequential test has decided lacks none."""
     done, planned = len(study.run.games), study.run.manifest["planned_games"]
+    if moves := (study.run.config["matches"] or {}).get("moves"):
+        played = int(study.run.games["plies"].sum())
+        return Shortfall(played, moves) if played < moves and done < planned else None
     if done >= planned or ((sequential := sprt_path(study)) and sequential[0].decision):
         return None
     return Shortfall(done, planned)

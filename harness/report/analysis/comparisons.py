@@ -39,7 +39,8 @@ class Comparison(NamedTuple):
     @property
     def shares_a_budget(self) -> bool:
         """Then the two spend the same by design, and differ in their depth and their play."""
-        return is_budgeted(self.base) and not self.base["depth"] and limits(self.base) == limits(self.variant)
+        is_exact = not self.base["depth"] and "soft" not in (own.get("node_limit") for own in self[:2])
+        return is_budgeted(self.base) and is_exact and limits(self.base) == limits(self.variant)
 
     @property
     def is_of_one_program(self) -> bool:

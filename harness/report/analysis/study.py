@@ -93,7 +93,8 @@ class Study:
 
     @cached_property
     def games_played(self) -> Counter[str]:
-        return Counter([*self.run.games["white"], *self.run.games["black"]])
+        white, black = self.run.games["white"], self.run.games["black"]
+        return Counter([*white, *black[black != white]])
 
     @cached_property
     def sides(self) -> pd.DataFrame:
@@ -137,7 +138,16 @@ class Study:
 
     @cached_property
     def pairings(self) -> dict[tuple[int, int], Pairing]:
-        return pairings_of(self.names, self.pairs)
+        return pairings_of(self.names, self.contests)
+
+    @cached_property
+    def contests(self) -> pd.DataFrame:
+        """The pairs, but for those of self-play, which say nothing of strength."""
+        return self.pairs[self.pairs["first"] != self.pairs["second"]]
+
+    @property
+    def is_self_play(self) -> bool:
+        return self.contests.empty and not self.pairs.empty
 
     @cached_property
     def references(self) -> list[str]:
@@ -154,7 +164,7 @@ class Study:
         return self.ratings_against(*self.references)
 
     def _ratings_against(self, *references: str) -> list[Rated | None]:
-        return rate(self.names, self.pairs, self.pairings, references)
+        return rate(self.names, self.contests, self.pairings, references)
 
     @cached_property
     def matches(self) -> Searches:

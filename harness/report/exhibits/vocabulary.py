@@ -51,6 +51,7 @@ NAMES = {
     "plugin": later("the plug-in"),
     "params": later("the plug-in's parameters"),
     "repetition": later("the rule that scores a position's second occurrence as a draw"),
+    "node_limit": later("a soft limit of nodes, which lets the last iteration finish"),
 }
 """For an option with only one value beside its default, this is the name of that value too."""
 _VALUES: dict[str, dict[object, str]] = {

@@ -103,12 +103,16 @@ def source_note(searches: Searches) -> str:
     return tr("Each entrant is measured on the moves of its own games.")
 
 
-def unit_note(searches: Searches) -> str:
+def unit_note(study: Study, searches: Searches) -> str:
     """What a cluster is."""
     rows = searches.rows
     if searches.unit == Unit.MOVES:
-        return tr("The unit of the intervals is a pair of games.")
-    if rows["pair_id"].notna().any():
+        return (
+            tr("The unit of the intervals is a game.")
+            if study.is_self_play
+            else tr("The unit of the intervals is a pair of games.")
+        )
+    if rows["pair_id"].notna().any() and not study.is_self_play:
         return tr("The unit of the intervals is the pair of games that a position came from.")
     if rows["cluster"].nunique() < rows["fen"].nunique():
         return tr("The unit of the intervals is the game that a position came from.")

@@ -15,7 +15,7 @@ from harness.report.exhibits.numbers import count, significant
 from harness.report.exhibits.page import Place
 from harness.report.exhibits.topic import Scope, Text, Topic, always
 from harness.report.exhibits.wording import listed, one_of
-from harness.report.topics import results
+from harness.report.topics import endings, results
 from harness.stats.estimates import Estimate
 
 _JUDGEMENTS: dict[str, tuple[str, str]] = {
@@ -157,6 +157,7 @@ def lone_entrant(study: RunStudy) -> list[str]:
     grades, fields = costs.grades(study)[names[0]], {"name": names[0], "n": searches.count(names[0])}
     return [
         sentences(
+            games.reading if (games := endings.by_colour(study)) else "",
             tr("In {n:,} searches, {name} takes {time} ms on average.", time=significant(time), **fields),
             tr("The mean of its nodes is {nodes}.", nodes=count(nodes)) if nodes > 0 else "",
             tr("It solves {solved:,} of {graded:,} test positions.", **grades._asdict()) if grades.graded else "",

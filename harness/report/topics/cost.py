@@ -56,7 +56,7 @@ def summary(study: Study) -> Table:
     note = sentences(
         source_note(searches),
         tr("Depth is the mean in plies."),
-        unit_note(searches),
+        unit_note(study, searches),
         mark_note(study),
         mcts_note(study),
     )

@@ -42,6 +42,26 @@ def terminations(study: Study) -> Table | None:
     return Table("terminations", tr("How the games ended"), reading, data, columns, worded={"termination": words})
 
 
+def by_colour(study: Study) -> Table | None:
+    games = study.run.games[study.run.games["white"] == study.run.games["black"]]
+    if games.empty:
+        return None
+    scores = {"white_wins": 1, "draws": 0.5, "black_wins": 0}
+    rows = games.assign(
+        games=1, moves=games["plies"], **{key: games["white_score"] == own for key, own in scores.items()}
+    )
+    titles = {"games": tr("Games"), "moves": tr("Moves"), "white_wins": tr("White wins"), "draws": tr("Draws")}
+    titles["black_wins"] = tr("Black wins")
+    data = rows.groupby(rows["white"].rename("entrant"))[list(titles)].sum().reset_index()
+    reading = tr(
+        "Self-play gave {games:,} games and {moves:,} moves. White won {white_wins:,}, Black won {black_wins:,}, and "
+        "{draws:,} were drawn.",
+        **data[list(titles)].sum(),
+    )
+    columns = [entrant_column("entrant"), *(Column(key, title, count) for key, title in titles.items())]
+    return Table("self_play", tr("Results of self-play"), reading, data, columns)
+
+
 def _forfeits(study: Study) -> pd.DataFrame:
     return study.run.games[study.run.games["termination"].isin(FORFEITS)]
 

@@ -33,11 +33,17 @@ def per_game_table(study: Study) -> Table | None:
 
 def _records(study: Study) -> pd.DataFrame:
     """White comes first. A side that reported no count, or made no move, has no cost."""
-    moves = study.matches.rows.groupby(["game_id", "entrant"], observed=True)
+    rows, games = study.matches.rows, study.run.games.set_index("game_id")
+    white_began = rows["game_id"].map(games["opening_fen"].str.contains(" w "))
+    moves = rows.groupby(["game_id", (white_began == (rows["ply"] % 2 == 1)).rename("color")])
     costs = pd.DataFrame({"moves": moves.size()})
     for cost in COSTS:
         costs = costs.assign(**{f"total_{cost}": moves[cost].sum(min_count=1), f"mean_{cost}": moves[cost].mean()})
-    costs = costs.reset_index().astype({"game_id": "int64", "entrant": "str"})
+    costs = (
+        costs.rename({True: "white", False: "black"}, level="color")
+        .reset_index()
+        .astype({"game_id": "int64", "color": "str"})
+    )
     sides = study.sides[["game_id", "entrant", "opponent", "color", "score"]].sort_values("game_id", kind="stable")
     return sides.merge(costs, how="left").fillna({"moves": 0})
 

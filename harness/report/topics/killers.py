@@ -75,7 +75,7 @@ def move_order(study: Study) -> Table | None:
     ]
     worded = {"base_order": list(map(_base_order, found)), "captures": list(map(_captures, found))}
     reading = sentences(*(_range(name, own) for name, own in _lines(found).items()))
-    note = sentences(source_note(study.positions), unit_note(study.positions))
+    note = sentences(source_note(study.positions), unit_note(study, study.positions))
     return Table("move_order", _title(found), reading, data, columns, note, keys=2, worded=worded)
 
 

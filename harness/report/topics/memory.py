@@ -36,7 +36,7 @@ def memory_by_entrant(study: Study) -> Table | None:
         Column(f"greatest_{_COST}", tr("Greatest"), significant, group),
     ]
     reading = extremes(data, f"mean_{_COST}", tr("The mean memory in kB"), significant)
-    note = sentences(source_note(searches), tr("A kB is 1,000 bytes."), unit_note(searches))
+    note = sentences(source_note(searches), tr("A kB is 1,000 bytes."), unit_note(study, searches))
     return Table("memory_by_entrant", tr("Memory by entrant"), reading, data[data["searches"] > 0], columns, note)
 
 

@@ -37,6 +37,7 @@ _MOST_DESCRIBED = 40
 _PAIRINGS = {
     "random": later("Opponents were drawn at random, with a quota of {n:,} games for each entrant."),
     "round_robin": later("Every entrant met every other, in a round robin of {n:,} games for each pairing."),
+    "self_play": later("Each entrant played {n:,} games against itself."),
     "gauntlet": later("The first entrant met every other, in a gauntlet of {n:,} games for each pairing."),
 }
 
@@ -91,14 +92,19 @@ def _matches(study: RunStudy) -> Iterator[str]:
         return
     if matches.get("sprt"):
         yield tr("The two played until a sequential test decided, or for at most {n:,} games.", n=matches["games"])
+    elif matches.get("moves"):
+        yield tr("Each entrant played against itself, until there were {n:,} moves in all.", n=matches["moves"])
     elif any(entrant["games"] for entrant in study.entrants):
         yield tr("Opponents were drawn at random, until each entrant had played its own quota of games.")
     else:
         yield tr(_PAIRINGS[matches["pairing"]], n=matches["games"])
     plies = matches["openings"]["random_plies"]
-    source = _name(matches["openings"]["file"]) or (
-        tr("{n} random plies, with level positions preferred", n=plies) if plies else tr("the starting position")
-    )
+    book = _name(matches["openings"]["file"])
+    source = book or tr("the starting position")
+    if plies and book:
+        source = tr("the positions of {book}, each followed by {n} random plies", book=book, n=plies)
+    elif plies:
+        source = tr("{n} random plies, with level positions preferred", n=plies)
     yield tr_n(
         "The {n:,} game opened from {source}.",
         "The {n:,} games opened from {source}.",
@@ -106,7 +112,9 @@ def _matches(study: RunStudy) -> Iterator[str]:
         source=source,
     )
     pairs, lone = (int((study.pairs["games"] == size).sum()) for size in (2, 1))
-    if lone:
+    if study.is_self_play:
+        yield tr("Each had an opening of its own.")
+    elif lone:
         yield tr(
             "Of these, {paired:,} form pairs, in which two entrants played one opening with colours swapped, and "
             "{lone:,} had no return game.",
@@ -156,7 +164,7 @@ def measures(study: Study) -> str:
             "for skew and small samples. They are left out where there are fewer than {n} independent units.",
             n=FEWEST_CLUSTERS,
         ),
-        tr(_ELO) if len(study.run.games) else "",
+        tr(_ELO) if study.pairings else "",
         tr(_SOLVED) if costs.is_graded(study) else "",
         tr(
             "A difference is called clear if its interval excludes equality. The intervals are not adjusted for "

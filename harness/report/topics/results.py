@@ -42,7 +42,7 @@ _DECISIONS = {
 
 
 def results(study: Study) -> Table | None:
-    if study.run.games.empty:
+    if not study.pairings:
         return None
     standings = strength.standings(study)
     ratings = [standing.rating for standing in standings if standing.rating]
@@ -82,7 +82,7 @@ def _strongest(study: Study, standings: list[strength.Standing]) -> str:
 
 
 def crosstable(study: Study) -> Table | None:
-    if study.run.games.empty or len(study.names) > _CROSSTABLE_LIMIT:
+    if not study.pairings or len(study.names) > _CROSSTABLE_LIMIT:
         return None
     scores = study.sides.groupby(["opponent", "entrant"])["score"].agg(["sum", "size"]).T.to_dict("list")
     data, worded = pd.DataFrame({"number": range(1, len(study.names) + 1), "entrant": study.names}), {}
@@ -259,6 +259,7 @@ TOPIC = Topic(
         STRENGTH_PLOT,
         Tables(crosstable),
         Tables(pairings, in_terminal=lambda study: one_run(study) and len(study.names) == 2),
+        Tables(endings.by_colour, in_terminal=one_run),
         Tables(endings.terminations),
         Tables(endings.failures, Scope.EACH_RUN),
     ],

@@ -51,7 +51,7 @@ def precision_table(study: Study) -> Table | None:
 
 def games_for_a_score(study: Study) -> str | None:
     draws = study.run.games["white_score"] == 0.5
-    if draws.all():
+    if draws.all() or not study.pairings:
         return None
     advice = tr(
         "To know the score between two entrants of about equal strength to within {margin} percentage points would "

@@ -60,7 +60,7 @@ def like_for_like(study: Study) -> Table | None:
         "A saving, or a factor, compares the variant's total over the positions with the base's. The mean ratio is the "
         "geometric mean of variant / base, which weighs every position alike."
     )
-    note = sentences(note, unit_note(study.positions), mark_note(study))
+    note = sentences(note, unit_note(study, study.positions), mark_note(study))
     return comparison_table("like_for_like", tr("Like for like"), change_reading(data, "nodes"), data, columns, note)
 
 
@@ -90,7 +90,7 @@ def match_savings(study: Study) -> Table | None:
         "of the positions.",
         n=len(study.run.games),
     )
-    note = sentences(note, unit_note(study.matches), mark_note(study))
+    note = sentences(note, unit_note(study, study.matches), mark_note(study))
     return comparison_table(
         "match_savings", tr("Mean cost per move in matches"), change_reading(data, "nodes"), data, columns, note
     )

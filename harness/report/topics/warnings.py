@@ -34,7 +34,10 @@ def _run_warnings(study: RunStudy) -> list[str]:
     run = study.run
     found: list[str] = [Advised(tr("A file of the run was damaged or edited."), f"{text}.") for text in run.warnings]
     if games := caveats.missing_games(study):
-        found.append(tr("The run is unfinished: {done:,} of {planned:,} games are played.", **games._asdict()))
+        if run.config["matches"].get("moves"):
+            found.append(tr("The run is unfinished: {done:,} of {planned:,} moves are played.", **games._asdict()))
+        else:
+            found.append(tr("The run is unfinished: {done:,} of {planned:,} games are played.", **games._asdict()))
     if left := caveats.missing_searches(study):
         found.append(
             tr("The run is unfinished: {done:,} of {planned:,} searches of test positions are done.", **left._asdict())
