@@ -53,7 +53,7 @@ class Searcher:
         The board is left as it was. Raises `PositionError` if the position is impossible or has no move to choose.
         """
         try:
-            board = _board_of(board) if isinstance(board, str) else board
+            board = board if isinstance(board, chess.Board) else _board_of(str(board))
             return self._backend.search(board) if moves is None else self._search_among(board, set(moves))
         finally:
             self._backend.clear_stop()
@@ -86,7 +86,9 @@ class Searcher:
         require_sound(board)
         legal = set(board.legal_moves)
         if not moves or not moves <= legal:
-            raise PositionError(f"the moves to choose from must be some of the legal moves in {board.fen()}")
+            raise PositionError(
+                f"the moves to choose from must be some of the legal moves, as `chess.Move`s, in {board.fen()}"
+            )
         if self._compiled:
             return self._compiled.search(board, legal - moves)
         if self._backend is self._mover:

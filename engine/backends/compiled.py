@@ -38,6 +38,8 @@ _ADDED = ("move", "score", "time_ns", "cpu_ns", "pv", "plugin_counters", "waited
 _in_order = operator.itemgetter(*map((*_ADDED, *_ANSWERED).index, SearchResult._fields))
 _NO_LIMIT = 1 << 62
 _LONGEST_LINE = 160
+_TURNS = {turn: [not turn, turn] * MAX_PLY for turn in chess.COLORS}
+"""Who moves after the first move of a line."""
 _NO_HISTORY = HistoryMoves()
 
 
@@ -50,6 +52,7 @@ class CompiledSearch:
         self._states = allocate(State, busiest="stack")
         np.asarray(self._states)["stack"]["ply"] = range(MAX_PLY)
         self._state = view(self._states)
+        self._lines: list[Any] = [self._state.lines[depth] for depth in range(MAX_DEPTH + 1)]
         self._bytes = np.asarray(self._states).view(np.uint8).data
         for key, option in OPTIONS.items():
             setattr(self._state.options, key, option.code(getattr(options, key)))
@@ -57,6 +60,7 @@ class CompiledSearch:
         most_nodes = options.nodes if options.nodes and options.node_limit == "hard" else _NO_LIMIT
         self._limits = (options.depth or MAX_DEPTH, most_nodes, options.budgeted)
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
+        self._sees_tree_draws = options.draws == "tree" or options.algorithm == "mcts"
         self._first_turn: chess.Color | None = None
         self._plugin = _plug_in(options, self._state)
         self._memory = memory_rule(options, self._plugin.cells if self._plugin else 0)
@@ -82,7 +86,7 @@ class CompiledSearch:
             self._first_turn = board.turn
         if self._storage:
             self._storage.start_search(forget or self._has_new_draws(board))
-        if self._state.options.draws:
+        if self._sees_tree_draws:
             self._trace_game(board)
         while True:
             if self._plugin:
@@ -161,10 +165,13 @@ class CompiledSearch:
         """Whether one of the last two plies repeated a position. A kept score could hide that it is now a draw."""
         if (self._options.draws, self._options.repetition) != ("tree", "third") or board.halfmove_clock < 4:
             return False
-        before = board.copy(stack=board.halfmove_clock)
-        if before.move_stack:
-            before.pop()
-        return board.is_repetition(2) or before.is_repetition(2)
+        if not board.move_stack or board.is_repetition(2):
+            return bool(board.move_stack)
+        last = board.pop()
+        try:
+            return board.is_repetition(2)
+        finally:
+            board.push(last)
 
     def _trace_game(self, board: chess.Board) -> None:
         """Put the keys of the positions that may still recur before the root's."""
@@ -188,8 +195,8 @@ class CompiledSearch:
     def _result(self, turn: chess.Color, time_ns: int, cpu_ns: int | None) -> SearchResult:
         answer = _ANSWER.unpack_from(self._bytes, _REQUEST.size)
         code, score, depth, _, seldepth = answer[:5]
-        move, line = decode_move(code & IDENTITY, turn), self._state.lines[depth]
-        pv = move, *[decode_move(line.moves[ply], turn != ply & 1) for ply in range(1, line.length)]
+        move, line = decode_move(code & IDENTITY, turn), self._lines[depth]
+        pv = move, *map(decode_move, line.moves[1 : line.length], _TURNS[turn])
         counted = (self._plugin and self._plugin.counts()) or None
         memory = self._memory(seldepth, self._filled.used)
         added = move, None if score == UNKNOWN else score, time_ns, cpu_ns, pv, counted, None, None, memory

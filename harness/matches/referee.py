@@ -25,7 +25,8 @@ class Rules:
     """So many plies in a row on which both sides see one of them behind by this score are a loss."""
 
 
-class Ply(NamedTuple):
+@dataclass(slots=True)
+class Ply:
     color: chess.Color
     phase: str
     reply: Reply | SearchResult
@@ -83,7 +84,7 @@ def play_game(
     """
     clocks = {color: control and SideClock(control) for color, control in zip(chess.COLORS, controls, strict=True)}
     board, plies = chess.Board(opening_fen), list[Ply]()
-    seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules)
+    seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules) if rules.draw or rules.resign else None
     color = chess.WHITE
     try:
         white.new_game(seed)
@@ -94,7 +95,9 @@ def play_game(
             player, outline = white if color else black, (*board.occupied_co, color)
             clock = clocks[color]
             occurrences = seen[outline] = seen.get(outline, 0) + 1
-            result = _drawn_by_rule(board, occurrences) or adjudicator.verdict(plies)
+            result = _drawn_by_rule(board, occurrences) or (adjudicator and adjudicator.verdict(plies))
+            if not result and len(plies) >= rules.max_plies:
+                result = 0.5, Termination.MAX_PLIES
             # Looking for mate is the referee's dearest step. A legal reply shows that there was none.
             if result or not player.declines_finished_games:
                 result = _out_of_moves(board) or result
@@ -144,7 +147,7 @@ class _Adjudicator:
 
     def verdict(self, plies: list[Ply]) -> Ending | None:
         rules = self._rules
-        if plies and (rules.draw or rules.resign):
+        if plies:
             score = plies[-1].reply.score
             if rules.resign:
                 streak, margin = rules.resign
@@ -157,4 +160,4 @@ class _Adjudicator:
                 self._level = self._level + 1 if score is not None and abs(score) <= margin else 0
                 if self._level >= streak and len(plies) >= after_ply:
                     return 0.5, Termination.ADJUDICATED_DRAW
-        return (0.5, Termination.MAX_PLIES) if len(plies) >= rules.max_plies else None
+        return None

@@ -19,6 +19,7 @@ _WAITING_PARTS = 100
 _PACES_KEPT, _FIXED_COST_IN_NODES = 16, 50
 _SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
 _MOST_REPEATS = 4
+_WAITED = SearchResult._fields.index("waited_ns")
 
 
 def search_in_time(searcher: Searcher, board: chess.Board, time: Allotment | None = None) -> SearchResult:
@@ -57,7 +58,7 @@ class Retimer:
         waited = found.time_ns - found.cpu_ns
         if waited * _WAITING_PARTS > found.time_ns:
             return found._replace(time_ns=found.cpu_ns, waited_ns=waited, repeats=0)
-        return found._replace(waited_ns=0, repeats=0)
+        return SearchResult._make((*found[:_WAITED], 0, 0, *found[_WAITED + 2 :]))  # As `_replace`, but sooner.
 
     def _repeated(self, board: chess.Board, found: SearchResult) -> SearchResult:
         """With the quickest time."""

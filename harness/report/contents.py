@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from harness.figures.chart import Chart
-from harness.languages import tr
+from harness.languages import tr, tr_n
 from harness.report.analysis.joint_study import JointStudy
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.page import Item, Page, Section, Track, labelled, untracked
@@ -87,11 +87,11 @@ def _of_run(item: Item, number: int, label: str) -> Item:
 
 
 def _heading(study: RunStudy) -> tuple[str, str]:
-    sizes = [tr("{n:,} entrants", n=len(study.names))]
+    sizes = [tr_n("{n:,} entrant", "{n:,} entrants", len(study.names))]
     if study.run.config["matches"]:
         sizes += [tr("{n:,} games", n=len(study.run.games)), tr("{n:,} moves", n=len(study.matches))]
     if study.run.config["positions"]:
-        sizes.append(tr("{n:,} test positions", n=study.run.positions["position_id"].nunique()))
+        sizes.append(tr_n("{n:,} test position", "{n:,} test positions", study.run.positions["position_id"].nunique()))
     return study.run.name, ", ".join(sizes)
 
 

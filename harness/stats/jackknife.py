@@ -90,7 +90,7 @@ def _quotients(top: Any, bottom: Any) -> Any:
 
 
 def _logged(values: Any, clusters: int, unseen: float) -> Ratio:
-    return Ratio(float(values[0]), _spread(np.log(np.where(values > 0, values, np.nan)), clusters, unseen))
+    return Ratio(float(f"{values[0]:.12g}"), _spread(np.log(np.where(values > 0, values, np.nan)), clusters, unseen))
 
 
 def _spread(values: Any, clusters: int, unseen: float) -> Spread:

@@ -1,14 +1,13 @@
 """Turn games and searches into the text of their rows. Workers do this, so the one writer only appends."""
 
-import functools
-import operator
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import chess
 
 from engine import SearchResult
 from engine.options.plugin_file import COLUMN_PREFIX
+from engine.result import FIELDS
 from engine.searcher import transcribe
 from harness.books.position import Position
 from harness.files.paths import Paths
@@ -37,18 +36,21 @@ def game_rows(
     game: Game,
     added: layout.Added,
 ) -> GameRows:
-    movers = {chess.WHITE: f"{text_cell(white.name)},white", chess.BLACK: f"{text_cell(black.name)},black"}
-    notated = transcribe(chess.Board(opening.fen), [ply.reply.move for ply in game.plies])
+    board, count = chess.Board(opening.fen), len(game.plies)
+    replies = [ply.reply for ply in game.plies]
+    measured = dict(zip(FIELDS, zip(*replies, strict=True) if count else [()] * len(FIELDS), strict=True))
+    notated = transcribe(board, list(measured["move"]))
     fields = [line.split(",") for line in notated]
-    measure, measure_added = _cells(layout.RELEASED_MEASUREMENTS), _cells(added[layout.MOVES])
-    moves = "".join(
-        [
-            f"{game_id},{number},{movers[ply.color]},{notation}{measure(ply)},{ply.phase}{measure_added(ply)}\n"
-            for number, (ply, notation) in enumerate(zip(game.plies, notated, strict=True), 1)
-        ]
+    sides = [f"{text_cell(white.name)},white", f"{text_cell(black.name)},black"][:: 1 if board.turn else -1]
+    starts = [f"{game_id},{ply + 1},{sides[ply & 1]},{notation}" for ply, notation in enumerate(notated)]
+    columns = (
+        _column(name, game.plies, measured) for name in (*layout.RELEASED_MEASUREMENTS, "phase", *added[layout.MOVES])
     )
+    moves = "\n".join([*map(",".join, zip(starts, *columns, strict=True)), ""])
     digest = moves_hash(opening.fen, " ".join([uci for _, uci, _, _ in fields]))
-    totals = [_total(game.plies, color, name) for name in ("nodes", "time_ns") for color in (chess.WHITE, chess.BLACK)]
+    totals = [
+        _total(measured[name][board.turn != color :: 2]) for name in ("nodes", "time_ns") for color in chess.COLORS
+    ]
     score = game.white_score if game.white_score == 0.5 else int(game.white_score)
     played = game_id, pair_id, white.name, black.name, opening.fen, score, game.termination, len(game.plies)
     detail = Paths(white.folder).hide(game.detail)
@@ -84,34 +86,21 @@ def position_row(
     return csv_line(map(cells.get, (*layout.RELEASED[layout.POSITIONS], *added[layout.POSITIONS])))
 
 
-@functools.cache
-def _cells(columns: tuple[str, ...]) -> Callable[[Ply], str]:
-    """Writes a move's cells for these columns, each after a comma. A column that this version lacks stays empty."""
-    paths = {name: f"reply.{name}" for name in layout.MEASUREMENTS} | {name: name for name in layout.CLOCKS}
-    for at, column in enumerate(columns):
-        if column.startswith(COLUMN_PREFIX):
-            return _around_counter(column, _cells(columns[:at]), _cells(columns[at + 1 :]))
-    if "pv" in columns:
-        at = columns.index("pv")
-        before, after = _cells(columns[:at]), _cells(columns[at + 1 :])
-        return lambda ply: f"{before(ply)},{_line(ply.reply.pv)}{after(ply)}"
-    known = [paths[column] for column in columns if column in paths]
-    template = "".join(",%s" if column in paths else "," for column in columns)
-    if not known:
-        return lambda _: template
-    measure = operator.attrgetter(*known)
-    return lambda ply: (template % measure(ply)).replace("None", "")
-
-
-def _around_counter(column: str, before: Callable[[Ply], str], after: Callable[[Ply], str]) -> Callable[[Ply], str]:
-    """Only a plug-in's own entrant has its counter."""
-    return lambda ply: f"{before(ply)},{getattr(ply.reply, column, '')}{after(ply)}"
+def _column(name: str, plies: list[Ply], measured: Mapping[str, Sequence[Any]]) -> Iterable[str]:
+    """A game's cells, which are made sooner by columns than by rows. A column that this version lacks stays empty."""
+    if name == "pv":
+        return map(_line, measured[name])
+    if name in layout.MEASUREMENTS:
+        values = measured[name]
+    else:  # Only a plug-in's own entrant has its counter.
+        values = [getattr(ply.reply if name.startswith(COLUMN_PREFIX) else ply, name, None) for ply in plies]
+    return ["" if own is None else f"{own}" for own in values]
 
 
 def _line(moves: Sequence[chess.Move]) -> str:
     return " ".join([move.uci() for move in moves])
 
 
-def _total(plies: list[Ply], color: chess.Color, name: str) -> int | None:
-    reported = [value for ply in plies if ply.color == color and (value := getattr(ply.reply, name)) is not None]
+def _total(values: Sequence[int | None]) -> int | None:
+    reported = [own for own in values if own is not None]
     return sum(reported) if reported else None

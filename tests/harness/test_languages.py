@@ -23,6 +23,7 @@ from harness.report.analysis.study import RunStudy
 from harness.report.contents import page_of
 from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.table import Table
+from harness.report.topics.method import CITATION
 from tests.harness.report.runs import run
 from tests.harness.running.test_judge import inline_judging, judge_in
 from tests.runs import ROOT, write_config
@@ -150,7 +151,15 @@ def test_in_a_language_without_letters_only_names_are_left(messages, tmp_path, m
         text = "\n".join(own for page in pages for own in words_of(page))
     names = [str(own.manifest[key]) for own in runs for key in ("cpu", "system")] + [runs[0].games["host"][0]]
     names += [f"{name} {version}" for name, version in runs[0].manifest["versions"].items()]
-    names += [str(tmp_path), "evaluation.pieces.knight", "plugin_found", *judge_in(tmp_path)["uci"]]
+    names += [
+        CITATION.partition(" {")[0],
+        "ending pieces knight",
+        "found",
+        str(tmp_path),
+        "evaluation.pieces.knight",
+        "plugin_found",
+        *judge_in(tmp_path)["uci"],
+    ]
     names += [runs[0].manifest["search_signature"], *runs[0].manifest.get("id_names", {}).values()]
     for name in sorted(names, key=len, reverse=True):
         text = text.replace(name, "")

@@ -85,7 +85,12 @@ def find_comparisons(entrants: list[Described], baseline: str | None) -> list[Co
 
 def contrasts(entrants: list[Described], baseline: str | None) -> list[Comparison]:
     """Each entrant against the baseline or, without one, all that differ in one option at one limit."""
-    return _against(entrants, baseline) if baseline else _one_apart(entrants)
+    if baseline:
+        return _against(entrants, baseline)
+    found = _one_apart(entrants)
+    # Values of a plug-in's parameters are each compared with the entrant that has no plug-in, if there is one.
+    twinned = {own.names[1] for own in found if own.option == "plugin"}
+    return [own for own in found if own.option != "params" or not twinned.issuperset(own.names)]
 
 
 def joins(entrants: list[Described], found: list[Comparison], *, at_one_limit: bool) -> list[Comparison]:
@@ -97,7 +102,9 @@ def joins(entrants: list[Described], found: list[Comparison], *, at_one_limit: b
         peers = [own for own in entrants if not at_one_limit or limits(own) == limits(entrant)]
         if not groups.connected(peers[0]["entrant"], entrant["entrant"]):
             members = [own for own in peers if groups.connected(own["entrant"], entrant["entrant"])]
-            added.append(compare(peers[0], min(members, key=lambda own: len(differing(peers[0], own)))))
+            found_one = compare(peers[0], min(members, key=lambda own: len(differing(peers[0], own))))
+            is_own_idea = found_one.option == "plugin" and not found_one.variant["plugin"]
+            added.append(compare(found_one.variant, found_one.base) if is_own_idea else found_one)
             groups.merge(*added[-1].names)
     return added
 
@@ -169,6 +176,12 @@ def differing(base: Described, variant: Described) -> list[str]:
     brought = {key for side in (base, variant) for key in _implied(side)}
     if "mcts" in (base.get("algorithm"), variant.get("algorithm")):
         brought.add("deepening")  # It is how the other keeps to a budget.
+    if (
+        "plugin" in keys
+        and "none" in (base.get("evaluation"), variant.get("evaluation"))
+        and not all(own["plugin"] for own in (base, variant))
+    ):
+        brought.add("evaluation")  # The plug-in is the evaluation.
     return [key for key in keys if key not in brought and _whole_of(key) not in keys]
 
 
@@ -190,15 +203,16 @@ def _one_apart(entrants: list[Described]) -> list[Comparison]:
     spelled = [settings(entrant) for entrant in entrants]
     keys = [key for key in dict.fromkeys(key for own in spelled for key in own) if key not in LIMIT_KEYS]
     found: dict[tuple[str, str], Comparison] = {}
+    reach = {own["family"]: limits(own) for own in sorted(entrants, key=limits)}
     chosen = [(key, e[key]) for e in entrants for key in _switched_on(e) if key not in _implied(e)]
     for key in keys:
         alike, ignored = defaultdict(list), _entailed(key, chosen)
         for entrant, own in zip(entrants, spelled, strict=True):
             alike[frozenset(item for item in own.items() if item[0] not in ignored)].append(entrant)
         for group in alike.values():
-            # The base has the option off. Among algorithms none is off, so it is the first listed.
+            # The base has the option off. If none has, it is the first of those that are run at the greatest limit.
             off = [e for e in group if key != "algorithm" and e.get(key) == _DEFAULTS.get(key)]
-            base = (off or group)[0]
+            base = (off or sorted(group, key=lambda own: reach[own["family"]], reverse=True))[0]
             for variant in group:
                 if variant is not base and settings(variant).get(key) != settings(base).get(key):
                     found.setdefault((base["entrant"], variant["entrant"]), compare(base, variant))

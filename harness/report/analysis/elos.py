@@ -27,8 +27,7 @@ class Pairing(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        """Whether the likelihood of superiority is beyond 2.5% or 97.5%."""
-        return abs(100 * self.elo.los - 50) > 47.5
+        return self.elo.low > 0 or self.elo.high < 0
 
 
 def pairings_of(names: list[str], pairs: pd.DataFrame) -> dict[tuple[int, int], Pairing]:

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from engine.options import OPTIONS
 from engine.options.plugin import ORDERING_HOOKS
 from harness.report.analysis import losses, savings
-from harness.report.analysis.comparisons import Comparison, compare, is_timed
+from harness.report.analysis.comparisons import Comparison, compare, is_budgeted, is_timed
 from harness.report.analysis.elos import Rated
 from harness.report.analysis.study import RunStudy, Study
 from harness.stats.estimates import Estimate
@@ -24,7 +24,7 @@ class Quality(StrEnum):
 def keeps_scores(study: RunStudy, comparison: Comparison) -> bool:
     """Whether the two give every position the same score, and so differ only in cost and among equal moves."""
     base, variant = comparison[:2]
-    if {base["kind"], variant["kind"]} != {"builtin"}:
+    if {base["kind"], variant["kind"]} != {"builtin"} or is_budgeted(base) or is_budgeted(variant):
         return False
     for key, option in OPTIONS.items():
         shared = base[key] == variant[key]
@@ -77,12 +77,13 @@ def gain(study: Study, comparison: Comparison, measure: str) -> Estimate:
 
 
 def rating_of(study: Study, comparison: Comparison) -> Rated | None:
-    """The variant's against the base. Where the ratings need virtual draws, the two's own games say more."""
+    """The variant's against the base. Where virtual draws blur the ratings, their own games may be clear."""
     base, variant = map(study.names.index, comparison.names)
     zero, rating = (study.ratings_against(comparison.names[0])[at] for at in (base, variant))
     if not zero or not rating or zero.group != rating.group:
         return None
-    if rating.regularised and (own := study.pairings.get((min(base, variant), max(base, variant)))):
+    own = study.pairings.get((min(base, variant), max(base, variant)))
+    if rating.regularised and own and own.is_clear:
         lead = Estimate(own.elo.elo, own.elo.low, own.elo.high)
         return rating._replace(elo=lead if variant < base else lead.negated(), pooled=False, regularised=False)
     return rating

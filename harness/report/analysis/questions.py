@@ -40,7 +40,7 @@ def questions(study: Study) -> list[Question]:
         by_option[comparison.option if comparison.is_of_one_program else ""].append(comparison)
     options = by_option if ladders else sorted(by_option, key=lambda own: (*_ORDER, own).index(own))
     asked = [question for option in options for question in _about(option, by_option[option])]
-    return asked + _about_limits(steps, in_steps=not asked)
+    return asked + _about_limits(steps, asked)
 
 
 def _linked_by_baseline(step: Comparison, found: list[Comparison]) -> bool:
@@ -52,7 +52,10 @@ def _about(option: str, comparisons: list[Comparison]) -> list[Question]:
     """Each value is compared once, at the greatest limit and in the first setting that has it."""
     alike = defaultdict(list)
     for own in sorted(comparisons, key=lambda own: limits(own.variant), reverse=True):
-        alike[tuple(settings(side).get(option) for side in own[:2]) if option else own.sides].append(own)
+        keys = (option, "params") if option == "plugin" else (option,)
+        alike[
+            tuple(str([settings(side).get(key) for key in keys]) for side in own[:2]) if option else own.sides
+        ].append(own)
     by_base, seen = defaultdict(list), set[object]()
     for values, (main, *others) in alike.items():
         if not option or not seen.issuperset(values):
@@ -61,15 +64,16 @@ def _about(option: str, comparisons: list[Comparison]) -> list[Question]:
     return list(by_base.values())
 
 
-def _about_limits(steps: list[Comparison], in_steps: bool) -> list[Question]:
-    """Of the first family that has several limits. Beside other questions, its two ends are enough."""
-    if not (
-        own := [
-            step for step in steps if (step.base["family"], step.option) == (steps[0].base["family"], steps[0].option)
-        ]
-    ):
+def _about_limits(steps: list[Comparison], asked: list[Question]) -> list[Question]:
+    """Of the family with the most limits, which is best a base. Beside other questions, its two ends are enough."""
+    lines, bases = defaultdict(list), {own.main.base["family"] for question in asked for own in question}
+    for step in steps:
+        lines[step.base["family"], step.option].append(step)
+    if not lines:
         return []
-    return [[Contrast(step, []) for step in (own if in_steps else [compare(own[0].base, own[-1].variant)])]]
+    own, *others = sorted(lines.values(), key=lambda own: (-len(own), own[0].base["family"] not in bases))
+    ends = Contrast(compare(own[0].base, own[-1].variant), [compare(line[0].base, line[-1].variant) for line in others])
+    return [[*(Contrast(step, []) for step in own if len(own) > 1 and not asked), ends]]
 
 
 def names_in(question: Question) -> list[str]:

@@ -13,6 +13,7 @@ from harness.stats.estimates import Estimate, ratio
 
 COSTS = ("nodes", "time_ms")
 """Those that any kind of entrant may have."""
+SIGNIFICANCE = 0.05
 _SCALED = {"time_ms": ("time_ns", 1e6), "memory_kb": ("memory_bytes", 1e3)}
 
 
@@ -116,9 +117,9 @@ class Searches:
         return Paired(totals, geometric, int((b < a).sum()), int((b > a).sum()), log_sums / counts)
 
     def _bounded(self, found: jackknife.Ratio, cost: str, *names: str) -> jackknife.Ratio:
-        """Memory that is mostly at its greatest is fixed by the depth, so no dearer kind of position is missing."""
+        """Memory that is mostly near its greatest is fixed by the depth, so no dearer kind of position is missing."""
         columns = (self.column(name, cost) for name in names)
-        is_fixed = cost == "memory_kb" and all(own.eq(own.max()).mean() > 0.5 for own in columns)
+        is_fixed = cost == "memory_kb" and all(own.gt(0.9 * own.max()).mean() > 0.5 for own in columns)
         return found._replace(spread=found.spread._replace(unseen=0)) if is_fixed else found
 
     @cached_property

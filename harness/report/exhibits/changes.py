@@ -26,19 +26,19 @@ _WORDS = {
         later("searches {n}% fewer nodes"),
         later("searches {n} times as many nodes"),
         later("searches the same number of nodes"),
-        later("shows no clear difference in nodes"),
+        later("shows no clear difference in total nodes"),
     ),
     "time_ms": _Words(
         later("takes {n}% less time"),
         later("takes {n} times as long"),
         later("takes the same time"),
-        later("shows no clear difference in time"),
+        later("shows no clear difference in total time"),
     ),
     "memory_kb": _Words(
         later("uses {n}% less memory"),
         later("uses {n} times as much memory"),
         later("uses the same memory"),
-        later("shows no clear difference in memory"),
+        later("shows no clear difference in mean memory"),
     ),
 }
 

@@ -91,5 +91,6 @@ def dot_plot(rows: list[list[str]], panels_data: dict[str, list[Estimate]]) -> t
     for axes, (title, found) in zip(panels, panels_data.items(), strict=True):
         errorbar(axes, range(len(labels)), found, series(0), across=True)
         axes.set(xlabel=textwrap.fill(title, 60 if len(panels) == 1 else 20), ylim=(len(labels) - 0.5, -0.5))
+        axes.locator_params("x", nbins=8 if len(panels) == 1 else 3)
         axes.set_yticks(range(len(labels)), labels, fontsize=8.5 if lines == 1 else 7.5)
     return figure, panels

@@ -51,6 +51,8 @@ def change_reading(data: pd.DataFrame, cost: str) -> str:
     ends = dict.fromkeys(f"{rows['variant'].iloc[at]} {measured_change(cost, rows[key].iloc[at])}" for at in (0, -1))
     low, high = rows[f"{key}_low"], rows[f"{key}_high"]
     clear = int(((low > 0) | (high < 0)).sum())
+    if not rows[key].any():
+        return tr("Every variant {change} as its base.", change=measured_change(cost, 0))
     if len(rows) == 1:
         verdict = tr("The difference is clear.") if clear else tr("No difference is shown with 95% confidence.")
         return sentences(tr("In this sample, {changes}.", changes=listed(list(ends))), verdict)

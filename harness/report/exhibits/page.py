@@ -52,6 +52,8 @@ class Place(IntEnum):
     CAVEATS = auto()
     CONCLUSION = auto()
     APPENDIX = auto()
+    NOWHERE = auto()
+    """It helps the author to plan."""
 
 
 class Section:

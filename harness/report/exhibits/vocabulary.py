@@ -216,6 +216,10 @@ def difference(study: RunStudy, comparison: Comparison, names: tuple[str, str], 
         "added": listed(added, math.inf),
         "removed": listed(removed, math.inf),
     }
+    values = comparison.variant.get("sweep", {})
+    if values and values.keys() == comparison.base.get("sweep", {}).keys() and len(added) == len(removed) == 1:
+        fields |= {"added": listed([_set(*own) for own in values.items() if not isinstance(own[1], dict)]) or added[0]}
+        return tr("{variant} is {base} with {added}.", **fields)
     if len(added) + len(removed) > most:
         return tr("The method lists the many settings in which {variant} differs from {base}.", **fields)
     if added and removed and had[0] == has[0]:

@@ -33,7 +33,7 @@ def write_word(path: Path, page: Page, pngs: Mapping[str, bytes]) -> None:
     caveats = Section(tr("Caveats"), page.warnings, Place.CAVEATS)
     for section in sorted([*page.sections, caveats], key=lambda section: section.place):
         items = [fact_of(own) if isinstance(own, str) else own for own in section.items if not isinstance(own, Markup)]
-        if items := list(filter(None, items)):
+        if items := [own for own in items if own and section.place != Place.NOWHERE]:
             appendix = section.place == Place.APPENDIX
             title = tr("Appendix: {title}", title=section.title) if appendix else section.title
             chapter.add(title, "Heading 1").paragraph_format.page_break_before = appendix or None

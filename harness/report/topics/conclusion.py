@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from harness.languages import later, sentences, tr
 from harness.languages.limits import has_limit, limit_in_words
 from harness.report.analysis import caveats, costs, gains
-from harness.report.analysis.comparisons import Comparison, differing, is_budgeted, limits
+from harness.report.analysis.comparisons import Comparison, compare, differing, is_budgeted, limits
 from harness.report.analysis.gains import Quality, gain, verdict
 from harness.report.analysis.questions import Contrast, Question, names_in, questions
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits import vocabulary
 from harness.report.exhibits.changes import change
-from harness.report.exhibits.numbers import count, significant
+from harness.report.exhibits.numbers import count, fixed, significant
 from harness.report.exhibits.page import Place
 from harness.report.exhibits.topic import Scope, Text, Topic, always
-from harness.report.exhibits.wording import listed, one_of
+from harness.report.exhibits.wording import by_entrant, extremes, listed, mcts_note, one_of
 from harness.report.topics import endings, results
 from harness.stats.estimates import Estimate
 
@@ -119,14 +119,27 @@ def _of_many(study: RunStudy, question: Question) -> Iterator[str]:
     yield _stated(mains, tr("{names} were compared", names=listed([label[own] for own in names], _MOST_NAMED)))
     measures: list[str] = [own for own in Quality if any(own in gains.qualities(study, main) for main in mains)]
     for measure in measures or [own for own in _BEST if all(own in gains.costs(study, main) for main in mains)]:
-        leaders = [label[name] for name in gains.leaders(study, names, measure)]
+        best = gains.leaders(study, names, measure)
+        leaders = [label[name] for name in best]
         fields = {"best": tr(_BEST[measure]), "names": one_of(leaders)}
-        if len(leaders) == 1:
+        others = (compare(study.by_name[best[0]], study.by_name[name]) for name in best[1:])
+        if (
+            len(leaders) > 1
+            and measure not in _JUDGEMENTS
+            and not any(gain(study, own, measure).value for own in others)
+        ):
+            yield tr(
+                "{best} is any of {names}, as they are equal.", best=fields["best"], names=listed(leaders, _MOST_NAMED)
+            )
+        elif len(leaders) == 1:
             yield tr("{best} is {names}.", **fields)
         elif len(leaders) < len(names):
             yield tr("{best} is {names}: the data do not separate them.", **fields)
         else:
             yield tr("{best} cannot be told from these data.", **fields)
+    if all(main.shares_a_budget and main.is_of_one_program for main in mains) and not mcts_note(study):
+        depths = by_entrant(study, lambda name: {"depth": study.fairest.column(name, "depth").mean()})
+        yield extremes(depths[depths["entrant"].isin(names)], "depth", tr("The mean depth"), fixed(1))
 
 
 def _reservations(study: RunStudy, question: Question) -> Iterator[str]:

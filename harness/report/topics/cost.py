@@ -1,5 +1,6 @@
 """What each entrant's searches cost."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -136,22 +137,22 @@ def by_depth(study: Study, cost: str, id: str, title: str) -> Chart | None:
 
 
 def cost_by_entrant(study: Study) -> Chart | None:
-    """Mean nodes, time and memory, with a row for each entrant."""
+    """Mean nodes and time, with a row for each entrant."""
+    return by_entrant_chart(study, COSTS, "cost_by_entrant", tr("Cost by entrant"))
+
+
+def by_entrant_chart(study: Study, costs: Sequence[str], id: str, title: str) -> Chart | None:
     searches = study.fairest
-    names = [name for name in study.names if searches.count(name)]
-    if not names:
+    names, costs = [name for name in study.names if searches.count(name)], list(filter(searches.has, costs))
+    if not costs:
         return None
     shown = names[:MOST_ROWS]
-    means = {
-        cost_axis(cost): [searches.mean(name, cost) for name in shown]
-        for cost in (*COSTS, "memory_kb")
-        if searches.has(cost)
-    }
+    means = {cost_axis(cost): [searches.mean(name, cost) for name in shown] for cost in costs}
     figure, panels = dot_plot([[name + mark(study, name)] for name in shown], means)
     for axes in panels:
         log_scale(axes, "x")
     reading = sentences(source_note(searches), tr("Log scales, with 95% intervals."), cut_note(len(shown), len(names)))
-    return Chart("cost_by_entrant", tr("Cost by entrant"), reading, figure)
+    return Chart(id, title, reading, figure)
 
 
 def has_depths(study: Study) -> bool:

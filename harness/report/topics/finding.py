@@ -9,7 +9,7 @@ from harness.report.analysis import caveats, gains, losses, sample_size
 from harness.report.analysis.comparisons import Comparison, fixed_depth, is_budgeted, limits
 from harness.report.analysis.gains import Quality, gain
 from harness.report.analysis.questions import Contrast, Question, questions
-from harness.report.analysis.searches import Unit
+from harness.report.analysis.searches import SIGNIFICANCE, Unit
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits import vocabulary
 from harness.report.exhibits.changes import change, interval
@@ -25,6 +25,17 @@ from harness.stats.estimates import Estimate
 
 _MOST_VALUES = 6
 """Of one option that get a paragraph each."""
+_LEANINGS = {
+    "nodes": later(
+        "Position by position, it has fewer nodes in {less:,} and more in {more:,}, a difference with p below {level}."
+    ),
+    "time_ms": later(
+        "Position by position, it is faster in {less:,} and slower in {more:,}, a difference with p below {level}."
+    ),
+    "memory_kb": later(
+        "Position by position, it uses less memory in {less:,} and more in {more:,}, a difference with p below {level}."
+    ),
+}
 _MOST_FEATURES = 6
 _WIDEST_ELO = 800
 """An interval that reaches further both ways says nothing."""
@@ -56,8 +67,8 @@ def _measures(study: RunStudy, comparison: Comparison) -> list[str]:
 def _finding(study: RunStudy, contrast: Contrast) -> Iterator[str]:
     """Play comes before cost wherever it can differ."""
     main = contrast.main
-    if main.is_of_one_program and main.base["family"] != main.variant["family"]:
-        yield vocabulary.difference(study, main, main.sides, _MOST_FEATURES)
+    if main.is_of_one_program and (families := (main.base["family"], main.variant["family"]))[0] != families[1]:
+        yield vocabulary.difference(study, main, families, _MOST_FEATURES)
     yield _limits(main)
     for quality in gains.qualities(study, main):
         yield from _PLAY[quality](study, main, gain(study, main, quality))
@@ -111,13 +122,14 @@ def _games(study: RunStudy, comparison: Comparison, elo: Estimate) -> Iterator[s
         if rating.regularised:
             yield tr("Some entrants won or lost every game, so the true gap may be larger.")
     if test := results.sprt(study):
-        yield sentences(test.reading, tr("An early stop biases the Elo."))
+        stopped = len(study.run.games) < study.run.manifest["planned_games"] and not caveats.missing_games(study)
+        yield sentences(test.reading, tr("An early stop biases the Elo.") if stopped else "")
     else:
         yield _so(comparison, Quality.GAMES, elo)
 
 
 def _signed(value: float) -> str:
-    return tr("{n:+z,.0f}", n=value)
+    return tr("{n:+,.0f}", n=value) if round(value) else "0"
 
 
 def _loss(study: RunStudy, comparison: Comparison, gained: Estimate) -> Iterator[str]:
@@ -165,7 +177,23 @@ def _costs(study: RunStudy, comparison: Comparison) -> str:
     if study.fairest.unit == Unit.MOVES:
         return tr("In the games, where the two met different positions, {variant} {changes}.", **fields)
     n = len(study.positions.side_by_side(*comparison.names, "cluster"))
-    return tr("On the same {n:,} test positions, {variant} {changes}.", n=n, **fields)
+    totals = tr_n(
+        "On the same {n:,} test position, {variant} {changes}.",
+        "On the same {n:,} test positions, {variant} {changes}.",
+        n,
+        **fields,
+    )
+    return sentences(
+        totals, *(_by_position(study, comparison, cost) for cost, own in savings.items() if not own.excludes_zero)
+    )
+
+
+def _by_position(study: RunStudy, comparison: Comparison, cost: str) -> str:
+    """A few costly positions can blur a total, although most positions lean one way."""
+    paired = study.positions.paired(*comparison.names, cost)
+    if not paired.p_value() < SIGNIFICANCE:
+        return ""
+    return tr(_LEANINGS[cost], less=paired.less, more=paired.more, level=SIGNIFICANCE)
 
 
 def _growth(study: RunStudy, comparison: Comparison) -> str:
@@ -188,7 +216,7 @@ def _agreement(study: RunStudy, comparison: Comparison) -> str:
     if gains.keeps_scores(study, comparison):
         if both.empty:
             return tr("At equal depth the two give every position the same score, so they are compared by cost.")
-        return tr("The two found the same score in all {total:,} positions, and the same move in {n:,}.", **fields)
+        return tr("The two found the same score in every position, and the same move in {n:,} of {total:,}.", **fields)
     if gains.qualities(study, comparison) or limits(comparison.base) != limits(comparison.variant):
         return ""
     return sentences(
@@ -202,16 +230,15 @@ def _elsewhere(study: RunStudy, contrast: Contrast, measure: str) -> str:
     others.sort(key=lambda own: gain(study, own, measure).value)
     if not others:
         return ""
-    if not any(gain(study, own, measure).excludes_zero for own in others):
-        return tr("At the other limits or settings that were tried, no difference is clear.")
     ends = {}
     for own in (others[0], others[-1]):
         clause, limit = claim(study, own, [measure]), shared_limit([own])
         ends[own.names] = tr("at {limit}, {claim}", limit=limit, claim=clause) if limit else clause
-    return tr_n(
-        "There is {n} more such comparison: {claims}.",
-        "Of {n} more such comparisons, these are the extremes: {claims}.",
-        len(others),
+    if len(others) == len(ends):
+        return tr("At other limits or settings: {claims}.", claims="; ".join(ends.values()))
+    return tr(
+        "Of {n:,} more such comparisons, these are the extremes: {claims}.",
+        n=len(others),
         claims="; ".join(ends.values()),
     )
 

@@ -12,7 +12,7 @@ from harness.report.exhibits.numbers import count, significant
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Tables, Topic
 from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, source_note, unit_note
-from harness.report.topics.cost import by_depth, has_depths
+from harness.report.topics.cost import by_depth, by_entrant_chart, has_depths
 
 _COST = "memory_kb"
 
@@ -60,7 +60,8 @@ def memory_changes(study: Study) -> Table | None:
         Column(f"{_COST}_factor", tr("Factor"), significant, interval=True),
     ]
     note = sentences(source_note(searches), tr("A factor is the variant's cost divided by the base's."))
-    return comparison_table("memory_changes", tr("Change in memory"), change_reading(data, _COST), data, columns, note)
+    table = comparison_table("memory_changes", tr("Change in memory"), change_reading(data, _COST), data, columns, note)
+    return replace(table, idle=bool(data[f"{_COST}_factor"].eq(1).all()))
 
 
 def memory_by_depth(study: Study) -> Chart | None:
@@ -70,5 +71,15 @@ def memory_by_depth(study: Study) -> Chart | None:
     return chart and replace(chart, reading=sentences(chart.reading, hidden))
 
 
+def memory_chart(study: Study) -> Chart | None:
+    return by_entrant_chart(study, [_COST], "memory_by_entrant_plot", tr("Memory by entrant"))
+
+
+def _varies_at_one_limit(study: Study) -> bool:
+    means = {study.fairest.column(name, _COST).mean() for name in study.names if not study.counts_own_nodes(name)}
+    return not has_depths(study) and len(means) > 1
+
+
 PLOT = Plot(memory_by_depth, when=has_depths, needs="built-in searches to a fixed depth")
-TOPIC = Topic("memory", later("Memory"), [Tables(memory_by_entrant), Tables(memory_changes), PLOT])
+_ENTRANT_PLOT = Plot(memory_chart, when=_varies_at_one_limit, needs="built-in searches")
+TOPIC = Topic("memory", later("Memory"), [Tables(memory_by_entrant), Tables(memory_changes), PLOT, _ENTRANT_PLOT])

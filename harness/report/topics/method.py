@@ -90,6 +90,8 @@ def design(study: RunStudy) -> str:
 def _matches(study: RunStudy) -> Iterator[str]:
     if not (matches := study.run.config["matches"]):
         return
+    if caveats.missing_games(study):
+        yield tr("The run is unfinished, so only a part of the following plan was played.")
     if matches.get("sprt"):
         yield tr("The two played until a sequential test decided, or for at most {n:,} games.", n=matches["games"])
     elif matches.get("moves"):
@@ -140,9 +142,10 @@ def _positions(study: RunStudy) -> Iterator[str]:
     if positions := study.run.config["positions"]:
         source = tr("those games") if positions["from"] else _name(positions["file"]) or tr("a list in the config")
         if searched := study.run.positions["position_id"].nunique():
-            yield tr(
+            yield tr_n(
+                "Every entrant searched the same {n:,} test position from {source}, from a clean state.",
                 "Every entrant searched the same {n:,} test positions from {source}, each from a clean state.",
-                n=searched,
+                searched,
                 source=source,
             )
 

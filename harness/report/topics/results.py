@@ -10,6 +10,7 @@ from harness.figures.chart import Chart
 from harness.figures.style import COLOURS, GREY, SERIES_A_PANEL, legend_below, log_scale, new_figure, series
 from harness.languages import later, phrase, sentences, spoken, tr, tr_n
 from harness.report.analysis import gains, strength
+from harness.report.analysis.comparisons import compare
 from harness.report.analysis.elos import Pairing
 from harness.report.analysis.questions import questions
 from harness.report.analysis.study import RunStudy, Study
@@ -70,12 +71,19 @@ def results(study: Study) -> Table | None:
     return Table("results", tr("Results by entrant"), reading, data, columns, sentences(*notes))
 
 
+def _are_equals(study: Study) -> bool:
+    """Then their results come from their openings alone."""
+    first, *others = study.entrants
+    return isinstance(study, RunStudy) and all(gains.keeps_scores(study, compare(first, own)) for own in others)
+
+
 def _strongest(study: Study, standings: list[strength.Standing]) -> str:
+    if _are_equals(study):
+        return tr("The entrants give every position the same score, so any gap between their results is chance.")
     leaders = gains.leaders(study, [own.entrant for own in standings], gains.Quality.GAMES)
     if len(leaders) == 1:
-        return tr(
-            "{entrant} is the strongest, and scored {score_percent:.1f}% in {games:,} games.", **standings[0]._asdict()
-        )
+        best = next(own for own in standings if own.entrant in leaders)
+        return tr("{entrant} is the strongest, and scored {score_percent:.1f}% in {games:,} games.", **best._asdict())
     if len(leaders) == len(standings):
         return tr("The games do not show which entrant is the strongest.")
     return tr("The strongest is {names}: the games do not separate them.", names=one_of(leaders))
@@ -103,7 +111,7 @@ def crosstable(study: Study) -> Table | None:
         columns,
         keys=2,
         worded=worded,
-        idle=len(study.pairings) < len(study.names),
+        idle=len(study.pairings) < len(study.names) or _are_equals(study),
     )
 
 
@@ -143,7 +151,7 @@ def pairings(study: Study) -> Table | None:
     columns += [Column("verdict", "Elo (95%)", str), Column("nelo", tr("Normalized Elo"), fixed(1))]
     columns.append(Column("los_percent", tr("Likelihood of superiority (%)"), fixed(1)))
     reading = tr(
-        "In {n} of {total} pairings, the likelihood of superiority is beyond 2.5% or 97.5%.",
+        "Pairings whose 95% interval shows the stronger side: {n:,} of {total:,}.",
         n=sum(pairing.is_clear for pairing in found),
         total=len(data),
     )
@@ -152,9 +160,18 @@ def pairings(study: Study) -> Table | None:
         "entrant scored 0, ½, 1, 1½ and 2 points. Where few pairs differ from the rest, the interval and the "
         "likelihood come from methods for small samples."
     )
-    told = sum(own.is_clear or sum(own.pentanomial) >= FEWEST_CLUSTERS for own in found)
+    told = sum(
+        own.is_clear or (sum(own.pentanomial) >= FEWEST_CLUSTERS and math.isfinite(own.elo.margin)) for own in found
+    )
     return Table(
-        "pairings", tr("Strength by pairing"), reading, data, columns, note, keys=2, idle=2 * told <= len(found)
+        "pairings",
+        tr("Strength by pairing"),
+        reading,
+        data,
+        columns,
+        note,
+        keys=2,
+        idle=2 * told <= len(found) or _are_equals(study),
     )
 
 
@@ -176,7 +193,7 @@ def sprt(study: Study) -> Table | None:
     ]
     columns += [Column("lower", tr("Lower bound"), fixed(2)), Column("upper", tr("Upper bound"), fixed(2))]
     columns.append(Column("decision", tr("Decision")))
-    note = tr("Error rates: alpha {alpha:g}, beta {beta:g}. An early stop biases the Elo.", **settings)
+    note = tr("Error rates: alpha {alpha:g}, beta {beta:g}.", **settings)
     return Table("sprt", tr("Sequential probability ratio test"), reading, pd.DataFrame([row]), columns, note)
 
 

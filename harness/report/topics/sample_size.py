@@ -13,7 +13,7 @@ from harness.report.analysis.study import Study
 from harness.report.exhibits.changes import STEEP_RISE
 from harness.report.exhibits.comparison_tables import comparison_row, comparison_table
 from harness.report.exhibits.numbers import count, fixed
-from harness.report.exhibits.page import Advised, Place
+from harness.report.exhibits.page import Place
 from harness.report.exhibits.table import Column, Table
 from harness.report.exhibits.topic import Scope, Tables, Text, Topic
 from harness.report.exhibits.wording import COST_NAMES
@@ -53,19 +53,18 @@ def games_for_a_score(study: Study) -> str | None:
     draws = study.run.games["white_score"] == 0.5
     if draws.all() or not study.pairings:
         return None
-    advice = tr(
+    return tr(
         "To know the score between two entrants of about equal strength to within {margin} percentage points would "
         "take about {games:,} games between them, if {draws:.0%} are drawn as here.",
         margin=MARGIN,
         games=sample_size.games_for_a_score(draws.mean()),
         draws=draws.mean(),
     )
-    return Advised("", advice)
 
 
 TOPIC = Topic(
     "sample_size",
     later("Size of the sample"),
     [Tables(precision_table), Text(games_for_a_score, Scope.REPORT_ONLY)],
-    Place.DISCUSSION,
+    Place.NOWHERE,
 )

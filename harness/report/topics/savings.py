@@ -9,7 +9,7 @@ from harness.languages.limits import limit_in_words
 from harness.report.analysis import killers, savings
 from harness.report.analysis.comparisons import Comparison, fixed_depth
 from harness.report.analysis.joint_study import JointStudy
-from harness.report.analysis.searches import COSTS
+from harness.report.analysis.searches import COSTS, SIGNIFICANCE
 from harness.report.analysis.study import Study
 from harness.report.exhibits.changes import STEEP_RISE, change_cells, change_column
 from harness.report.exhibits.chart_parts import MOST_ROWS, SAVING_AXES, cut_note, dot_plot, errorbar
@@ -35,7 +35,6 @@ _MATCHES_NOTE = later(
     "games, and only the same test positions show a saving."
 )
 _FACTOR_AXES = {"nodes": later("Factor in nodes"), "time_ms": later("Factor in time")}
-_SIGNIFICANCE = 0.05
 
 
 def like_for_like(study: Study) -> Table | None:
@@ -116,10 +115,10 @@ def paired_tests(study: Study) -> Table | None:
         columns.append(Column(f"{cost}_fewer", tr("Less"), count, tr(name)))
         columns += [Column(f"{cost}_more", tr("More"), count, tr(name)), Column(f"{cost}_p", "p", p_value, tr(name))]
     reading = tr(
-        "In {n} of {total} comparisons the difference in nodes has p below {level}.",
-        n=(data["nodes_p"] < _SIGNIFICANCE).sum(),
+        "Comparisons whose difference in nodes has p below {level}: {n:,} of {total:,}.",
+        n=(data["nodes_p"] < SIGNIFICANCE).sum(),
         total=len(data),
-        level=_SIGNIFICANCE,
+        level=SIGNIFICANCE,
     )
     note = tr(
         "Less and More count the positions on which the variant cost less or more than the base. p is from Wilcoxon's "

@@ -1,5 +1,6 @@
 """A table and a chart for each swept key."""
 
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -33,6 +34,8 @@ from harness.report.exhibits.wording import (
 from harness.stats.estimates import Estimate
 
 _MOST_LINES = 2 * SERIES_A_PANEL
+_WON_ALL = later("Against {reference}, only a lower bound is known for {names}.")
+_LOST_ALL = later("Against {reference}, only an upper bound is known for {names}.")
 _LONGEST_TICK = 28
 _LETTERS_ACROSS = 80
 """Of tick labels, side by side."""
@@ -131,10 +134,13 @@ class SweepExhibit:
     def _reading(self, data: pd.DataFrame) -> str:
         key = next(iter(self.measures))
         reading = extremes(data, key, tr(_MEASURES[key].noun), _MEASURES[key].format)
-        if swept := [name for name, own in self.measures[key].items() if own.is_bound]:
+        if bounds := {name: own for name, own in self.measures[key].items() if own.is_bound}:
             rest = extremes(data, key, tr("The others' Elo"), fixed(0)) if data[key].notna().any() else ""
-            fields = {"names": listed(swept), "reference": reference_of(self._scale.values())}
-            reading = sentences(tr("{names} won or lost every game against {reference}.", **fields), rest)
+            reading = ""
+            for message, won in ((_WON_ALL, True), (_LOST_ALL, False)):
+                if names := listed([name for name, own in bounds.items() if math.isinf(own.high) == won]):
+                    reading = sentences(reading, tr(message, names=names, reference=reference_of(self._scale.values())))
+            reading = sentences(reading, rest)
         if key == "elo" and len(data) > 2:
             luck = tr("The best of several values tends to have been lucky, so its true Elo is likely to be lower.")
             reading = sentences(reading, luck)

@@ -45,7 +45,7 @@ def _run_warnings(study: RunStudy) -> list[str]:
     if study.repeated_games:
         found.append(
             tr(
-                "{n:,} of the {total:,} games are repeated: they equal an earlier game move for move, as an opening "
+                "Repeated games: {n:,} of {total:,}. Such a game equals an earlier one move for move, as an opening "
                 "came again or some entrants play alike. Copies count once in every interval.",
                 n=study.repeated_games,
                 total=len(run.games),

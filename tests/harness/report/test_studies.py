@@ -77,13 +77,16 @@ def test_algorithms_by_nodes_time_and_memory(tmp_path):
     chapter = Chapter({"entrants": entrants, "matches": {"games": 5, "max_plies": 30}, **POSITIONS}, tmp_path)
     pvs, mtdf, depth = chapter.findings
     assert "NegaScout" in pvs and "uses the same memory" in pvs and "alone" not in pvs
-    assert f"no clear difference in nodes (a factor of {chapter.factor('alphabeta-d4', 'pvs-d4'):.3f}, " in pvs
+    assert f"no clear difference in total nodes (a factor of {chapter.factor('alphabeta-d4', 'pvs-d4'):.3f}, " in pvs
     assert mtdf.startswith("mtdf uses MTD(f)") and chapter.fewer("alphabeta-d4", "mtdf-d4") in mtdf
     assert f"uses {chapter.factor('alphabeta-d4', 'mtdf-d4', 'memory_bytes'):.2f} times as much memory" in mtdf
     assert "mtdf has a transposition table of 16 MB and alphabeta has not" in mtdf
-    assert "the same score in all 40 positions" in mtdf and "Elo" not in pvs + mtdf
+    assert "the same score in every position" in mtdf and "Elo" not in pvs + mtdf
     assert depth.startswith("alphabeta-d4, at depth 4, is compared with alphabeta-d3")
-    assert "The lowest in memory is alphabeta or pvs" in chapter.answer and "strongest" not in chapter.conclusion[0]
+    assert (
+        "The lowest in memory is any of alphabeta and pvs, as they are equal." in chapter.answer
+        and "strongest" not in chapter.conclusion[0]
+    )
     assert not re.match(r"\S+ is the strongest", chapter.tables["results"].reading)
     lone = sum(size == 1 for size in Counter(game["pair_id"] for game in rows(tmp_path, "games.csv")).values())
     assert lone and f"and {lone} had no return game" in chapter.methods
@@ -112,7 +115,8 @@ def test_killers_at_several_depths(tmp_path):
 def test_two_evaluations_of_one_s_own_are_judged_by_their_games(tmp_path):
     shutil.copy(CONFIGS / "own_evaluation.py", tmp_path / "rich.py")
     (tmp_path / "poor.py").write_text(
-        "from engine.plugins import popcount\ndef evaluate(node):\n    return popcount(node.us) - popcount(node.them)\n"
+        "from engine.plugins import popcount\ndef evaluate(node):\n"
+        "    return popcount(node.occupied_co[node.turn]) * 2 - popcount(node.occupied)\n"
     )
     entrants = [
         {"name": name, "depth": 2, "evaluation": "none", "plugin": tmp_path / f"{name}.py"} for name in ("poor", "rich")
@@ -139,10 +143,10 @@ def test_one_plug_in_in_every_entrant(tmp_path):
 def test_depths(tmp_path):
     config = {"entrants": [{"depth": [1, 2, 3]}], "matches": {"pairing": "round_robin", "games": 30}, **POSITIONS}
     chapter = Chapter(config, tmp_path)
-    for found, low, high in zip(chapter.findings, (1, 2), (2, 3), strict=True):
+    for found, low, high in zip(chapter.findings, (1, 2, 1), (2, 3, 3), strict=True):
         base, variant = f"alphabeta-d{low}", f"alphabeta-d{high}"
         assert chapter.record(base, variant)[0] in found and f"So {variant} is stronger than {base}." in found
-        assert f"searches {chapter.factor(base, variant):.1f} times as many nodes" in found
+        assert f"searches {chapter.factor(base, variant):.3g} times as many nodes" in found
     assert chapter.answer.endswith("The strongest is alphabeta-d3.")
 
 
@@ -189,15 +193,15 @@ def test_a_sweep_of_many_values(tmp_path):
     assert all(words in best for words in chapter.record("base", elos.idxmax()))
     leaders = re.search("The strongest is (.*): the data do not separate them", chapter.answer)[1]
     assert "base" in leaders and "knight=300" in leaders and "knight=0" not in leaders
-    assert all(f"knight = {value})" in chapter.methods for value in knights)
+    assert all(f"knight = {value}" in chapter.methods for value in knights)
 
 
 def test_outside_engines(tmp_path):
     entrants = [{"preset": "modern", "nodes": 500, "table_mb": 1}, {"algorithm": "random"}]
     entrants += [{"name": "guest", "uci": mock("good"), "depth": 2, "options": {"Hash": 8}}]
-    chapter = Chapter({"entrants": entrants, "matches": {"pairing": "round_robin", "games": 10}}, tmp_path)
+    chapter = Chapter({"entrants": entrants, "matches": {"pairing": "round_robin", "games": 12}}, tmp_path)
     for found, name in zip(chapter.findings, ("guest", "random"), strict=True):
-        assert "won 0, drew 0 and lost 10." in chapter.record("modern+1mb-n500", name)[0]
+        assert "won 0, drew 0 and lost 12." in chapter.record("modern+1mb-n500", name)[0]
         assert f"So modern+1mb-n500 is stronger than {name}." in found and "nodes (" not in found
     assert "guest uses the UCI engine Mock 1.0 and the option Hash = 8. It is run at depth 2." in chapter.method
     techniques = "null-move pruning", "late move reductions", "aspiration windows", "“tuned”", "at 500 nodes"
@@ -225,6 +229,19 @@ def test_a_sequential_test_of_a_costly_change(tmp_path):
     assert "accepts H1" in chapter.opening and "accepts H1" in chapter.answer
     assert re.search(r"takes [\d.]+ times as long", chapter.opening)
     assert "Saving %" not in [column.title for column in chapter.tables["match_savings"].columns]
+
+
+def test_entrants_under_a_clock_are_judged_by_their_games(tmp_path):
+    entrants = [{"name": "a", "tc": "1000+1", "depth": 1}, {"name": "b", "tc": "1000+1", "depth": 1, "captures": "on"}]
+    chapter = Chapter({"entrants": entrants, "matches": {"games": 4, "max_plies": 10}}, tmp_path)
+    assert chapter.record("a", "b")[0] in chapter.opening and "same score" not in chapter.opening + chapter.answer
+
+
+def test_one_s_own_evaluation_is_one_difference_from_a_built_in_one(tmp_path):
+    entrants = [{"name": "mine", "depth": 1, "evaluation": "none", "plugin": CONFIGS / "own_evaluation.py"}]
+    entrants += [{"name": "theirs", "depth": 1, "evaluation": "material"}]
+    chapter = Chapter({"entrants": entrants, "matches": {"games": 4, "max_plies": 10}}, tmp_path)
+    assert chapter.opening.startswith("mine is theirs with the plug-in") and "alone" not in chapter.opening
 
 
 def test_every_option_and_counter_has_words():

@@ -46,7 +46,7 @@ def test_the_document_is_a_chapter_with_native_tables_and_numbered_captions(fold
     assert document.tables[0].rows[-1].cells[2].text.startswith(f"{saving:.1f}\N{NO-BREAK SPACE}[")
     method = " ".join(own.text for own in document.paragraphs[:12])
     assert "quota of 12 games" in method and "The 24 games opened from 8 random plies" in method
-    assert "the same 30 test positions" in method and "killer (off, weighted)" in method
+    assert "the same 30 test positions" in method and "alphabeta+killer is alphabeta with killer moves" in method
 
 
 def test_the_workbook_has_each_table_s_numbers_as_numbers(folder):
