@@ -14,7 +14,7 @@ def say(message: str) -> None:
 class Progress:
     def __init__(self, unit: str, total: int, finished: int, left: Counter[str], quiet: bool, capped: bool) -> None:
         """`left` counts each entrant's jobs still to come. `capped` says that the run may stop before `total`."""
-        self._left, self._capped = left, capped
+        self._total, self._left, self._capped = total, left, capped
         self._seconds: dict[str, float] = dict.fromkeys(left, 0.0)
         self._measured: Counter[str] = Counter()
         self._start = self._shown_at = perf_counter()
@@ -36,7 +36,7 @@ class Progress:
             self._measured[entrant] += units
             self._seconds[entrant] = self._seconds.get(entrant, 0.0) + spent
         self._status = status
-        self._bar.n = min(self._bar.n + units, self._bar.total)
+        self._bar.n = min(self._bar.n + units, self._total)
         self.tick()
 
     def tick(self) -> None:

@@ -21,7 +21,7 @@ def is_last_iteration(state: State) -> bool:
 
     Under a game clock, time is better kept than spent on an iteration that cannot finish, or on a forced move.
     """
-    if state.options.node_limit and state.counters.nodes >= state.options.nodes:
+    if state.options.node_limit and state.counters.nodes >= state.options.nodes:  # type: ignore[operator]
         return True
     return state.last_iteration_at != 0 and (state.result.legal_moves == 1 or _has_come(state.last_iteration_at))
 

@@ -129,7 +129,7 @@ def _games(study: RunStudy, comparison: Comparison, elo: Estimate) -> Iterator[s
 
 
 def _signed(value: float) -> str:
-    return tr("{n:+,.0f}", n=value) if round(value) else "0"
+    return "0" if abs(value) <= 0.5 else tr("{n:+,.0f}", n=value)
 
 
 def _loss(study: RunStudy, comparison: Comparison, gained: Estimate) -> Iterator[str]:

@@ -143,4 +143,4 @@ def test_a_clean_sweep_is_the_same_bound_everywhere_and_moves_no_other_elo(tmp_p
     assert bound in sweep.table().cells()[0]
     assert bound in results.results(study).cells()[-1]
     assert sweep.table().data["elo"][1] == pytest.approx(lead(games, "q-d4", "base"))
-    assert sweep.table().reading.startswith("q-d1 won or lost every game against base.")
+    assert sweep.table().reading.startswith("Against base, only an upper bound is known for q-d1.")

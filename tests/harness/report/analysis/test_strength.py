@@ -44,7 +44,7 @@ def test_repeated_games_are_counted_and_do_not_narrow_intervals(tmp_path, capsys
     assert once[1:3] == thrice[1:3]
     assert np.allclose(once[3], thrice[3])
     main(["report", str(tmp_path / "120")])
-    assert "80 of the 120 games are repeated" in capsys.readouterr().out
+    assert "Repeated games: 80 of 120." in capsys.readouterr().out
 
 
 def test_entrants_that_play_alike_do_not_narrow_the_ratings(tmp_path):
