@@ -115,7 +115,7 @@ TWO = "entrants: [{depth: [1, 2]}]\n"
         ("entrants:\n  - evaluation:\n      pieces:\n        knigth: 3\n" + MATCHES, 4, "did you mean 'knight'?"),
         ("entrants:\n  - evaluation: {squares: {pawn: [1, 2]}}\n" + MATCHES, 2, "64 numbers"),
         ("entrants:\n  - {depth: 2}\n  - {depth: 2}\n" + MATCHES, 3, "two entrants are named"),
-        ("entrants:\n  - {depth: 2}\n" + MATCHES, 1, "at least two"),
+        ("entrants:\n  - {depth: 2}\nmatches: {pairing: gauntlet}", 3, "needs two"),
         ("entrants:\n  - {uci: no-such-engine, depth: 1}\n" + MATCHES, 2, "cannot find"),
         ("entrants:\n  - {python: 'gone.py:Player'}\n" + MATCHES, 2, "gone.py"),
         ("entrants: !!python/object/apply:print [1]\n", 1, "not supported"),

@@ -79,7 +79,7 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
         ({"name": "../one"}, "use letters"),
         ({"name": "CON"}, "Windows"),
         ({"quotas": {"stockfish": {"1": 2, "2": 2}}}, "no such algorithm"),
-        ({"quotas": {"alphabeta": {"1": 2}}}, "needs two entrants"),
+        ({"quotas": {"alphabeta": {"1": 2}}}, "at least two entrants"),
         ({"options": {"plugin": "idea.py"}}, "no such option"),
         ({"options": {"evaluation": "weights.yaml"}}, "no such option"),
         ({"entrants": [{"uci": "stockfish"}]}, "Extra inputs"),
