@@ -1,10 +1,11 @@
 """Books as they are published: in a zip, or compressed."""
 
+import contextlib
 import importlib
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO
 
 from harness.errors import InputError
 from harness.files.text import read_bytes
@@ -16,29 +17,36 @@ _LIBRARIES = {".zip": "zipfile", ".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".
 """By extension. Each is imported only when a file needs it."""
 ARCHIVES = tuple(_LIBRARIES)
 _PAPERWORK = (".", "readme", "read me", "read_me", "license", "licence", "copying", "changelog")
+Contents = tuple[str, str, IO[bytes]]
+"""What messages call the file, its extension, and the file."""
 
 
-class Contents(NamedTuple):
-    source: str
-    """What messages call the file."""
-    suffix: str
-    data: bytes
+def read_contents(path: Path, formats: Collection[str]) -> tuple[str, str, bytes]:
+    """As `open_contents`, with the bytes in place of the file."""
+    with open_contents(path, formats) as (source, suffix, file):
+        return source, suffix, file.read() if path.suffix.lower() in formats else _within_limit(file, path)
 
 
-def read_contents(path: Path, formats: Collection[str]) -> Contents:
+@contextlib.contextmanager
+def open_contents(path: Path, formats: Collection[str]) -> Iterator[Contents]:
     """The file, or the one that it packs, whose extension is among `formats`. Raises `InputError`."""
     suffix, inner = path.suffix.lower(), Path(path.stem).suffix.lower()
     if suffix in formats:
-        return Contents(str(path), suffix, read_bytes(path))
+        read_bytes(path, 0)
+        with path.open("rb") as file:
+            yield str(path), suffix, file
+        return
     if suffix != ".zip" and not (suffix in _LIBRARIES and inner in formats):
-        known = f"use one of {', '.join(formats)}, which may be packed as {', '.join(ARCHIVES)} (book.epd.gz)"
+        example = f"book{next(iter(formats))}.gz"
+        known = f"use one of {', '.join(formats)}, which may be packed as {', '.join(ARCHIVES)} ({example})"
         raise InputError(f"cannot tell the format from the name; {known}", path, 1)
     library = importlib.import_module(_LIBRARIES[suffix])
     try:
         if suffix == ".zip":
-            return _unzip(path, formats)
-        with library.open(path) as file:
-            return Contents(str(path), inner, _within_limit(file, path))
+            yield from _unzip(path, formats)
+        else:
+            with library.open(path) as file:
+                yield str(path), inner, file
     except InputError:
         raise
     except Exception as error:  # The libraries' errors have no other base in common.
@@ -46,7 +54,7 @@ def read_contents(path: Path, formats: Collection[str]) -> Contents:
         raise InputError(f"{cause}; if it is damaged, download it again, or else unpack it yourself", path) from None
 
 
-def _unzip(path: Path, formats: Collection[str]) -> Contents:
+def _unzip(path: Path, formats: Collection[str]) -> Iterator[Contents]:
     import zipfile
 
     with zipfile.ZipFile(path) as archive:
@@ -63,7 +71,7 @@ def _unzip(path: Path, formats: Collection[str]) -> Contents:
         if member.flag_bits & 1:
             raise InputError("this zip is encrypted; unpack it with its password, and name the book", path)
         with archive.open(member) as file:
-            return Contents(f"{path} ({member.filename})", name.suffix, _within_limit(file, path))
+            yield f"{path} ({member.filename})", name.suffix, file
 
 
 def _within_limit(file: IO[bytes], path: Path) -> bytes:

@@ -23,6 +23,10 @@ class Game:
     tags: dict[str, str] = field(default_factory=dict)
     moves: list[str] = field(default_factory=list)
     offsets: list[int] = field(default_factory=list)
+    comments: dict[int, str] = field(default_factory=dict)
+    """Of the main line, by the number of moves before them."""
+    result: str = ""
+    """As it stands after the moves."""
     fen_offset: int = 0
     numbered: bool = False
     fault: Remark | None = None

@@ -5,10 +5,13 @@ line numbers. So the text is split into tokens here, and python-chess judges eac
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
+from harness.books.archives import open_contents
 from harness.books.game import FIRST_MOVE, Game, Replayer
 from harness.books.position import Finding
+from harness.files.text import lines_of
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -17,11 +20,12 @@ _TOKEN = re.compile(
     | (?P<result>1[-–]0|0[-–]1|1/2(?:[-–]1/2)?|½[-–]½|\*)
     | \d+\s*(?:\.\s*\.|…)[.…]*                                  # Black's move number
     | (?P<number>\d+\s*\.|[1-9]\d*(?=[\s{a-hKQRBNO]|\Z))
-    | \{[^}\n]*(?:\n(?!\[Event\ ")[^}\n]*)*\}                   # A comment ends within its game.
+    | \{(?P<comment>[^}\n]*(?:\n(?!\[Event\ ")[^}\n]*)*)\}      # A comment ends within its game.
     | ;[^\n]* | ^%[^\n]* | \$\d+ | [.…]+ | [!?]+ | [-+\#=/±∓∞]+(?!\S)(?<!\s--)
     | (?P<open>\() | (?P<close>\)) | (?P<word>[^\s(){};$*]+|\S) | \Z)""",
     re.VERBOSE | re.MULTILINE,
 )
+_TAG_LINE = re.compile(r'\[\w+ "')
 _STANDARD = ("", "standard", "chess", "normal", "classical", "from position")
 _UNMATCHED = "the brackets of a variation do not match"
 
@@ -37,6 +41,10 @@ def split_games(text: str, line: int) -> Iterator[Game]:
     variations = seen = 0
     for token in _TOKEN.finditer(text):
         if (kind := token.lastgroup) is None:
+            continue
+        if kind == "comment":
+            if game and not variations:
+                game.comments[len(game.moves)] = f"{game.comments.get(len(game.moves), '')} {token[kind]}"
             continue
         at = token.start(kind)
         if game and kind != "move" and _begins_another(game, token, variations):
@@ -66,12 +74,33 @@ def split_games(text: str, line: int) -> Iterator[Game]:
                 game.fail(_UNMATCHED, at)
             variations = max(0, variations - 1)
         elif not variations:
+            game.result = token[kind]
             yield game
             game = None
     if game:
         if variations:
             game.fail("a variation is opened and never closed, so this game runs to the end of the file", game.start)
         yield game
+
+
+def stream_games(path: Path, on_cut: Callable[[], None]) -> Iterator[Game]:
+    """The games of a file of any size, which may be packed. `on_cut` is called if an archive ends too soon."""
+    lines, first, ended = list[str](), 1, False
+    with open_contents(path, (".pgn",)) as (_, _, file):
+        try:
+            for line in lines_of(file):
+                if ended and _TAG_LINE.match(line):
+                    yield from split_games("".join(lines), first)
+                    lines, first = [], first + len(lines)
+                lines.append(line)
+                ended = ended if line.isspace() else line.rstrip().endswith(("1-0", "0-1", "1/2", "*"))
+        except EOFError:
+            on_cut()
+    yield from split_games("".join(lines), first)
+
+
+def is_variant(game: Game) -> bool:
+    return game.tags.get("Variant", "").lower() not in _STANDARD
 
 
 def _begins_another(game: Game, token: re.Match[str], variations: int) -> bool:
@@ -93,7 +122,7 @@ def _begins_another(game: Game, token: re.Match[str], variations: int) -> bool:
 
 def _add_tag(game: Game, key: str, value: str, at: int) -> None:
     game.tags[key] = value
-    if key == "Variant" and value.lower() not in _STANDARD:
+    if key == "Variant" and is_variant(game):
         game.fail(f"this game is of the variant {value}; only standard chess is supported", at)
     if key == "FEN":
         game.fen_offset = at

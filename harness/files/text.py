@@ -1,8 +1,13 @@
 """Read text as editors and spreadsheets save it: any usual encoding, any line ending."""
 
+import codecs
+import io
+import json
 import logging
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from engine.system.text import text_of
 from harness.errors import InputError
@@ -47,3 +52,14 @@ def _tidy(text: str, path: Path | str) -> str:
 
 def read_text(path: Path) -> str:
     return _tidy(text_of(read_bytes(path))[0], path)
+
+
+def lines_of(file: Any) -> Iterator[str]:
+    """Of a binary file of any size. It may be joined from several, so each byte that is not Unicode is Western text."""
+    codecs.register_error("western", _as_western)
+    for line in io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "western"):
+        yield line.replace("\ufeff", "").replace("\x1a", "")
+
+
+def _as_western(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end

@@ -4,10 +4,13 @@ from collections.abc import Container
 
 from harness.players.builtin import BuiltinEntrant
 from harness.players.entrant import Entrant
+from harness.players.imported import ImportedEntrant
 from harness.players.python import PythonEntrant
 from harness.players.uci import UciEntrant
 
-KINDS: dict[str, type[Entrant]] = {kind.kind: kind for kind in (UciEntrant, PythonEntrant, BuiltinEntrant)}
+KINDS: dict[str, type[Entrant]] = {
+    kind.kind: kind for kind in (UciEntrant, PythonEntrant, BuiltinEntrant, ImportedEntrant)
+}
 
 
 def kind_of(keys: Container[str]) -> type[Entrant]:

@@ -22,6 +22,12 @@ class Termination(StrEnum):
     """A flag fell on the play page."""
     TIME_WITHOUT_MATERIAL = auto()
     """A flag fell, but the other side cannot mate."""
+    # Only imported games end in the other ways.
+    RESIGNATION = auto()
+    AGREEMENT = auto()
+    FORFEIT = auto()
+    UNKNOWN_WIN = auto()
+    UNKNOWN_DRAW = auto()
 
     @property
     def pgn_tag(self) -> str:
@@ -36,10 +42,11 @@ class Termination(StrEnum):
 
 FORFEITS = (
     *(Termination.ILLEGAL_MOVE, Termination.TIMEOUT, Termination.CRASH, Termination.EXCEPTION),
-    Termination.TIME_FORFEIT,
+    *(Termination.TIME_FORFEIT, Termination.FORFEIT),
 )
 """A player failed, and lost for it."""
 DRAWS = (
     *(Termination.STALEMATE, Termination.INSUFFICIENT_MATERIAL, Termination.THREEFOLD_REPETITION),
     *(Termination.FIFTY_MOVES, Termination.MAX_PLIES, Termination.ADJUDICATED_DRAW, Termination.TIME_WITHOUT_MATERIAL),
+    *(Termination.AGREEMENT, Termination.UNKNOWN_DRAW),
 )

@@ -12,6 +12,7 @@ from filelock import Timeout
 
 from engine.system.locks import Lease, file_lock
 from harness.errors import InputError
+from harness.players.imported import IMPORTED
 from harness.store import layout
 from harness.store.config_changes import Changes, changes, has_judge
 from harness.store.manifest import Manifest, read_manifest
@@ -98,6 +99,8 @@ def _changes(folder: Path, manifest: Manifest) -> Changes:
         stored = read_manifest(folder)
     except InputError as error:
         return Changes([], [str(error)])
+    if IMPORTED in stored:
+        return Changes([], ["it holds imported games, and no game can be played into it"])
     found = changes(stored, manifest)
     if found.conflicts:
         found.conflicts[0] = f"it holds a different run: {found.conflicts[0]}"

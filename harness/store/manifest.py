@@ -3,6 +3,7 @@
 import json
 import operator
 import platform
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +15,7 @@ from engine.options.plugin_file import COLUMN_PREFIX
 from harness.errors import InputError
 from harness.files.paths import Paths
 from harness.files.text import read_text
+from harness.players.entrant import Entrant
 from harness.store import machine
 from harness.store.durable import write_whole
 from harness.store.identity import PRIVATE, hidden
@@ -64,6 +66,24 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
     folder = experiment.document.folder.absolute()
     private = {key: plain[key] for key in ("config", "inputs", "files", "fingerprints")} | {"folder": str(folder)}
     return hidden(plain, Paths(folder)) | {PRIVATE: private}
+
+
+def imported_manifest(name: str, players: Sequence[Entrant], games: int) -> Manifest:
+    """What a PGN does not tell is `None`. Of two players, the first is measured against the second, as in fastchess."""
+    config = {"name": name, "seed": None, "baseline": players[1].name if len(players) == 2 else None}
+    return {
+        "format": FORMAT,
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "config": config
+        | {"entrants": [own.describe() for own in players], "matches": {"pairing": None}, "positions": None},
+        "inputs": {},
+        "planned_games": games,
+        "planned_positions": 0,
+        "notes": [],
+        "versions": {"plyground": __version__, "chess": metadata.version("chess")},
+        **dict.fromkeys(("search_signature", "system", "cpu", "workers")),
+        "id_names": {own.name: own.id_name for own in players if own.id_name},
+    }
 
 
 def read_manifest(folder: Path) -> Manifest:

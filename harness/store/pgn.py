@@ -54,7 +54,7 @@ def _clock(left_ms: int | None) -> str:
 
 def _comment(reply: Measured) -> str:
     """`+0.35/4 12345 nodes 0.412 ms`, with the score from the mover's side."""
-    text = f"{(reply.time_ns or 0) / 1e6:.3f} ms"
+    text = "" if reply.time_ns is None else f"{reply.time_ns / 1e6:.3f} ms"
     if reply.nodes is not None:
         text = f"{reply.nodes} nodes {text}"
     if reply.score is None:

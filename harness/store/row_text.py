@@ -13,6 +13,7 @@ from harness.books.position import Position
 from harness.files.paths import Paths
 from harness.matches.referee import Game, Ply, game_phase
 from harness.players.entrant import Entrant
+from harness.players.imported import IMPORTED
 from harness.players.protocol import Reply
 from harness.store import layout, machine, pgn
 from harness.store.layout import csv_line, text_cell
@@ -55,7 +56,7 @@ def game_rows(
     played = game_id, pair_id, white.name, black.name, opening.fen, score, game.termination, len(game.plies)
     detail = Paths(white.folder).hide(game.detail)
     record = GameRecord._make([*played, *totals, opening.name, detail, digest])
-    cells = record._asdict() | {"host": machine.host(), "cpu": machine.cpu_model()}
+    cells = record._asdict() | ({} if white.kind == IMPORTED else {"host": machine.host(), "cpu": machine.cpu_model()})
     row = csv_line(map(cells.get, (*layout.RELEASED[layout.GAMES], *added[layout.GAMES])))
     plies = [(own[2], ply.reply, ply.clock_after_ms) for own, ply in zip(fields, game.plies, strict=True)]
     controls = {side.name: side.control and str(side.control) for side in (white, black)}

@@ -1,0 +1,1 @@
+"""Games that leave plyground as a table, and games that come in from other programs."""
