@@ -15,6 +15,7 @@ from harness.report.topics import (
     cost,
     finding,
     games,
+    imported,
     killers,
     memory,
     method,
@@ -52,12 +53,14 @@ TOPICS = (
     method.TOPIC,
 )
 """In the order of the page, except that those which lead a run's report come first."""
+_CROWD_TOPICS = (finding.TOPIC, imported.CROWD_TOPIC, games.TOPIC, method.TOPIC)
 
 
 def page_of(study: RunStudy | JointStudy, track: Track = untracked) -> Page:
     """It writes nothing."""
     sections, highlights = [], []
-    for topic in track(sorted(TOPICS, key=lambda topic: not (one_run(study) and topic.leads(study))), "tables"):
+    topics = _CROWD_TOPICS if study.is_crowd else TOPICS
+    for topic in track(sorted(topics, key=lambda topic: not (one_run(study) and topic.leads(study))), "tables"):
         items = []
         for part in topic.parts:
             made = items_of(part, study)

@@ -130,5 +130,15 @@ def score_interval(counts: Sequence[float]) -> tuple[float, float]:
     return score - reach, score + reach
 
 
+def normal_margin(counts: Sequence[float]) -> float | None:
+    """The margin that fastchess prints: by the normal approximation, however few the pairs. `None` if it has none."""
+    if not (pairs := sum(counts)):
+        return None
+    score, variance = moments([count / pairs for count in counts])
+    reach = Z95 * math.sqrt(variance / pairs)
+    margin = (logistic_elo(score + reach) - logistic_elo(score - reach)) / 2
+    return margin if math.isfinite(margin) else None
+
+
 def _nelo(score: float, variance: float) -> float:
     return (score - 0.5) / math.sqrt(2 * variance) * NELO_SCALE

@@ -45,6 +45,9 @@ def clocked(study: Study) -> list[Clocked]:
         return []
     rows = study.run.read_moves(["entrant", "ply", "time_ns", "depth", "clock_ms", "clock_after_ms"])
     rows = rows.assign(number=(rows["ply"] + 1) // 2, time_ms=rows["time_ns"] / 1e6)
+    if study.is_imported:  # A file may name a time control and give no clocks.
+        timed = set(rows["entrant"][rows["clock_after_ms"].notna()])
+        controls = {name: control for name, control in controls.items() if name in timed}
     own, flags = rows.groupby("entrant", observed=True).indices, _flags(study.run.games)
     return [
         Clocked(name, control, study.games_played[name], rows.iloc[own.get(name, [])], list(flags.index[flags == name]))

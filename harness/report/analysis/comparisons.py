@@ -10,6 +10,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from engine import Options
 from engine.options import LIMITS, OPTIONS
 from harness.config.sweeps import LIMIT_KEYS
+from harness.players.imported import IMPORTED
 from harness.players.time_control import TimeControl, read_time_control
 
 Described = dict[str, Any]
@@ -46,7 +47,7 @@ class Comparison(NamedTuple):
     def is_of_one_program(self) -> bool:
         """`random` does not search, and so counts as a program of its own."""
         base, variant = ((own.get("uci"), own.get("python"), own.get("algorithm") == "random") for own in self[:2])
-        return base == variant
+        return base == variant and IMPORTED not in (self.base["kind"], self.variant["kind"])
 
     @property
     def switches_on(self) -> bool:

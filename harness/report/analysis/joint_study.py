@@ -12,7 +12,7 @@ from harness.errors import InputError
 from harness.report.analysis.comparisons import Comparison, compare, find_comparisons, find_ladders, in_order
 from harness.report.analysis.elos import Rated
 from harness.report.analysis.pooled_runs import Member, Pool
-from harness.report.analysis.study import Study, linked
+from harness.report.analysis.study import MOST_RATED, Study, linked
 
 
 class JointStudy(Study):
@@ -20,8 +20,11 @@ class JointStudy(Study):
 
     def __init__(self, pool: Pool, baseline: str | None = None) -> None:
         """Raises `InputError` if `baseline` is no entrant, family or run."""
+        for crowd in (member.run for member in pool.members if member.study.is_crowd):
+            raise InputError(f"compare takes runs of at most {MOST_RATED} imported players; use report", crowd.folder)
         ladders = [steps for member in pool.members for steps in find_ladders(list(member.entrants.values()))]
         super().__init__(pool, _against(pool, baseline) if baseline else _found(pool.members), ladders)
+        self.is_crowd = False
         self.by_run = {member.label: member.study for member in pool.members}
         """The study of each run alone, by the run's label."""
 

@@ -25,7 +25,9 @@ Question = list[Contrast]
 
 @lru_cache(maxsize=1)
 def questions(study: Study) -> list[Question]:
-    """Together they link all the entrants that have searched."""
+    """Together they link all the entrants that have searched. Imported games ask one if they have two players."""
+    if study.is_imported and (len(study.names) != 2 or not study.pairings):
+        return []
     entrants = [
         own for own in study.entrants if study.matches.count(own["entrant"]) or study.positions.count(own["entrant"])
     ]

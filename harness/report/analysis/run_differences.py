@@ -29,6 +29,8 @@ class Machine(NamedTuple):
 def machines(member: Member) -> list[Machine]:
     """Those that measured its rows."""
     run = member.run
+    if member.study.is_imported:
+        return []
     frames = (rows[["host", "cpu"]].drop_duplicates().fillna(_UNKNOWN) for rows in (run.games, run.positions))
     return sorted({Machine(*row) for frame in frames for row in frame.itertuples(index=False)})
 
@@ -80,5 +82,6 @@ def _disagreements(pool: Pool, checksums: Callable[[Member], Mapping[str, str]])
     seen: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for member in pool.members:
         for name, checksum in checksums(member).items():
-            seen[name][member.label] = checksum
+            if checksum:  # Imported games have no search signature.
+                seen[name][member.label] = checksum
     return {name: list(own) for name, own in seen.items() if len(set(own.values())) > 1}

@@ -24,12 +24,13 @@ class Standing(NamedTuple):
 
 def standings(study: Study) -> list[Standing]:
     """Group by group, strongest first. Equals stay in the config's order, and the unrated come last."""
-    sides, found = dict(list(study.sides.groupby("entrant"))), []
-    for name, rating in zip(study.names, study.ratings, strict=True):
-        own = sides.get(name, pd.DataFrame({"score": [], "termination": []}))
-        wins, draws, losses = (int((own["score"] == points).sum()) for points in (1, 0.5, 0))
-        forfeits = int(((own["score"] == 0) & own["termination"].isin(FORFEITS)).sum())
-        found.append(Standing(name, len(own), wins, draws, losses, forfeits, 100 * own["score"].mean(), rating))
+    sides = study.sides[study.sides["entrant"] != study.sides["opponent"]]
+    score, lost = sides["score"], sides["score"] == 0
+    counts = {"games": score.notna(), "wins": score == 1, "draws": score == 0.5, "losses": lost}
+    counts["forfeits"] = lost & sides["termination"].isin(FORFEITS)
+    totals = sides.assign(**counts).groupby("entrant")[list(counts)].sum().reindex(study.names, fill_value=0)
+    totals["percent"] = 100 * ((totals["wins"] + totals["draws"] / 2) / totals["games"])
+    found = [Standing._make([*row, rating]) for row, rating in zip(totals.itertuples(), study.ratings, strict=True)]
     return sorted(found, key=lambda s: (s.rating.group, -round(s.rating.elo.value, 3)) if s.rating else (math.inf, 0))
 
 
@@ -40,8 +41,9 @@ class RatedGroup(NamedTuple):
 
 
 def largest_group(study: Study) -> RatedGroup | None:
-    """Of the rated entrants that have moves. Ratings of different groups have nothing in common."""
-    rated = {name: r for name, r in zip(study.names, study.ratings, strict=True) if r and study.matches.count(name)}
+    """Of the rated entrants that have timed moves. Ratings of different groups have nothing in common."""
+    timed = {name for name in study.names if study.matches.column(name, "time_ms").count()}
+    rated = {name: r for name, r in zip(study.names, study.ratings, strict=True) if r and name in timed}
     if not rated:
         return None
     group = pd.Series([rating.group for rating in rated.values()]).mode()[0]

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from engine.options import LATER_COUNTERS
 from harness.books.position import game_of
+from harness.players.imported import IMPORTED
 from harness.report.analysis.comparisons import (
     MOST_COMPARISONS,
     Comparison,
@@ -21,9 +22,11 @@ from harness.report.analysis.comparisons import (
     joins,
 )
 from harness.report.analysis.elos import Pairing, Rated, pairings_of, rate
-from harness.report.analysis.searches import Searches, Unit
+from harness.report.analysis.searches import COSTS, Searches, Unit
 from harness.store.reader import Run
 
+MOST_RATED = 300
+"""Of imported players. The work of rating them grows with the cube of their number."""
 _MEASURED = [
     "legal_moves",
     "depth",
@@ -78,6 +81,10 @@ class Study:
         self.entrants: list[Described] = run.config["entrants"]
         self.names = run.entrant_names
         self.by_name = dict(zip(self.names, self.entrants, strict=True))
+        self.is_imported = all(own["kind"] == IMPORTED for own in self.entrants)
+        self.is_crowd = self.is_imported and len(self.names) > MOST_RATED
+        if self.is_imported:  # Nothing says that one player is a variant of another.
+            comparisons = []
         if comparisons is None:
             comparisons = find_comparisons(self.entrants, run.config.get("baseline"))
             builtin = [own for own in self.entrants if own.get("algorithm", "random") != "random"]
@@ -89,7 +96,21 @@ class Study:
 
     def counts_own_nodes(self, name: str) -> bool:
         """An outside player counts by its own rules."""
-        return bool(self.by_name[name]["kind"] != "builtin")
+        kind = self.by_name[name]["kind"]
+        return self.run.games["white_nodes"].count() > 0 if kind == IMPORTED else bool(kind != "builtin")
+
+    @cached_property
+    def has_costs(self) -> bool:
+        """Imported games may have none."""
+        return all(own["kind"] != IMPORTED for own in self.entrants) or any(map(self.fairest.has, COSTS))
+
+    @cached_property
+    def coarsely_timed(self) -> list[str]:
+        """Imported players whose moves were mostly too quick for the clock that timed them."""
+        if not (names := [own["entrant"] for own in self.entrants if own["kind"] == IMPORTED]):
+            return []
+        medians = self.run.read_moves(["entrant", "time_ns"]).groupby("entrant", observed=True)["time_ns"].median()
+        return [name for name in names if medians.get(name) == 0]
 
     @cached_property
     def games_played(self) -> Counter[str]:
@@ -146,6 +167,10 @@ class Study:
         return self.pairs[self.pairs["first"] != self.pairs["second"]]
 
     @property
+    def has_pairs(self) -> bool:
+        return bool((self.pairs["games"] == 2).any())
+
+    @property
     def is_self_play(self) -> bool:
         return self.contests.empty and not self.pairs.empty
 
@@ -164,12 +189,16 @@ class Study:
         return self.ratings_against(*self.references)
 
     def _ratings_against(self, *references: str) -> list[Rated | None]:
+        if self.is_crowd:
+            return [None] * len(self.names)
         return rate(self.names, self.contests, self.pairings, references)
 
     @cached_property
     def matches(self) -> Searches:
         """The moves of the games. A cluster is a pair of games, with its repeats."""
         rows = self.run.read_moves(["entrant", "ply", "phase", *_MEASURED])
+        if self.coarsely_timed:
+            rows["time_ns"] = rows["time_ns"].mask(rows["entrant"].isin(self.coarsely_timed))
         games = self.run.games
         clusters = pd.Series(self.pairs["cluster"].reindex(games["pair_id"]).to_numpy(), index=games["game_id"])
         return Searches(rows.assign(cluster=rows["game_id"].map(clusters)), self.names, Unit.MOVES)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.options import LATER_COUNTERS
+from harness.players.imported import IMPORTED
 from harness.report.analysis.comparisons import is_budgeted
 from harness.report.analysis.study import Study
 from harness.stats.estimates import ratio
@@ -27,10 +28,10 @@ def minimal_tree(branching: Any, depth: Any) -> Any:
 
 
 def shape_of(study: Study, name: str) -> Shape:
-    searches = study.fairest
+    searches, entrant = study.fairest, study.by_name[name]
     nodes, depth, moves = (searches.column(name, key).to_numpy() for key in ("nodes", "depth", "legal_moves"))
-    # A budget's last iteration is unfinished, so its nodes belong to no depth.
-    real = (nodes > 0) & (depth > 0) & (not is_budgeted(study.by_name[name]))
+    # A budget's last iteration is unfinished, so its nodes belong to no depth. An imported limit is unknown.
+    real = (nodes > 0) & (depth > 0) & (not is_budgeted(entrant) and entrant["kind"] != IMPORTED)
     nodes, depth, moves = nodes[real], depth[real], moves[real]
 
     return Shape(

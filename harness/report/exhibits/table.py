@@ -103,6 +103,7 @@ class Table:
     """It lists the data, may run over many pages, and belongs in an appendix."""
     idle: bool = False
     """It has nothing to say. Its files are written for the programs that read them, but no page shows it."""
+    most_rows: int = MOST_ROWS
     worded: dict[str, list[str]] = field(default_factory=dict, repr=False)
     """What people see of the columns of phrases."""
 
@@ -125,11 +126,12 @@ class Table:
     @cached_property
     def parts(self) -> list[list[Cell]]:
         """The cells, for formats that set an interval apart from its value."""
-        rows = self.shown.head(MOST_ROWS).to_dict("records")
+        rows = self.shown.head(self.most_rows).to_dict("records")
         return [[column.parts(row) for column in self.columns] for row in rows]
 
     def note_on(self, rows: int) -> str:
         """The note, for a format that shows no more rows than these."""
+        rows = rows if rows > MOST_ROWS else min(rows, self.most_rows)  # A workbook holds more than people read.
         cut = tr("The first {rows:,} of {total:,} rows; {id}.csv has all.", rows=rows, total=len(self.data), id=self.id)
         return sentences(cut if rows < len(self.data) else None, self.note)
 

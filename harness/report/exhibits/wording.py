@@ -109,7 +109,7 @@ def unit_note(study: Study, searches: Searches) -> str:
     if searches.unit == Unit.MOVES:
         return (
             tr("The unit of the intervals is a game.")
-            if study.is_self_play
+            if not study.has_pairs
             else tr("The unit of the intervals is a pair of games.")
         )
     if rows["pair_id"].notna().any() and not study.is_self_play:

@@ -50,13 +50,17 @@ def _cost_cells(searches: Searches, name: str) -> dict[str, Any]:
     return cells | {"mean_depth": searches.column(name, "depth").mean()}
 
 
-def summary(study: Study) -> Table:
+def summary(study: Study) -> Table | None:
+    if not study.has_costs:
+        return None
     searches, played = study.primary, study.games_played
     data = by_entrant(study, lambda n: {"games": played[n], "moves": searches.count(n), **_cost_cells(searches, n)})
     reading = extremes(data, "mean_nodes", tr("The mean of nodes per move"), count)
+    if searches.has("time_ms") and not searches.has("nodes"):
+        reading = extremes(data, "mean_time_ms", tr("The mean time per move, in ms,"), significant)
     note = sentences(
         source_note(searches),
-        tr("Depth is the mean in plies."),
+        tr("Depth is the mean in plies.") if data["mean_depth"].count() else "",
         unit_note(study, searches),
         mark_note(study),
         mcts_note(study),

@@ -26,6 +26,11 @@ _ENDINGS: dict[str, str] = {
     Termination.EXCEPTION: later("forfeit (exception)"),
     Termination.TIME_FORFEIT: later("time forfeit"),
     Termination.TIME_WITHOUT_MATERIAL: later("time forfeit against insufficient material"),
+    Termination.RESIGNATION: later("resignation"),
+    Termination.AGREEMENT: later("agreement"),
+    Termination.FORFEIT: later("forfeit"),
+    Termination.UNKNOWN_WIN: later("a win with no recorded reason"),
+    Termination.UNKNOWN_DRAW: later("a draw with no recorded reason"),
 }
 
 

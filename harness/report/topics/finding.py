@@ -17,7 +17,7 @@ from harness.report.exhibits.numbers import fixed, significant
 from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.topic import Scope, Text, Topic, always
 from harness.report.exhibits.wording import listed
-from harness.report.topics import results
+from harness.report.topics import imported, results
 from harness.report.topics.conclusion import claim, confound, judgement, lone_entrant, shared_limit
 from harness.report.topics.endings import failure_count
 from harness.report.topics.sample_size import UNITS
@@ -43,7 +43,7 @@ _WIDEST_ELO = 800
 
 def findings(study: RunStudy) -> list[str]:
     found = [paragraph for question in questions(study) for paragraph in _answers(study, question)]
-    found = found or lone_entrant(study)
+    found = found or ([imported.overview(study)] if study.is_imported else lone_entrant(study))
     unfinished = caveats.missing_games(study) or caveats.missing_searches(study)
     first = sentences(
         tr("These figures will change, as the run is unfinished.") if unfinished else "", failure_count(study)

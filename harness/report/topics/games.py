@@ -14,7 +14,7 @@ from harness.viewer.replay import replay
 
 
 def per_game_table(study: Study) -> Table | None:
-    if study.run.games.empty:
+    if study.run.games.empty or study.is_crowd or not study.has_costs:
         return None
     data = _records(study)
     columns = [Column("game_id", tr("Game"), str), entrant_column("entrant"), Column("opponent", tr("Opponent"))]

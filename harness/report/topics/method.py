@@ -16,7 +16,7 @@ from harness.report.exhibits import vocabulary
 from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.topic import Scope, Text, Topic, one_run, says
 from harness.report.exhibits.wording import listed, mcts_note
-from harness.report.topics import move_quality
+from harness.report.topics import imported, move_quality
 from harness.stats.estimates import FEWEST_CLUSTERS
 
 CITATION = "The plyground project, “plyground: a laboratory for chess search algorithms”, version {version}"
@@ -214,9 +214,17 @@ def history(study: RunStudy) -> list[str]:
         if extensions > 0
         else None,
     )
-    cited = tr("The software is: {citation}.", citation=CITATION.format(version=manifest["versions"]["plyground"]))
     notes = [Advised("", tr("Note: {note}.", note=without_folders(note))) for note in manifest["notes"]]
-    return [sentences(made, cited), *notes]
+    return [sentences(made, citation(study)), *notes]
+
+
+def citation(study: RunStudy) -> str:
+    version = study.run.manifest["versions"]["plyground"]
+    return tr("The software is: {citation}.", citation=CITATION.format(version=version))
+
+
+def _was_played(study: Study) -> bool:
+    return not study.is_imported
 
 
 def sample_note(study: RunStudy) -> str | None:
@@ -232,12 +240,14 @@ TOPIC = Topic(
     "method",
     later("Method"),
     [
-        Text(entrants, Scope.EACH_RUN),
-        Text(design, Scope.EACH_RUN),
+        Text(imported.method, Scope.EACH_RUN, when=lambda study: study.is_imported),
+        Text(entrants, Scope.EACH_RUN, when=_was_played),
+        Text(design, Scope.EACH_RUN, when=_was_played),
         Text(move_quality.rule, Scope.EACH_RUN, when=losses.is_judged),
-        Text(measures),
+        Text(measures, when=_was_played),
         Text(says(_POOLING), Scope.COMPARE_ONLY),
-        Text(history, Scope.EACH_RUN),
+        Text(history, Scope.EACH_RUN, when=_was_played),
+        Text(citation, Scope.EACH_RUN, when=lambda study: study.is_imported),
         Text(sample_note, Scope.EACH_RUN, in_terminal=one_run),
     ],
     Place.METHOD,

@@ -21,6 +21,7 @@ from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, one_
 from harness.report.exhibits.wording import entrant_column, one_of, rating_note, reference_of
 from harness.report.topics import endings
 from harness.stats.estimates import FEWEST_CLUSTERS, Estimate
+from harness.stats.pentanomial import normal_margin
 from harness.stats.sprt import Hypothesis
 
 _NEVER_MET = later(
@@ -28,6 +29,7 @@ _NEVER_MET = later(
     "nothing of which run's entrant is stronger."
 )
 _CROSSTABLE_LIMIT = 60
+_MOSTLY_PAIRED = 0.9
 _MODELS = {"normalized": later("normalized"), "logistic": later("logistic")}
 _DECISIONS = {
     Hypothesis.H1: later(
@@ -65,7 +67,7 @@ def results(study: Study) -> Table | None:
         zero = tr("In each group, Elo is relative to the entrant that has 0 and no interval, or else to the mean.")
     else:
         reading = _strongest(study, [own for own in standings if own.rating])
-    notes = [zero, rating_note(ratings), tr("Intervals treat a pair of games as one observation.")]
+    notes = [zero, rating_note(ratings), observation_note(study)]
     if len(ratings) < len(standings):
         notes.append(tr("An entrant that no games connect to the others has no rating."))
     return Table("results", tr("Results by entrant"), reading, data, columns, sentences(*notes))
@@ -75,6 +77,12 @@ def _are_equals(study: Study) -> bool:
     """Then their results come from their openings alone."""
     first, *others = study.entrants
     return isinstance(study, RunStudy) and all(gains.keeps_scores(study, compare(first, own)) for own in others)
+
+
+def observation_note(study: Study) -> str:
+    if study.has_pairs:
+        return tr("Intervals treat a pair of games as one observation.")
+    return tr("Intervals treat each game as one observation.")
 
 
 def _strongest(study: Study, standings: list[strength.Standing]) -> str:
@@ -138,6 +146,7 @@ def _pairing_row(pairing: Pairing) -> dict[str, Any]:
         "note": elo.note,
         "games": pairing.games,
         "score_percent": 100 * pairing.points / pairing.games,
+        "normal_margin": normal_margin(pairing.pentanomial),
     }
 
 
@@ -146,8 +155,13 @@ def pairings(study: Study) -> Table | None:
     if not found:
         return None
     data = pd.DataFrame(map(_pairing_row, found))
+    if study.is_imported:  # Normalized Elo is on the scale of pairs, so many single games would shrink it.
+        data["nelo"] = data["nelo"].where(2 * data["pairs"] >= _MOSTLY_PAIRED * data["games"])
     columns = [entrant_column("entrant"), Column("opponent", tr("Opponent")), Column("games", tr("Games"), count)]
-    columns += [Column("score_percent", tr("Score (%)"), fixed(1)), *_pentanomial_columns()]
+    columns += [
+        Column("score_percent", tr("Score (%)"), fixed(1)),
+        *(_pentanomial_columns() if study.has_pairs else []),
+    ]
     columns += [Column("verdict", "Elo (95%)", str), Column("nelo", tr("Normalized Elo"), fixed(1))]
     columns.append(Column("los_percent", tr("Likelihood of superiority (%)"), fixed(1)))
     reading = tr(
@@ -160,8 +174,11 @@ def pairings(study: Study) -> Table | None:
         "entrant scored 0, ½, 1, 1½ and 2 points. Where few pairs differ from the rest, the interval and the "
         "likelihood come from methods for small samples."
     )
+    note = note if study.has_pairs else observation_note(study)
+    units = (sum(own.pentanomial) if study.has_pairs else own.games for own in found)
     told = sum(
-        own.is_clear or (sum(own.pentanomial) >= FEWEST_CLUSTERS and math.isfinite(own.elo.margin)) for own in found
+        own.is_clear or (n >= FEWEST_CLUSTERS and math.isfinite(own.elo.margin))
+        for own, n in zip(found, units, strict=True)
     )
     return Table(
         "pairings",
@@ -227,6 +244,7 @@ def strength_by_cost(study: Study) -> Chart | None:
         axes.set(xlabel=cost_axis("time_ms"), ylabel="Elo")
         legend_below(figure, handles)
         reading = tr("Up and to the left is better. A line joins one entrant's limits, and bars are 95% intervals.")
+        reading = tr("Up and to the left is better. Bars are 95% intervals.") if study.is_imported else reading
     log_scale(axes, "x")
     zero = tr("Elo is relative to {reference}.", reference=reference_of(ratings))
     reading = sentences(reading, zero, rating_note(ratings), left_out if group.left_out else None)
@@ -260,11 +278,11 @@ def llr_path(study: Study) -> Chart | None:
 
 def _strength_is_the_question(study: RunStudy) -> bool:
     asked = questions(study)
-    return bool(asked) and gains.Quality.GAMES in gains.qualities(study, asked[0][0].main)
+    return study.is_imported or (bool(asked) and gains.Quality.GAMES in gains.qualities(study, asked[0][0].main))
 
 
 LLR_PLOT = Plot(llr_path, Scope.EACH_RUN, needs="sprt in the config")
-STRENGTH_PLOT = Plot(strength_by_cost, Scope.EACH_RUN, needs="games")
+STRENGTH_PLOT = Plot(strength_by_cost, Scope.EACH_RUN, needs="games with times")
 TOPIC = Topic(
     "results",
     later("Results of the games"),

@@ -65,7 +65,7 @@ def time_by_move(study: Study) -> Chart | None:
     """Time left and time spent, against the move number. Each time control has a row of panels."""
     by_control = defaultdict(list)
     for own in clocks.clocked(study):
-        if len(own.moves):
+        if own.moves["time_ms"].count():
             by_control[str(own.control)].append(own)
     rows = [(control, chunk) for control, members in by_control.items() for chunk in chunks(members)]
     if not rows:

@@ -10,6 +10,7 @@ from harness.figures.chart import Chart
 from harness.figures.style import SERIES_A_PANEL, legend_below, legend_beside, log_scale, new_figure, series
 from harness.languages import later, sentences, tr
 from harness.languages.limits import limit_in_words
+from harness.players.imported import IMPORTED
 from harness.report.analysis import costs, trees
 from harness.report.analysis.comparisons import fixed_depth
 from harness.report.analysis.searches import COSTS
@@ -63,7 +64,7 @@ def tree_shape(study: Study) -> Table | None:
 
 def cost_by_phase(study: Study) -> Table | None:
     searches = study.fairest
-    if not searches:
+    if not searches or not study.has_costs:
         return None
 
     def cells(name: str) -> dict[str, Any]:
@@ -84,10 +85,13 @@ def cost_by_phase(study: Study) -> Table | None:
     columns = [
         Column(f"{phase}_{key}", title, form, tr(_PHASES[phase])) for phase in seen for key, title, form in parts
     ]
-    times = pd.DataFrame({phase: data[f"{phase}_mean_time_ms"] for phase in _PHASES})
+    cost = "time_ms" if searches.has("time_ms") else "nodes"
+    times = pd.DataFrame({phase: data[f"{phase}_mean_{cost}"] for phase in _PHASES})
     slowest = times.dropna(how="all").idxmax(axis=1).value_counts()
     fields = {"phase": tr(_PHASES[slowest.index[0]]).lower(), "n": slowest.iloc[0], "total": slowest.sum()}
     reading = tr("The {phase} takes longest for {n} of {total} entrants.", **fields)
+    if cost == "nodes":
+        reading = tr("The {phase} takes the most nodes for {n} of {total} entrants.", **fields)
     note = tr(
         "Means per move. The endgame has six pieces or fewer besides kings and pawns; before that, the opening is the "
         "first ten moves."
@@ -110,7 +114,7 @@ def nodes_by_ply(study: Study) -> Chart | None:
     by_limit = defaultdict(list)
     for entrant in study.entrants:
         if not entrant["nodes"] and searches.column(entrant["entrant"], "nodes").gt(0).any():
-            by_limit[limit_in_words(entrant)].append(entrant)
+            by_limit["" if entrant["kind"] == IMPORTED else limit_in_words(entrant)].append(entrant)
     if not by_limit:
         return None
     groups = [(limit, chunk) for limit, members in by_limit.items() for chunk in chunks(members)]

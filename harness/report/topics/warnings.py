@@ -23,7 +23,7 @@ _EVIDENCE = {
 
 
 def warnings(study: RunStudy | JointStudy) -> list[str]:
-    of_all = _study_warnings(study)  # First, as reading the moves may find damage in a run.
+    of_all = [] if study.is_crowd else _study_warnings(study)  # First, as reading the moves may find damage in a run.
     if isinstance(study, RunStudy):
         return _run_warnings(study) + of_all
     of_each = [labelled(label, text) for label, own in study.by_run.items() for text in _run_warnings(own)]

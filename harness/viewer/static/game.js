@@ -22,6 +22,9 @@ const ENDINGS = {
   time_forfeit: tr("time forfeit"),
   time: tr("time forfeit"),
   time_without_material: tr("time forfeit against insufficient material"),
+  resignation: tr("resignation"),
+  agreement: tr("agreement"),
+  forfeit: tr("forfeit"),
 };
 
 const colorOf = (piece) => (piece < "a" ? "white" : "black");
@@ -32,7 +35,7 @@ const pointsText = (points) => (points === 0.5 ? "½" : String(points));
 
 function endingText({ score, termination }) {
   const verdict = score === 0.5 ? tr("Draw") : score ? tr("White wins") : tr("Black wins");
-  const how = tr("{verdict} by {ending}", { verdict, ending: ENDINGS[termination] ?? termination });
+  const how = termination.startsWith("unknown") ? verdict : tr("{verdict} by {ending}", { verdict, ending: ENDINGS[termination] ?? termination });
   return `${pointsText(score)}–${pointsText(1 - score)} · ${how}`;
 }
 
