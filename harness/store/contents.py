@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from harness.errors import InputError
 from harness.languages import counted
+from harness.players.imported import IMPORTED
 from harness.store import layout
 from harness.store.checksums import Checksums, unit_key
 from harness.store.config_changes import has_judge
@@ -82,8 +83,11 @@ class Contents:
     def refusal(self, faults: list[Fault]) -> InputError:
         """Names each file's first fault, and the way on."""
         first = {fault.path: fault for fault in reversed(faults)}
-        return InputError(
-            ".\n".join(map(str, reversed(first.values())))
-            + ".\nNothing was changed. Restore the file, or use `run CONFIG --repair`: it copies the files to a backup "
-            f"folder, keeps the {self.summary()}, and plays the rest."
+        way_on = (
+            "import the games again"
+            if IMPORTED in self.manifest
+            else "use `run CONFIG --repair`: it copies the files to a backup "
+            f"folder, keeps the {self.summary()}, and plays the rest"
         )
+        named = ".\n".join(map(str, reversed(first.values())))
+        return InputError(f"{named}.\nNothing was changed. Restore the file, or {way_on}.")

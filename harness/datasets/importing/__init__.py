@@ -97,6 +97,10 @@ def import_games(files: Sequence[Path], out: Path, *, quiet: bool = True) -> str
         draft.rename(out)
     done = f"Imported {counted(tally.games, 'game')} of {counted(len(tally.players), 'player')} into {out}"
     done += f", with {counted(tally.moves, 'move')} and {counted(tally.pairs, 'pair')}."
+    if tally.analysed:
+        done += (
+            f"\nNote: the scores of {counted(tally.analysed, 'move')} are an analysis (%eval), not the players' own."
+        )
     return "\n".join([done, *tally.losses(), f'For the tables and plots: python -m harness report "{out}"'])
 
 

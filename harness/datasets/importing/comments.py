@@ -15,7 +15,8 @@ _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _SEARCH = re.compile(
     rf"""\s* (?: (?P<score>[-+]?(?:M\d{{1,4}}|\d{{1,9}}\.\d+)(?=/\d)|[-+](?:M\d{{1,4}}|\d{{1,9}}\.\d\d)(?=\s.*\ ms))
     (?:/(?P<depth>\d{{1,4}})\b)? | /\d+ )?
-    \s* (?:(?P<nodes>\d{{1,15}})\ nodes\s*)? (?:(?P<time>{_NUMBER})(?P<unit>s|\ ms)\b)?""",
+    \s* (?:(?P<nodes>\d{{1,15}})\ nodes\s*)?
+    (?:(?P<time>{_NUMBER})(?P<unit>\ ms|s(?(score)|(?=\s*(?:[,\[]|$))))\b)?""",
     re.VERBOSE,
 )
 _FIELD = re.compile(r"\b(n|sd|tl)=(\d{1,15}(?:\.\d+)?)(?=s?(?:[\s,]|$))")

@@ -9,11 +9,12 @@ from harness.matches.referee import ending
 from harness.players.termination import DRAWS, Termination
 
 _OURS = re.compile(rf"(?:^|\sms|\])\s+({'|'.join(Termination)})$")
+_TAKEN_AS_STATED = set(Termination) - {Termination.CHECKMATE, Termination.TIME}
 _THEIRS = re.compile(
     r"\b(?:(?:White|Black)(?: (?:wins|mates|resigns|loses|makes|disconnects)|'s connection)|Draw by)\b[^\[\]]*$"
 )
 _FAILURES = {
-    r"time forfeit|(loses|wins|won) on time|by timeout": Termination.TIME_FORFEIT,
+    r"time forfeit|^time$|(loses|wins|won) on time|by timeout": Termination.TIME_FORFEIT,
     r"illegal move": Termination.ILLEGAL_MOVE,
     r"disconnects": Termination.CRASH,
     r"connection stalls|stalled connection": Termination.TIMEOUT,
@@ -38,7 +39,7 @@ def stated_reason(tag: str, last_comment: str) -> str:
 def termination_of(board: chess.Board, white_score: float, reason: str) -> Termination:
     """Raises `ValueError` if the board rules the result out."""
     drawn = white_score == 0.5
-    if reason in set(Termination) - {Termination.CHECKMATE} and (reason in DRAWS) == drawn:
+    if reason in _TAKEN_AS_STATED and (reason in DRAWS) == drawn:
         return Termination(reason)
     failure = next((own for words, own in _FAILURES.items() if re.search(words, reason, re.IGNORECASE)), None)
     if failure and not drawn:

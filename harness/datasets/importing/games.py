@@ -18,7 +18,7 @@ from harness.datasets.importing.endings import stated_reason, termination_of
 from harness.matches.referee import Game, Ply, game_phase
 from harness.players.imported import ImportedEntrant
 from harness.players.protocol import Limit, Reply
-from harness.players.termination import FORFEITS
+from harness.players.termination import FORFEITS, Termination
 from harness.players.time_control import read_time_control
 
 _SCORES = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5, "1/2": 0.5, "½-½": 0.5}
@@ -109,11 +109,13 @@ def replay(written: Written) -> Played:
     except ValueError as error:
         why = Skip.VARIANT if "Chess960" in str(error) else Skip.INVALID
         raise Skipped(why, written.line_at(offset), str(error)) from None
+    if termination == Termination.TIME_FORFEIT and plies and plies[-1].color != score:
+        plies.pop()  # fastchess writes the move that came too late, which the referee does not count as made.
     if not written.moves and termination not in FORFEITS:
         raise Skipped(Skip.EMPTY, written.line)
     white, black = map(_entrant, (written, written), ("White", "Black"), names(written))
     opening = Position(fen, ", ".join(filter(None, [tag(written, "Opening"), tag(written, "Variation")])))
-    detail = "" if reason == termination or reason.lower() == "normal" else reason
+    detail = "" if reason.lower() in (termination, "normal") and termination not in FORFEITS else reason
     return Played(white, black, opening, Game(plies, score, termination, detail), analysed)
 
 
