@@ -81,7 +81,7 @@ class Study:
         self.entrants: list[Described] = run.config["entrants"]
         self.names = run.entrant_names
         self.by_name = dict(zip(self.names, self.entrants, strict=True))
-        self.is_imported = all(own["kind"] == IMPORTED for own in self.entrants)
+        self.is_imported = all(own.get("kind") == IMPORTED for own in self.entrants)
         self.is_crowd = self.is_imported and len(self.names) > MOST_RATED
         if self.is_imported:  # Nothing says that one player is a variant of another.
             comparisons = []
