@@ -21,6 +21,7 @@ from harness.files.text import read_bytes
 from harness.languages import counted
 from harness.players.imported import IMPORTED, ImportedEntrant
 from harness.players.protocol import Limit
+from harness.players.time_control import TimeControl
 from harness.store import entrants
 from harness.store.contents import Contents
 from harness.store.manifest import imported_manifest, write_manifest
@@ -151,7 +152,8 @@ def _write(
     pairs: dict[int, int],
     tally: _Tally,
 ) -> None:
-    blank = imported_manifest(draft.name, [ImportedEntrant("?", "?", Limit(), None)], 0)
+    # The players are not known yet, and any of them may have a clock.
+    blank = imported_manifest(draft.name, [ImportedEntrant("?", "?", Limit(), None, control=TimeControl(1))], 0)
     mend(Contents(draft, blank), blank, print, backed_up=False)  # It starts the files.
     awaited, open_pairs, new_ids = set(pairs.values()), dict[int, int](), itertools.count(1)
     with contextlib.closing(Writer(draft, judged=False)) as writer:
