@@ -58,16 +58,16 @@ def run(
 
     `config` is a path, a shipped config's name, or a mapping shaped like the YAML. Without `out`, the run goes to
     `results/NAME`. A mapping with no `name` leaves the working folder alone, and goes to the user's data folder.
+    `config` may also be a run's folder, which is then resumed, or rebuilt in `out`.
     Bad input raises `InputError`. `extend` and `repair` are the flags of `run`.
     It works in a notebook, and a script needs no `__main__` guard.
     """
-    from harness.config.experiment import load_config
     from harness.running.setup import open_run
 
     if workers is not None and workers < 1:
         raise InputError(f"workers must be at least 1, got {workers}")
-    experiment, folder = load_config(config, quiet=quiet), None if out is None else Path(out)
-    with open_run(experiment, folder, workers, cluster, quiet, extend=extend, repair=repair) as runner:
+    folder = None if out is None else Path(out)
+    with open_run(config, folder, workers, cluster, quiet, extend=extend, repair=repair) as runner:
         runner.play()
         finished = Run(runner.folder)
         if report:

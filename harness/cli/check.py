@@ -9,17 +9,17 @@ PURPOSE = "validate a config and its files, and list its entrants"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("config", metavar="CONFIG", help=CONFIG_HELP)
+    parser.add_argument("config", metavar="CONFIG", help=f"{CONFIG_HELP}, or a run's folder")
 
 
 def execute(arguments: Namespace) -> None:
-    from harness.config import load_config
     from harness.languages import counted
     from harness.running import preflight
+    from harness.running.origin import reading
 
-    experiment = load_config(arguments.config)
-    findings = preflight.try_players(experiment, python=False)
-    preflight.try_evaluations(experiment)
+    with reading(arguments.config, None, quiet=False) as (experiment, origin):
+        findings = preflight.try_players(experiment, python=False)
+        preflight.try_evaluations(experiment, origin and origin.folder)
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
     moves = experiment.matches and experiment.matches.moves
     print(f"{experiment.name}: {counted(len(experiment.entrants), 'entrant')}")

@@ -13,8 +13,8 @@ PURPOSE = "play what is missing from an experiment, then report"
 def add_arguments(parser: ArgumentParser) -> None:
     add_worker_flags(parser)
     add_page_flags(parser)
-    parser.add_argument("config", metavar="CONFIG", help=CONFIG_HELP)
-    parser.add_argument("--out", type=Path, metavar="DIR", help="default: results/NAME")
+    parser.add_argument("config", metavar="CONFIG", help=f"{CONFIG_HELP}, or a run's folder")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: results/NAME, or the folder given as CONFIG")
     parser.add_argument("--extend", action="store_true", help="continue a run whose config has grown")
     parser.add_argument(
         "--repair", action="store_true", help="back up damaged files, keep what is whole, play the rest"
@@ -25,14 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    from harness.config import load_config
     from harness.running.setup import open_run
 
-    experiment = load_config(arguments.config, quiet=arguments.quiet)
     with contextlib.ExitStack() as stack:
         runner = stack.enter_context(
             open_run(
-                experiment,
+                arguments.config,
                 arguments.out,
                 arguments.workers,
                 arguments.cluster,

@@ -41,11 +41,13 @@ class Document:
     data: Any
     file: Path | None = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
+    base: Path = Path()
+    """The folder of a config that has no file."""
 
     @property
     def folder(self) -> Path:
         """What relative paths start from."""
-        return self.file.parent if self.file else Path()
+        return self.file.parent if self.file else self.base
 
     def with_paths(self, given: object) -> object:
         """A value whose `file`, if it has one, no longer depends on the config's folder."""

@@ -80,6 +80,12 @@ class Experiment:
                 found.setdefault(entrant.player.plugin, entrant)
         return found
 
+    @property
+    def files(self) -> dict[str, tuple[Input, ...]]:
+        """By player, and by the dotted key of each book."""
+        files = {own.name: own.files for own in self.players if own.files or own.kind != "builtin"}
+        return files | {key: (book,) for key, book in self.books.items()}
+
     def change_players(self, change: Callable[[Entrant], Entrant]) -> None:
         """What refers to one by name follows it."""
         pairs = [(own, change(own)) for own in self.players]
@@ -117,12 +123,16 @@ def shipped_folder() -> Path:
     return package / "configs" if (package / "configs").is_dir() else package.parent / "configs"
 
 
-def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
+def load_config(
+    source: ConfigSource | Document, *, quiet: bool = False, adapt: Callable[[Entrant], Entrant] = lambda own: own
+) -> Experiment:
     """Read a config from a path, a shipped config's name, or a mapping. Raises `InputError`.
 
-    Unless `quiet`, a book that takes long to check shows a progress bar.
+    Unless `quiet`, a book that takes long to check shows a progress bar. `adapt` may change each entrant.
     """
-    document = Document(source) if isinstance(source, Mapping) else read_document(_find(Path(source)))
+    if isinstance(source, Mapping):
+        source = Document(source)
+    document = source if isinstance(source, Document) else read_document(find_config(Path(source)))
     settings = read_settings(document)
     notes: list[str] = []
     entries = read_entrants(document, settings.entrants, notes)
@@ -138,7 +148,7 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
         notes=notes,
         language=settings.report.language,
     )
-    experiment.change_players(lambda own: _placed(own, document.folder.absolute()))
+    experiment.change_players(lambda own: adapt(_placed(own, document.folder.absolute())))
     _check_whole(experiment)
     if settings.positions and settings.positions.judge:
         experiment.judge = read_judge(document, settings.positions.judge, experiment.entry_paths, notes)
@@ -150,7 +160,7 @@ def load_config(source: ConfigSource, *, quiet: bool = False) -> Experiment:
     return experiment
 
 
-def _find(path: Path) -> Path:
+def find_config(path: Path) -> Path:
     shipped = {file.stem: file for file in sorted(shipped_folder().glob("*.yaml"))}
     for candidate in (path, Path(f"{path}.yaml"), Path(f"{path}.yml")):
         if candidate.is_file():
@@ -254,5 +264,5 @@ def _read_file(experiment: Experiment, key: KeyPath, section: Openings | Positio
     every = section.every if isinstance(section, Positions) else None
     book = read_positions(path, section.plies, every=every, skip_invalid=section.skip_invalid, quiet=quiet)
     digest = hash_file(path)
-    experiment.books[".".join(map(str, key))] = Input(section.file, digest, digest)
+    experiment.books[".".join(map(str, key))] = Input(section.file, digest, digest, path)
     return book

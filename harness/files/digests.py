@@ -20,7 +20,7 @@ def hash_file(path: Path) -> str:
 
 def hash_folder(folder: Path) -> str:
     """Tablebases would take hours to read, so past 256 MB each file counts by its name, its size and its two ends."""
-    digest, sizes = hashlib.sha256(), {path: path.stat().st_size for path in _files_in(folder)}
+    digest, sizes = hashlib.sha256(), {path: path.stat().st_size for path in files_in(folder)}
     large = sum(sizes.values()) > _READ_IN_FULL
     for path, size in sizes.items():
         digest.update(ascii((path.relative_to(folder).as_posix(), size)).encode())
@@ -58,7 +58,7 @@ def stamp(path: Path) -> int | None:
     """Quick, and different after any write on this machine. `None` if there is no such file or folder."""
     try:
         mode = path.stat().st_mode
-        files = [path] if stat.S_ISREG(mode) else _files_in(path) if stat.S_ISDIR(mode) else None
+        files = [path] if stat.S_ISREG(mode) else files_in(path) if stat.S_ISDIR(mode) else None
         if files is None or len(files) > _MOST_FILES:
             return None
         return hash(tuple((own.st_size, own.st_mtime_ns, own.st_ctime_ns, own.st_ino) for own in map(os.stat, files)))
@@ -72,7 +72,7 @@ def _joined(parts: list[ast.expr]) -> Iterator[object]:
         yield from filter(None, ["".join(vars(part)["value"] for part in alike)]) if is_text else alike
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     """Without hidden files and Python's cache, which come and go."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder):

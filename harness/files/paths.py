@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -64,10 +64,16 @@ def _file_name(path: re.Match[str]) -> str:
     return "~" if _HOME.match(whole := _whole(path)) else whole.rpartition("/")[2]
 
 
+def whole_words(paths: Iterable[str]) -> re.Pattern[str]:
+    """It finds any of the paths in a text, but not as a part of a longer path."""
+    either = "|".join(map(re.escape, sorted(paths, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![\w./\\-])(?:{either})(?![\w./\\-]|\[#)")
+
+
 def each_text(change: Callable[[str], str], data: Any, but: tuple[str, ...] = ()) -> Any:
     """Plain data with every text changed, keys too, except under the keys in `but`."""
     if isinstance(data, dict):
         return {each_text(change, key): own if key in but else each_text(change, own, but) for key, own in data.items()}
     if isinstance(data, list | tuple):
         return type(data)(each_text(change, item, but) for item in data)
-    return change(str(data)) if isinstance(data, str | Path) else data
+    return change(os.fspath(data)) if isinstance(data, str | Path) else data

@@ -34,10 +34,15 @@ class Input(NamedTuple):
     sha256: str | None
     digest: str | None
     """The same, but blind to comments and layout in Python code. Both are `None` for a file that the player writes."""
-    path: Path | None = None
-    """`None` where a worker has nothing to check, as for a source that travels with the job."""
+    path: Path = Path()
     stamp: int | None = None
+    """`None` where a worker has nothing to check, as for a source that travels with the job."""
     is_code: bool = False
+    source: str | None = None
+    """That source."""
+
+    def content(self) -> bytes:
+        return self.path.read_bytes() if self.source is None else self.source.encode()
 
 
 def named_in(value: object, folders: Sequence[Path], key: str = "") -> Iterator[Named]:

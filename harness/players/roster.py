@@ -21,7 +21,7 @@ def check_files(entrants: Iterable[Entrant]) -> None:
     Raises `RunError`, so that the job's rows are never written.
     """
     for own, entrant in {file: user for user in entrants for file in user.files}.items():
-        if own.path:
+        if own.stamp is not None:
             check_unchanged(own, entrant.locate(own.path), entrant.name)
 
 

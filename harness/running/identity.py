@@ -57,7 +57,8 @@ class Survey:
         files, written = self._named[entrant.name], set[Path]()
         code = entrant.player.plugin if isinstance(entrant.player, Options) else entrant.player
         if isinstance(entrant.player, Options | PythonClass) and code:
-            yield Input(code.name, hashlib.sha256(code.source.encode()).hexdigest(), hash_code(code.source))
+            digests = hashlib.sha256(code.source.encode()).hexdigest(), hash_code(code.source)
+            yield Input(code.name, *digests, Path(code.path), is_code=True, source=code.source)
             used, written = self._used(code.path, code.source, _setup(entrant))
             files = [*files, *used]
         seen = set(self._ours)

@@ -15,7 +15,10 @@ import platformdirs
 from engine.signature import search_signature
 from engine.system.user_folders import writable_folder
 from harness.config import Experiment
-from harness.errors import RunError
+from harness.config.experiment import ConfigSource
+from harness.errors import InputError, RunError
+from harness.files.paths import Paths
+from harness.files.text import read_text
 from harness.languages import ENGLISH
 from harness.players.entrant import Entrant
 from harness.players.python.host import Host
@@ -23,15 +26,19 @@ from harness.running import preflight
 from harness.running.executors import Executor
 from harness.running.executors.local import LocalPool
 from harness.running.identity import Survey
+from harness.running.origin import Origin, reading
 from harness.running.progress import say
 from harness.running.runner import Runner
 from harness.running.work import schedule_of, with_openings
 from harness.store import layout, machine, recovery
 from harness.store.checksums import unit_key
+from harness.store.config_changes import changes
 from harness.store.contents import Contents
+from harness.store.copies import keep_inputs
 from harness.store.folder import claim_folder, default_folder
 from harness.store.identity import CLASSES_UNDER_SECOND, file_name, former_names, guarded, renamed, written_files
-from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, stages_of, write_manifest
+from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, rebuilt, stages_of, write_manifest
+from harness.store.own_config import HEADING, is_unedited, write_config
 from harness.store.owner import owning
 
 _OF_THE_PLAYERS = "id_names", "fingerprints", "search_signature"
@@ -39,7 +46,7 @@ _OF_THE_PLAYERS = "id_names", "fingerprints", "search_signature"
 
 @contextlib.contextmanager
 def open_run(
-    experiment: Experiment,
+    config: ConfigSource,
     out: Path | None,
     workers: int | None,
     cluster: str | None,
@@ -48,26 +55,40 @@ def open_run(
     extend: bool = False,
     repair: bool = False,
 ) -> Iterator[Runner]:
-    """The folder stays locked for the block."""
-    with contextlib.closing(Host.open()) as host:
-        survey = Survey(experiment, out or Path("results"), host)
-        findings = preflight.try_players(experiment, python=True)
-    survey.identify(findings.id_names)
-    for line in preflight.remarks(experiment, findings):
-        say(line)
-    with contextlib.closing(_executor(experiment, workers, cluster)) as executor:
+    """`config` may be a run's folder. The folder that gets the rows stays locked for the block."""
+    with contextlib.ExitStack() as stack:
+        experiment, origin = stack.enter_context(reading(config, out, quiet))
+        out = origin.target if origin else out
+        with contextlib.closing(Host.open()) as host:
+            survey = Survey(experiment, out or Path("results"), host)
+            findings = preflight.try_players(experiment, python=True)
+        survey.identify(findings.id_names)
+        for line in preflight.remarks(experiment, findings):
+            say(line)
+        executor = stack.enter_context(contextlib.closing(_executor(experiment, workers, cluster)))
         # Finding the signature also fills the compiler's cache, before any worker needs it.
         wanted = build_manifest(experiment, search_signature(), executor.workers, findings.id_names)
         folder = out or _own_folder(experiment, wanted, extend, repair)
-        for line in preflight.try_evaluations(experiment, folder):
+        for line in preflight.try_evaluations(experiment, origin.folder if origin else folder):
             say(line)
+        model = _model(origin, wanted) if origin and origin.is_rebuilt else None
         try:
             with claim_folder(folder, wanted, extend=extend, repair=repair) as growth:
-                manifest, contents = _prepare(experiment, folder, wanted, growth, repair)
+                manifest, contents = _prepare(experiment, folder, wanted, growth, repair, model)
                 with owning(folder), _noting_new_files(folder, manifest, survey):
                     yield Runner(experiment, folder, manifest, contents, executor, quiet)
         except OSError as error:
             raise RunError(f"cannot write the run's files: {_cause(error)}") from None
+
+
+def _model(origin: Origin, wanted: Manifest) -> Manifest | None:
+    """The manifest with which a rebuild starts. There is none if the config is now that of another run."""
+    found = changes(origin.manifest, wanted, players=origin.is_exact)
+    if any(found) and origin.is_exact:
+        cause = "; ".join([*found.conflicts, *found.growth][:3])
+        fix = f"If you have edited {layout.CONFIG}, delete it to rebuild the run, or run that file for a separate run."
+        raise InputError(f"the run cannot be rebuilt as it was: {cause}. {fix}", origin.folder)
+    return None if any(found) else rebuilt(guarded(origin.manifest, wanted), wanted, same_files=origin.is_exact)
 
 
 def _own_folder(experiment: Experiment, wanted: Manifest, extend: bool, repair: bool) -> Path:
@@ -112,14 +133,18 @@ def _cause(error: OSError) -> str:
 
 
 def _prepare(
-    experiment: Experiment, folder: Path, wanted: Manifest, growth: list[str], repair: bool
+    experiment: Experiment, folder: Path, wanted: Manifest, growth: list[str], repair: bool, model: Manifest | None
 ) -> tuple[Manifest, Contents]:
     stored = read_manifest(folder) if (folder / layout.MANIFEST).exists() else None
+    if stored and model and not growth and _sizes(stored) != _sizes(model):
+        raise InputError("it holds a run that was extended in other steps; choose another folder with --out", folder)
     manifest = wanted
-    if stored:
-        names = former_names(stored, wanted)
+    if start := stored or model:
+        names = former_names(start, wanted)
         wanted = renamed(wanted, names)
-        manifest = guarded(stored, wanted)
+        if growth:  # The new config may spell its paths in another way.
+            start = {key: part for key, part in start.items() if key != "places"}
+        manifest = guarded(start, wanted)
         experiment.change_players(functools.partial(_as_stored, names, manifest))
         wanted["config"]["baseline"] = experiment.baseline
     contents = Contents(folder, manifest)
@@ -146,12 +171,33 @@ def _prepare(
         say(f"Extending {folder}: {', '.join(growth)}.")
         for line in preflight.extension_remarks(experiment, manifest, totals):
             say(line)
-    if manifest != stored:
-        write_manifest(folder, manifest)
+    manifest = keep_inputs(experiment, manifest, folder, say)
+    _record(experiment, folder, manifest, changed=manifest != stored)
     contents = recovery.mend(contents, manifest, say, backed_up=bool(faults))
     if faults:
         say(f"Kept {contents.summary()}.")
     return manifest, contents
+
+
+def _sizes(manifest: Manifest) -> list[tuple[int, int]]:
+    return [(stage["planned_games"], stage["planned_positions"]) for stage in stages_of(manifest)]
+
+
+def _record(experiment: Experiment, folder: Path, manifest: Manifest, *, changed: bool) -> None:
+    """The manifest and the config. The old config goes first, so that no kill leaves the two at odds."""
+    path = folder / layout.CONFIG
+    if changed:
+        if path.is_file() and is_unedited(read_text(path)):
+            path.unlink()
+        write_manifest(folder, manifest)
+    if not path.exists():
+        write_config(folder, manifest)
+    elif (text := read_text(path)).startswith(HEADING) and not is_unedited(text):
+        if not path.samefile(experiment.document.file or folder):
+            say(f"Note: {path} was edited, so it stays as it is; if you delete it, the next run writes it again.")
+        elif Paths(path.parent).hide(text) != text:
+            write_config(folder, manifest)
+            say(f"Note: {path} named a folder on this computer, so it is written again without that.")
 
 
 def _as_stored(names: dict[str, tuple[str, str]], manifest: Manifest, entrant: Entrant) -> Entrant:

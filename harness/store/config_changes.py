@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 from engine.options import OPTIONS
 from engine.options.resolved import UCB1_EXPLORATION
 from engine.signature import PLUGIN_TABLES
-from harness.files.paths import NUMBER
 from harness.languages import counted
-from harness.store.identity import changed_players, comparable
+from harness.store.identity import changed_players, comparable, file_name
 from harness.store.manifest import Manifest
 
 _ONLY_LABELS = ("name", "baseline")
@@ -29,8 +28,8 @@ class Changes(NamedTuple):
     """What would make the old rows differ."""
 
 
-def changes(old: Manifest, new: Manifest) -> Changes:
-    """`new` is as `build_manifest` gives it."""
+def changes(old: Manifest, new: Manifest, *, players: bool = True) -> Changes:
+    """`new` is as `build_manifest` gives it. Without `players`, only the configs are compared."""
     old, new = comparable(old, new)
     before, after = ({key: own for key, own in m["config"].items() if key not in _ONLY_LABELS} for m in (old, new))
     after = copy.deepcopy(after)
@@ -39,8 +38,9 @@ def changes(old: Manifest, new: Manifest) -> Changes:
     growth = [text for take_out in steps for text in take_out(before, after)]
     if unsaid := list(_unsaid_settings(before, after)):  # Names and fingerprints differ with them.
         return Changes(growth, unsaid)
-    conflicts = [*_lost_entrants(before, after), *_compare("", before, after), *changed_players(old, new)]
-    return Changes(growth, [*conflicts, *_changed_searches(old, new)])
+    conflicts = [*_lost_entrants(before, after), *_compare("", before, after)]
+    conflicts += [*changed_players(old, new), *_changed_searches(old, new)] if players else []
+    return Changes(growth, conflicts)
 
 
 def has_judge(manifest: Manifest) -> bool:
@@ -136,11 +136,16 @@ def _changed_searches(old: Manifest, new: Manifest) -> Iterator[str]:
         yield f"the search signature was {old['search_signature']} and is now {new['search_signature']}"
     today = defaultdict[str, set[str]](set)
     for part, checksum in new["fingerprints"].items():
-        today[NUMBER.sub("", part)].add(checksum)  # Plug-ins of one name may have been numbered in another order.
+        today[_part_name(part)].add(checksum)
     for part, checksum in (earlier or {}).items():
-        if checksum not in today.get(NUMBER.sub("", part), [checksum]):
+        if checksum not in today.get(_part_name(part), [checksum]):
             is_ours = not part.startswith(PLUGIN_TABLES)
             yield f"this version searches differently ({part})" if is_ours else f"{part} have changed"
+
+
+def _part_name(part: str) -> str:
+    """Plug-ins of one name may have been numbered in another order, or lie in other folders."""
+    return PLUGIN_TABLES + file_name(part.removeprefix(PLUGIN_TABLES)) if part.startswith(PLUGIN_TABLES) else part
 
 
 def _compare(path: str, old: Any, new: Any) -> Iterator[str]:

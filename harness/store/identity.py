@@ -1,22 +1,26 @@
 """A manifest's account of who played: each player's files, without their folders, and what each engine calls itself."""
 
+import contextlib
+import hashlib
 import io
 import re
 import tokenize
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.files.digests import hash_code
+from harness.files.digests import hash_code, stamp
 from harness.files.paths import NUMBER, Paths, each_text
-from harness.players.inputs import ABSENT
+from harness.files.text import read_text
+from harness.players.inputs import ABSENT, Named, read_input
 
 Manifest = dict[str, Any]
 PRIVATE = "private"
 """In a manifest that was just built, and never written: the config's folder, and the parts with whole paths."""
 CLASSES_UNDER_SECOND = "classes_under_second"
 """The Python entrants that began to play while `repetition: second` was the only rule."""
+_LONGEST_CODE = 20_000_000
 _NAMES = ("entrant", "family", "baseline")
 """The rows have them, so they stay as they are."""
 
@@ -25,12 +29,12 @@ def hidden(manifest: Manifest, paths: Paths) -> Manifest:
     """As it may be written."""
     found: Manifest = each_text(paths.hide, manifest, but=(*_NAMES, "files", "id_names", PRIVATE))
     for plugin, public in zip(*(own.get("plugins", {}).values() for own in (manifest, found)), strict=True):
-        public["source"] = _hidden_in_code(plugin["source"], paths)
+        public["source"] = hidden_in_code(plugin["source"], paths)
     by_player = {key: manifest[key].items() for key in ("files", "id_names") if key in manifest}
     return found | {key: {name: each_text(paths.hide, own) for name, own in items} for key, items in by_player.items()}
 
 
-def _hidden_in_code(source: str, paths: Paths) -> str:
+def hidden_in_code(source: str, paths: Paths) -> str:
     """Only a text or a comment can hold a path. Elsewhere a slash divides."""
     for token in list(tokenize.generate_tokens(io.StringIO(source).readline)):
         if (shown := paths.hide(token.string)) != token.string:
@@ -45,13 +49,13 @@ def comparable(old: Manifest, new: Manifest) -> tuple[Manifest, Manifest]:
     """
     new = renamed(new, former_names(old, new))
     if "files" in old:
-        return _without_folders(old), _without_folders(new)
+        return _without_folders(old, new), _without_folders(new, old)
     return old, new | {key: new[PRIVATE][key] for key in ("config", "inputs", "fingerprints")}
 
 
 def former_names(old: Manifest, new: Manifest) -> dict[str, tuple[str, str]]:
     """The stored name and family of each entrant that is named after a path, which may have been spelled otherwise."""
-    before, after = (_without_folders(old), _without_folders(new)) if "files" in old else (old, new[PRIVATE])
+    before, after = (_without_folders(old, new), _without_folders(new, old)) if "files" in old else (old, new[PRIVATE])
     taken, found = {own["entrant"] for own in after["config"]["entrants"]}, {}
     free = [own for own in before["config"]["entrants"] if own["entrant"] not in taken]
     stored = {own["entrant"] for own in before["config"]["entrants"]}
@@ -96,6 +100,11 @@ def guarded(stored: Manifest, wanted: Manifest) -> Manifest:
         player: own | {name: None for name in own if file_name(name) in written_files(stored, player)}
         for player, own in wanted["files"].items()
     }
+    if "places" in stored:  # They go by the stored names, wherever the files lie today.
+        files = {
+            player: own | {name: None for name, digest in files.get(player, {}).items() if digest is None}
+            for player, own in stored["files"].items()
+        }
     for player, own in stored.get("files", {}).items():
         files[player] = {name: None for name in own if own[name] is None} | files.get(player, {})
     return stored | {"files": files}
@@ -108,6 +117,19 @@ def written_files(manifest: Manifest, player: str) -> set[str]:
     return {file_name(name) for name, digest in files.items() if digest is None} - read
 
 
+def holds(path: Path, digest: str, manifest: Manifest) -> bool:
+    """Whether the file or folder is the one with this digest. The first releases hashed the text of code."""
+    aliases, found = manifest.get("aliases", {}), set[str | None]()
+    with contextlib.suppress(OSError):
+        if (now := stamp(path)) is not None:
+            found.add(read_input(Named("", path), now).sha256)
+            if digest not in found and path.is_file() and path.stat().st_size < _LONGEST_CODE:
+                with contextlib.suppress(SyntaxError, ValueError):
+                    text = read_text(path)
+                    found |= {hashlib.sha256(text.encode()).hexdigest(), hash_code(text)}
+    return bool({digest, aliases.get(digest, digest)} & {aliases.get(own, own) for own in found})
+
+
 def file_name(path: str) -> str:
     return re.split(r"[\\/]", NUMBER.sub("", path).rstrip("\\/"))[-1]
 
@@ -115,7 +137,7 @@ def file_name(path: str) -> str:
 def _changed_files(old: Manifest, new: Manifest) -> Iterator[tuple[str, str]]:
     for player in [name for name in old["files"] if name in new["files"]]:
         written = written_files(old, player) | written_files(new, player)
-        before, after = _by_name(old["files"][player].items()), _by_name(new[PRIVATE]["files"][player].items())
+        before, after = (_by_name(own["files"][player], old.get("aliases", {})) for own in (old, new[PRIVATE]))
         for name in [name for name in before | after if name not in written]:
             was, now = ([digest for _, digest in own[name] if not digest.startswith(ABSENT)] for own in (before, after))
             path = next(
@@ -129,11 +151,11 @@ def _changed_files(old: Manifest, new: Manifest) -> Iterator[tuple[str, str]]:
                 yield path, "has changed"
 
 
-def _by_name(files: Iterable[tuple[str, str | None]]) -> defaultdict[str, list[tuple[str, str]]]:
+def _by_name(files: dict[str, str | None], aliases: dict[str, str]) -> defaultdict[str, list[tuple[str, str]]]:
     found = defaultdict[str, list[tuple[str, str]]](list)
-    for path, digest in files:
+    for path, digest in files.items():
         if digest:
-            found[file_name(path)].append((path, digest))
+            found[file_name(path)].append((path, aliases.get(digest, digest)))
     return found
 
 
@@ -146,8 +168,8 @@ def _changed_inputs(old: Manifest, new: Manifest) -> Iterator[tuple[str, str]]:
             yield name, "has changed"
 
 
-def _without_folders(manifest: Manifest) -> Manifest:
-    paths = {NUMBER.sub("", name) for own in manifest["files"].values() for name in own}
+def _without_folders(manifest: Manifest, other: Manifest) -> Manifest:
+    paths = {NUMBER.sub("", name) for run in (manifest, other) for own in run["files"].values() for name in own}
     pattern = re.compile("|".join(map(re.escape, sorted(paths, key=len, reverse=True))) or "(?!)")
 
     def plain(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Whole
@@ -21,6 +22,8 @@ JUDGEMENTS = "judgements.csv"
 """Only a run with a judge has it."""
 DATA = (ENTRANTS, MOVES, GAMES, PGN, POSITIONS, JUDGEMENTS)
 BACKUP, SET_ASIDE = "backup", "set-aside"
+INPUTS = "inputs"
+CONFIG = PurePath(INPUTS, "config.yaml")
 
 RELEASED_MEASUREMENTS = (
     *("depth", "score", "nodes", "leaves", "cutoffs", "first_move_cutoffs", "table_hits", "time_ns", "cpu_ns"),

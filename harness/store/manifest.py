@@ -2,6 +2,7 @@
 
 import json
 import operator
+import os
 import platform
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -18,7 +19,7 @@ from harness.files.text import read_text
 from harness.players.entrant import Entrant
 from harness.store import machine
 from harness.store.durable import write_whole
-from harness.store.identity import PRIVATE, hidden
+from harness.store.identity import CLASSES_UNDER_SECOND, PRIVATE, hidden
 from harness.store.layout import FORMAT, MANIFEST
 from harness.version import __version__
 
@@ -27,10 +28,8 @@ if TYPE_CHECKING:
 
 Manifest = dict[str, Any]
 _DEFAULTS = Options().as_dict()
-_OF_A_STAGE = (
-    *("created", "config", "planned_games", "planned_positions"),
-    *("search_signature", "versions", "system", "cpu", "workers"),
-)
+_OF_A_PLAN = "config", "planned_games", "planned_positions"
+_OF_A_STAGE = "created", *_OF_A_PLAN, "search_signature", "versions", "system", "cpu", "workers"
 
 
 def build_manifest(experiment: "Experiment", signature: str, workers: int, id_names: dict[str, str]) -> Manifest:
@@ -38,8 +37,7 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
         own.name: {"functions": own.hooks, "params": dict(own.params), "counters": own.counters, "source": own.source}
         for own in experiment.plugins
     }
-    files = {own.name: own.files for own in experiment.players if own.files or own.kind != "builtin"}
-    files |= {key: (book,) for key, book in experiment.books.items()}
+    files, objects = experiment.files, [own.name for own in experiment.players if not _is_plain(own.options)]
     manifest = {
         "format": FORMAT,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -61,6 +59,7 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
         "workers": workers,
         **({"id_names": id_names} if id_names else {}),
         **({"plugins": plugins} if plugins else {}),
+        **({"objects": objects} if objects else {}),
     }
     plain: Manifest = json.loads(json.dumps(manifest, default=str))
     folder = experiment.document.folder.absolute()
@@ -86,6 +85,14 @@ def imported_manifest(name: str, players: Sequence[Entrant], games: int) -> Mani
     }
 
 
+def _is_plain(options: dict[str, Any]) -> bool:
+    """A config that is a Python dict may give a class any object."""
+    try:
+        return bool(json.dumps(options, default=os.fspath))
+    except TypeError:
+        return False
+
+
 def read_manifest(folder: Path) -> Manifest:
     """Options that are newer than the run come at their defaults. Raises `InputError`."""
     path = folder / MANIFEST
@@ -104,7 +111,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"damaged: it has no '{missing[0]}'", path)
     try:
         dict.items(manifest.get("id_names", {}))
-        for files in dict.values(manifest.get("files", {})):
+        for files in (*dict.values(manifest.get("files", {})), *dict.values(manifest.get("places", {}))):
             dict.items(files)
         for plugin in dict.values(manifest.get("plugins", {})):
             iter(plugin["counters"])
@@ -146,11 +153,20 @@ def extended(old: Manifest, new: Manifest) -> Manifest:
     """What tells of the first start stays. The config and the plan become those of the new stage."""
     config = new["config"] | {"name": old["config"]["name"]}
     now = {key: new[key] for key in ("inputs", "fingerprints", "planned_games", "planned_positions", "notes")}
-    now |= {"plugins": new["plugins"]} if "plugins" in new else {}
+    now |= {key: new[key] for key in ("plugins", "objects") if key in new}
     known = {entrant["entrant"] for entrant in old["config"]["entrants"]}
     if joined := {name: id_name for name, id_name in new.get("id_names", {}).items() if name not in known}:
         now["id_names"] = old.get("id_names", {}) | joined
     return old | now | {"format": FORMAT, "config": config, "stages": [*stages_of(old), *stages_of(new)]}
+
+
+def rebuilt(old: Manifest, new: Manifest, *, same_files: bool) -> Manifest:
+    """A new run with the stages of the old one, and so with its games and their ids."""
+    kept = ["planned_games", CLASSES_UNDER_SECOND]
+    kept += ["config", "inputs", "files", "places", "aliases", "plugins"] * same_files
+    plans = [{key: own[key] for key in _OF_A_PLAN} for own in old.get("stages", ())]
+    stages = {"stages": [stages_of(new)[0] | plan for plan in plans]} if plans else {}
+    return new | {key: old[key] for key in kept if key in old} | stages
 
 
 def plugin_columns(manifest: Manifest) -> tuple[str, ...]:

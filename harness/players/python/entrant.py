@@ -55,10 +55,7 @@ class PythonEntrant(Entrant):
         return named_in(self.options, [self.folder, Path(), Path(self.player.path).parent])
 
     def with_files(self, files: tuple[Input, ...]) -> Self:
-        sources: list[str | bytes] = [
-            self.player.source,
-            *(own.path.read_bytes() for own in files if own.path and own.is_code),
-        ]
+        sources = [own.source or own.content() for own in files if own.is_code]
         uses_engine = any(name.partition(".")[0] == "engine" for own in sources for _, name in imports_in(own))
         player = replace(self.player, version=derive(*(own.digest for own in files)))
         return replace(self, files=files, player=player, uses_engine=uses_engine)

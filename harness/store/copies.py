@@ -1,0 +1,135 @@
+"""Copy a run's inputs into its folder. People publish that folder, so what may be private stays out."""
+
+import ast
+import contextlib
+import re
+import shutil
+import tokenize
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from harness.config import Experiment
+from harness.files.digests import files_in, hash_code
+from harness.files.paths import Paths
+from harness.players.inputs import Input
+from harness.store import layout
+from harness.store.durable import write_whole
+from harness.store.identity import hidden_in_code, holds
+from harness.store.manifest import Manifest
+from harness.store.places import choose_places, inputs_of
+
+_LARGEST, _IN_ALL = 20_000_000, 200_000_000
+_PROGRAM = re.compile(rb"\x7fELF|MZ.{0,40}\0|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|#!", re.DOTALL)
+_PROGRAM_ENDINGS = (".exe", ".bat", ".cmd", ".jar")
+_SECRET_NAME = re.compile(r"(?i)(?<![a-z])(key|token|auth|pem|p12|pfx|env|id_\w+)(?![a-z])|secret|passw|credential")
+_SECRET = rb"(?i)PRIVATE KEY-|://[^/\s:]+:[^/\s@]+@|(key|secret|passw(or)?d|token)[\"']?\s*[:=]\s*%b[\w+/.-]{8}"
+_HOME = re.compile(rb"[\\/](home|Users)[\\/]")
+
+
+class _LeftOut(Exception):
+    """Its text says why."""
+
+
+def keep_inputs(experiment: Experiment, manifest: Manifest, folder: Path, say: Callable[[str], None]) -> Manifest:
+    """Copy what the folder lacks, and overwrite nothing. Returns the manifest with the `places` of its files."""
+    is_new, aliases = "places" not in manifest, dict(manifest.get("aliases", {}))
+    places = choose_places(experiment, manifest, folder) if is_new else manifest["places"]
+    paths, room = Paths(experiment.document.folder.absolute()), _IN_ALL
+    files = {
+        places[owner][name]: own
+        for owner, inputs in inputs_of(experiment, manifest)
+        for name, own in inputs.items()
+        if name in places.get(owner, {})
+    }
+    copied, left_out = list[str](), defaultdict[str, list[str]](list)
+    for place, own in files.items():
+        target = folder / layout.INPUTS / place
+        if not target.resolve().is_relative_to((folder / layout.INPUTS).resolve()) or not own.digest:
+            continue
+        if target.exists() and not is_new:
+            if not holds(target, own.digest, manifest):
+                say(f"Warning: {target} is not the file that the run uses; delete it, and it is copied again.")
+            continue
+        try:
+            parts = _public_parts(
+                own, own in experiment.books.values(), experiment.document.folder, min(room, _LARGEST)
+            )
+        except _LeftOut as why:
+            left_out[str(why)].append(place)
+            continue
+        room -= sum(map(len, parts.values()))
+        if own.is_code and "" in parts and parts[""] != own.content() and hash_code(parts[""]) != own.digest:
+            aliases[own.digest] = hash_code(parts[""])
+        if not target.exists():
+            _write(parts, target, own.path)
+            copied.append(place)
+    if copied:
+        say(f"Note: {folder / layout.INPUTS} now has a copy of {', '.join(copied)}.")
+    for why_not, names in left_out.items() if is_new else ():
+        say(f"Note: of {', '.join(names)} the run keeps only the checksum ({why_not}).")
+    return manifest | {"places": places} | ({"aliases": aliases} if aliases else {})
+
+
+def _public_parts(own: Input, is_book: bool, config_folder: Path, paths: Paths, most: int) -> dict[str, bytes]:
+    """A folder's files by their paths from it, or a file's bytes under no name. Raises `_LeftOut`."""
+    path = own.path
+    files = files_in(path) if path.is_dir() else [path]
+    shared = next(
+        parent
+        for parent in path.resolve().parents
+        if config_folder.resolve().is_relative_to(parent) or parent == parent.parent
+    )
+    is_inside = shared == config_folder.resolve()
+    if not own.is_code:
+        with path.open("rb") if path.is_file() else contextlib.nullcontext() as file:
+            if path.suffix.lower() in _PROGRAM_ENDINGS or (file and _PROGRAM.match(file.read(64))):
+                raise _LeftOut("a program")
+    if sum(file.stat().st_size for file in files) > most:
+        raise _LeftOut("too large to copy")
+    is_hidden = any(part[0] == "." for part in path.resolve().relative_to(shared).parts)
+    if not own.is_code and not is_book:
+        unknown = not is_inside and (path.is_dir() or not path.suffix)
+        if is_hidden or unknown or any(_SECRET_NAME.search(file.name) for file in (path, *files)):
+            raise _LeftOut("it may be private")
+    if path.is_dir():
+        return {file.relative_to(path).as_posix(): _public(file.read_bytes(), False, paths) for file in files}
+    return {"": _public(own.content(), own.is_code, paths)}
+
+
+def _public(data: bytes, is_code: bool, paths: Paths) -> bytes:
+    """Code loses the folders in its comments and docstrings. Any other change would make another player."""
+    if re.search(_SECRET % (rb"[\"']" if is_code else rb"[\"']?"), data):
+        raise _LeftOut("it may hold a password")
+    if b"\0" in data:
+        if not _HOME.search(data) and bytes(Path.home()) + b"/" not in data:
+            return data
+    elif paths.hide(text := data.decode(errors="replace")) == text:
+        return data
+    elif is_code:
+        with contextlib.suppress(SyntaxError, ValueError, tokenize.TokenError):
+            text = data.decode("utf-8-sig")
+            shown = re.sub(r"\A#!.*python.*", "#!/usr/bin/env python3", hidden_in_code(text, paths))
+            if _statements(shown) == _statements(text):
+                return shown.encode()
+    raise _LeftOut("it names a folder on this computer")
+
+
+def _statements(source: str) -> str:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = None
+    return ast.dump(tree)
+
+
+def _write(parts: dict[str, bytes], target: Path, original: Path) -> None:
+    """It has its name only once it is whole."""
+    draft = target.with_name(f".{target.name}.part")
+    (draft.parent if "" in parts else draft).mkdir(parents=True, exist_ok=True)
+    for name, data in parts.items():
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(draft / name, [data])
+    if parts.get("", b"").startswith(b"#!"):
+        shutil.copymode(original, draft)
+    draft.rename(target)
