@@ -24,6 +24,8 @@ from harness.store.identity import file_name, holds
 from harness.store.manifest import Manifest, read_manifest
 from harness.store.own_config import HEADING, as_stored, config_of, relocated
 
+_NO_CACHE = "PYTHONDONTWRITEBYTECODE"
+
 
 class Origin(NamedTuple):
     """The run whose folder has given the config."""
@@ -59,7 +61,7 @@ def reading(source: ConfigSource, out: Path | None, quiet: bool) -> Iterator[tup
         origin = origin._replace(target=out or origin.folder)
         if any(own.kind != "builtin" for own in experiment.players) or experiment.plugins:
             origin = origin._replace(folder=origin.folder.absolute(), target=origin.target.absolute())
-            stack.enter_context(_working_in(document.folder if document.folder.is_dir() else Path.cwd()))
+            stack.enter_context(_working_in(document.folder if document.folder.is_dir() else origin.folder))
         yield experiment, origin
 
 
@@ -67,16 +69,16 @@ def reading(source: ConfigSource, out: Path | None, quiet: bool) -> Iterator[tup
 def _working_in(folder: Path) -> Iterator[None]:
     """So that the players' code finds the copies, and leaves among them no cache, which would name this computer."""
     here, ours = Path.cwd(), Path(__file__).parents[2]
-    path = [str(own) for own in map(here.joinpath, sys.path) if own != here or own == ours]
-    before = sys.path, sys.dont_write_bytecode, dict(os.environ)
-    sys.path, sys.dont_write_bytecode, os.environ["PYTHONDONTWRITEBYTECODE"] = path, True, "1"
+    path = [str(own) for own in map(here.joinpath, sys.path) if own != here or own in (ours, folder)]
+    before, was_set = (sys.path, sys.dont_write_bytecode), _NO_CACHE in os.environ
+    sys.path, sys.dont_write_bytecode, os.environ[_NO_CACHE] = path, True, "1"
     try:
         with contextlib.chdir(folder):
             yield
     finally:
-        sys.path, sys.dont_write_bytecode = before[:2]
-        if "PYTHONDONTWRITEBYTECODE" not in before[2]:
-            del os.environ["PYTHONDONTWRITEBYTECODE"]
+        sys.path, sys.dont_write_bytecode = before
+        if not was_set:
+            del os.environ[_NO_CACHE]
 
 
 def _origin_of(source: ConfigSource, out: Path | None) -> Origin | None:
@@ -88,9 +90,9 @@ def _origin_of(source: ConfigSource, out: Path | None) -> Origin | None:
         return Origin(folder, read_manifest(folder), False) if (folder / layout.MANIFEST).is_file() else None
     # In `run quick --out quick`, the first word is still the config when the run is resumed.
     is_named = (path / layout.MANIFEST).exists() and not (out and out.resolve() == path.resolve())
-    return (
-        Origin(path, read_manifest(path), True) if path.is_dir() and (is_named or find_config(path) == path) else None
-    )
+    if path.is_dir() and (is_named or find_config(path) == path):
+        return Origin(path, read_manifest(path), True)
+    return None
 
 
 def _document(origin: Origin, stack: contextlib.ExitStack) -> Document:

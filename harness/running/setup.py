@@ -142,9 +142,7 @@ def _prepare(
     if start := stored or model:
         names = former_names(start, wanted)
         wanted = renamed(wanted, names)
-        if growth:  # The new config may spell its paths in another way.
-            start = {key: part for key, part in start.items() if key != "places"}
-        manifest = guarded(start, wanted)
+        manifest = guarded(start, wanted, grown=bool(growth))
         experiment.change_players(functools.partial(_as_stored, names, manifest))
         wanted["config"]["baseline"] = experiment.baseline
     contents = Contents(folder, manifest)

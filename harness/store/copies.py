@@ -12,6 +12,7 @@ from pathlib import Path
 from harness.config import Experiment
 from harness.files.digests import files_in, hash_code
 from harness.files.paths import Paths
+from harness.files.text import read_bytes
 from harness.players.inputs import Input
 from harness.store import layout
 from harness.store.durable import write_whole
@@ -21,7 +22,7 @@ from harness.store.places import choose_places, inputs_of
 
 _LARGEST, _IN_ALL = 20_000_000, 200_000_000
 _PROGRAM = re.compile(rb"\x7fELF|MZ.{0,40}\0|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|#!", re.DOTALL)
-_PROGRAM_ENDINGS = (".exe", ".bat", ".cmd", ".jar")
+_LAUNCHED = (".exe", ".bat", ".cmd", ".jar")
 _SECRET_NAME = re.compile(r"(?i)(?<![a-z])(key|token|auth|pem|p12|pfx|env|id_\w+)(?![a-z])|secret|passw|credential")
 _SECRET = rb"(?i)PRIVATE KEY-|://[^/\s:]+:[^/\s@]+@|(key|secret|passw(or)?d|token)[\"']?\s*[:=]\s*%b[\w+/.-]{8}"
 _HOME = re.compile(rb"[\\/](home|Users)[\\/]")
@@ -35,7 +36,7 @@ def keep_inputs(experiment: Experiment, manifest: Manifest, folder: Path, say: C
     """Copy what the folder lacks, and overwrite nothing. Returns the manifest with the `places` of its files."""
     is_new, aliases = "places" not in manifest, dict(manifest.get("aliases", {}))
     places = choose_places(experiment, manifest, folder) if is_new else manifest["places"]
-    paths, room = Paths(experiment.document.folder.absolute()), _IN_ALL
+    config_folder, room = experiment.document.folder.absolute(), _IN_ALL
     files = {
         places[owner][name]: own
         for owner, inputs in inputs_of(experiment, manifest)
@@ -52,9 +53,7 @@ def keep_inputs(experiment: Experiment, manifest: Manifest, folder: Path, say: C
                 say(f"Warning: {target} is not the file that the run uses; delete it, and it is copied again.")
             continue
         try:
-            parts = _public_parts(
-                own, own in experiment.books.values(), experiment.document.folder, min(room, _LARGEST)
-            )
+            parts = _public_parts(own, own in experiment.books.values(), config_folder, min(room, _LARGEST))
         except _LeftOut as why:
             left_out[str(why)].append(place)
             continue
@@ -71,38 +70,37 @@ def keep_inputs(experiment: Experiment, manifest: Manifest, folder: Path, say: C
     return manifest | {"places": places} | ({"aliases": aliases} if aliases else {})
 
 
-def _public_parts(own: Input, is_book: bool, config_folder: Path, paths: Paths, most: int) -> dict[str, bytes]:
+def _public_parts(own: Input, is_book: bool, config_folder: Path, most: int) -> dict[str, bytes]:
     """A folder's files by their paths from it, or a file's bytes under no name. Raises `_LeftOut`."""
-    path = own.path
+    path, is_other = own.path, not own.is_code and not is_book
     files = files_in(path) if path.is_dir() else [path]
-    shared = next(
-        parent
-        for parent in path.resolve().parents
-        if config_folder.resolve().is_relative_to(parent) or parent == parent.parent
-    )
-    is_inside = shared == config_folder.resolve()
-    if not own.is_code:
-        with path.open("rb") if path.is_file() else contextlib.nullcontext() as file:
-            if path.suffix.lower() in _PROGRAM_ENDINGS or (file and _PROGRAM.match(file.read(64))):
-                raise _LeftOut("a program")
-    if sum(file.stat().st_size for file in files) > most:
+    if is_other and path.is_file() and (path.suffix.lower() in _LAUNCHED or _PROGRAM.match(read_bytes(path, 64))):
+        raise _LeftOut("a program")
+    if sum(file.stat().st_size for file in files if not own.source) > most:
         raise _LeftOut("too large to copy")
-    is_hidden = any(part[0] == "." for part in path.resolve().relative_to(shared).parts)
-    if not own.is_code and not is_book:
-        unknown = not is_inside and (path.is_dir() or not path.suffix)
-        if is_hidden or unknown or any(_SECRET_NAME.search(file.name) for file in (path, *files)):
-            raise _LeftOut("it may be private")
+    if is_other and _may_be_private(path, files, config_folder.resolve()):
+        raise _LeftOut("it may be private")
     if path.is_dir():
-        return {file.relative_to(path).as_posix(): _public(file.read_bytes(), False, paths) for file in files}
-    return {"": _public(own.content(), own.is_code, paths)}
+        return {file.relative_to(path).as_posix(): _public(file.read_bytes(), False, config_folder) for file in files}
+    return {"": _public(own.content(), own.is_code, config_folder)}
 
 
-def _public(data: bytes, is_code: bool, paths: Paths) -> bytes:
+def _may_be_private(path: Path, files: list[Path], config_folder: Path) -> bool:
+    """An option may name anything, such as the key with which ssh reaches an engine."""
+    place = path.resolve()
+    outward = [own.name for own in (place, *place.parents) if not config_folder.is_relative_to(own)]
+    is_strange = not place.is_relative_to(config_folder) and (path.is_dir() or not path.suffix)
+    is_hidden = any(name.startswith(".") for name in outward)
+    return is_strange or is_hidden or any(map(_SECRET_NAME.search, (own.name for own in (path, place, *files))))
+
+
+def _public(data: bytes, is_code: bool, config_folder: Path) -> bytes:
     """Code loses the folders in its comments and docstrings. Any other change would make another player."""
+    paths, ours = Paths(config_folder), [bytes(own) for own in (Path.home(), config_folder) if own.name]
     if re.search(_SECRET % (rb"[\"']" if is_code else rb"[\"']?"), data):
         raise _LeftOut("it may hold a password")
     if b"\0" in data:
-        if not _HOME.search(data) and bytes(Path.home()) + b"/" not in data:
+        if not _HOME.search(data) and not any(own in data for own in ours):
             return data
     elif paths.hide(text := data.decode(errors="replace")) == text:
         return data

@@ -20,7 +20,7 @@ PRIVATE = "private"
 """In a manifest that was just built, and never written: the config's folder, and the parts with whole paths."""
 CLASSES_UNDER_SECOND = "classes_under_second"
 """The Python entrants that began to play while `repetition: second` was the only rule."""
-_LONGEST_CODE = 20_000_000
+_LONGEST_SCRIPT = 1_000_000
 _NAMES = ("entrant", "family", "baseline")
 """The rows have them, so they stay as they are."""
 
@@ -89,25 +89,24 @@ def changed_players(old: Manifest, new: Manifest) -> Iterator[str]:
             yield f"{name} was the engine '{was}' and is now '{now}'"
 
 
-def guarded(stored: Manifest, wanted: Manifest) -> Manifest:
-    """The stored run with every file of its players. What a player has once written never counts again."""
+def guarded(stored: Manifest, wanted: Manifest, *, grown: bool = False) -> Manifest:
+    """The stored run with every file of its players. What a player has once written never counts again.
+
+    The files keep the names that the stored config has for them, until a `grown` config takes its place.
+    """
     if "files" not in stored:
         stored = hidden(stored, Paths(Path(wanted[PRIVATE]["folder"])))
-        stored |= {key: wanted[key] for key in ("inputs", "fingerprints", "plugins") if key in wanted}
+        stored |= {key: wanted[key] for key in ("inputs", "files", "fingerprints", "plugins") if key in wanted}
         if classes := [own["entrant"] for own in stored["config"]["entrants"] if own["kind"] == "python"]:
             stored[CLASSES_UNDER_SECOND] = classes
-    files = {
-        player: own | {name: None for name in own if file_name(name) in written_files(stored, player)}
-        for player, own in wanted["files"].items()
-    }
-    if "places" in stored:  # They go by the stored names, wherever the files lie today.
-        files = {
-            player: own | {name: None for name, digest in files.get(player, {}).items() if digest is None}
-            for player, own in stored["files"].items()
-        }
-    for player, own in stored.get("files", {}).items():
-        files[player] = {name: None for name in own if own[name] is None} | files.get(player, {})
-    return stored | {"files": files}
+    files = wanted["files"] | ({} if grown else stored["files"])
+    for player, own in files.items():
+        written = written_files(stored, player) | written_files(wanted, player)
+        outputs = [
+            name for run in (stored, wanted) for name, digest in run["files"].get(player, {}).items() if not digest
+        ]
+        files[player] = dict.fromkeys(outputs) | own | {name: None for name in own if file_name(name) in written}
+    return {key: part for key, part in stored.items() if key != "places" or not grown} | {"files": files}
 
 
 def written_files(manifest: Manifest, player: str) -> set[str]:
@@ -123,8 +122,12 @@ def holds(path: Path, digest: str, manifest: Manifest) -> bool:
     with contextlib.suppress(OSError):
         if (now := stamp(path)) is not None:
             found.add(read_input(Named("", path), now).sha256)
-            if digest not in found and path.is_file() and path.stat().st_size < _LONGEST_CODE:
-                with contextlib.suppress(SyntaxError, ValueError):
+            if (
+                digest not in found
+                and path.is_file()
+                and (path.suffix == ".py" or path.stat().st_size < _LONGEST_SCRIPT)
+            ):
+                with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
                     text = read_text(path)
                     found |= {hashlib.sha256(text.encode()).hexdigest(), hash_code(text)}
     return bool({digest, aliases.get(digest, digest)} & {aliases.get(own, own) for own in found})

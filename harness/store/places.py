@@ -20,7 +20,7 @@ Places = dict[str, dict[str, str]]
 
 
 def inputs_of(experiment: Experiment, manifest: Manifest) -> Iterator[tuple[str, dict[str, Input]]]:
-    """Each player or book, and its files by the names that the manifest has for them. Every one has a path."""
+    """Each player or book, and its files by the names that the manifest has for them."""
     aliases = manifest.get("aliases", {})
     for owner, files in experiment.files.items():
         left, found = [own for own in files if own.digest and not own.digest.startswith(ABSENT)], {}
@@ -62,18 +62,17 @@ def _layout(files: Mapping[str, Input], entry: str, config_folder: Path) -> dict
 
     places = {name: as_named(name) for name in files}
     if main := next((name for name, own in files.items() if own.is_code), None):
-        sources = [own.content() for own in files.values() if own.is_code and own.path.is_file()]
+        sources = [own.content() for own in files.values() if own.is_code and not own.path.is_dir()]
         imported = {name.partition(".")[0] for source in sources for _, name in imports_in(source)}
         text, beside = entry + b"".join(sources).decode(errors="replace"), files[main].path.parent
         for name in [name for name in files if name != main and not whole_words([name]).search(entry)]:
             path = files[name].path
             on_the_path = (_below(path, Path(root)) for root in sys.path if files[name].is_code)
             module = next((own for own in on_the_path if own and own.parts[0].removesuffix(".py") in imported), None)
-            if not files[name].is_code and not beside.samefile(".") and (own := _below(path, Path())):
-                if whole_words([str(own)]).search(text):  # It is opened from the working folder.
-                    places[name] = own
-                    continue
-            if near := module or _below(path, beside) or (not _below(path, config_folder) and path.name):
+            opened = None if files[name].is_code or beside.resolve() == Path.cwd() else _below(path, Path())
+            if opened and whole_words([str(opened)]).search(text):  # The code opens it from the working folder.
+                places[name] = opened
+            elif near := module or _below(path, beside) or (not _below(path, config_folder) and path.name):
                 places[name] = places[main].parent / near
     return {name: str(place) for name, place in places.items()}
 

@@ -26,7 +26,8 @@ READER = """import json, pathlib
 from tools import pick
 class Guest:
     def __init__(self, net):
-        self.at = json.loads(pathlib.Path(net).read_text()) + int((pathlib.Path(__file__).parent / "data/n.txt").read_text())
+        self.at = json.loads(pathlib.Path(net).read_text())
+        self.at += int((pathlib.Path(__file__).parent / "data/n.txt").read_text())
     def play(self, board, limit):
         return pick.one(sorted(board.legal_moves, key=str), self.at)
 """
@@ -151,8 +152,7 @@ def test_a_folder_is_repaired_and_resumed_without_its_config_file(home, publish)
     run(
         {
             "entrants": [{"depth": 1}],
-            "matches": {"moves": 8, "max_plies": 4, "openings": "../book.epd"}
-            | {"openings": {"file": "../book.epd", "random_plies": 2}},
+            "matches": {"moves": 8, "max_plies": 4, "openings": {"file": "../book.epd", "random_plies": 2}},
         },
         "out",
     )
