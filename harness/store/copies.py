@@ -24,8 +24,13 @@ _LARGEST, _IN_ALL = 20_000_000, 200_000_000
 _PROGRAM = re.compile(rb"\x7fELF|MZ.{0,40}\0|[\xce\xcf]\xfa\xed\xfe|\xca\xfe\xba\xbe|#!", re.DOTALL)
 _LAUNCHED = (".exe", ".bat", ".cmd", ".jar")
 _SECRET_NAME = re.compile(r"(?i)(?<![a-z])(key|token|auth|pem|p12|pfx|env|id_\w+)(?![a-z])|secret|passw|credential")
-_SECRET = rb"(?i)PRIVATE KEY-|://[^/\s:]+:[^/\s@]+@|(key|secret|passw(or)?d|token)[\"']?\s*[:=]\s*%b[\w+/.-]{8}"
-_HOME = re.compile(rb"[\\/](home|Users)[\\/]")
+_SECRETS = (
+    rb"private key-",
+    rb"://[^/\s:]+:[^/\s@]+@",
+    *(word + rb"[\"']?\s*[:=]\s*QUOTE[\w+/.-]{8}" for word in (b"key", b"secret", rb"passw(or)?d", b"token")),
+)
+"""Each starts with a word of its own, which makes a search of a long book quick."""
+_PATH_START = re.compile(rb"/(?:(?<!\w/)|(?<=-\w/))")
 
 
 class _LeftOut(Exception):
@@ -96,21 +101,28 @@ def _may_be_private(path: Path, files: list[Path], config_folder: Path) -> bool:
 
 def _public(data: bytes, is_code: bool, config_folder: Path) -> bytes:
     """Code loses the folders in its comments and docstrings. Any other change would make another player."""
-    paths, ours = Paths(config_folder), [bytes(own) for own in (Path.home(), config_folder) if own.name]
-    if re.search(_SECRET % (rb"[\"']" if is_code else rb"[\"']?"), data):
+    lower, quote = data.lower(), rb"[\"']" if is_code else rb"[\"']?"
+    if any(re.search(secret.replace(b"QUOTE", quote), lower) for secret in _SECRETS):
         raise _LeftOut("it may hold a password")
-    if b"\0" in data:
-        if not _HOME.search(data) and not any(own in data for own in ours):
-            return data
-    elif paths.hide(text := data.decode(errors="replace")) == text:
+    if _names_no_folder(data, config_folder):
         return data
-    elif is_code:
+    if is_code:
         with contextlib.suppress(SyntaxError, ValueError, tokenize.TokenError):
             text = data.decode("utf-8-sig")
-            shown = re.sub(r"\A#!.*python.*", "#!/usr/bin/env python3", hidden_in_code(text, paths))
+            shown = re.sub(r"\A#!.*python.*", "#!/usr/bin/env python3", hidden_in_code(text, Paths(config_folder)))
             if _statements(shown) == _statements(text):
                 return shown.encode()
     raise _LeftOut("it names a folder on this computer")
+
+
+def _names_no_folder(data: bytes, config_folder: Path) -> bool:
+    """Binary data holds something like a path by chance, so there only a user's folder counts."""
+    ours = [bytes(own) for own in (Path.home(), config_folder) if own.name]
+    if any(own in data for own in (b"/home/", b"/Users/", b"\\Users\\", *(own + b"/" for own in ours))):
+        return False
+    if b"\0" in data or not (b"\\" in data or _PATH_START.search(data)):
+        return True
+    return Paths(config_folder).hide(text := data.decode(errors="replace")) == text
 
 
 def _statements(source: str) -> str:

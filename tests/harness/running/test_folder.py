@@ -297,6 +297,32 @@ def test_an_older_run_without_its_files_asks_for_its_config_and_then_gains_them(
     assert len(run(publish(), "new").games) == 4
 
 
+def test_a_run_of_format_3_without_copies_takes_its_plugin_from_the_manifest(home, publish):
+    write(home, {"idea.py": "def order(node, move):\n    return move.to_square"})
+    manifest = run({"entrants": [{"depth": 2, "plugin": "../idea.py"}], "positions": POSITIONS}, "out").manifest
+    folder = publish()
+    del manifest["places"]
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    shutil.rmtree(folder / "inputs")
+    assert contents(run(folder, "new").folder) == contents(folder) and not (folder / "inputs").exists()
+    assert set(files_of(run(folder).folder / "inputs")) == {"config.yaml", "idea.py"}
+
+
+def test_a_class_gets_the_data_that_it_opened_from_another_working_folder(home, publish):
+    guest = CLASS.format(play="at = int(open('data/at.txt').read())", index="at")
+    write(home / "study", {"data/at.txt": "3", "configs/guest.py": guest})
+    config = {"entrants": [{"python": "guest.py:Guest"}], "positions": POSITIONS}
+    run(write_config(home / "study" / "configs", config), "out")
+    assert run(publish(), "new").positions["move"].tolist() == ["b1c3"]
+
+
+def test_a_folder_named_like_a_shipped_config_is_the_folder_unless_it_is_also_the_output(home):
+    run({"entrants": [{"depth": 1}], "positions": POSITIONS}, "quick")
+    assert run("quick").entrant_names == ["alphabeta-d1"]
+    with pytest.raises(InputError, match="it holds a different run"):
+        run("quick", "quick")
+
+
 def test_reading_a_folder_runs_none_of_its_code(home, publish):
     mark = f"import pathlib\npathlib.Path({home.parent.name!r}).touch()\n"
     files = {"guest.py": CLASS.format(play="", index=0), "idea.py": "def order(node, move):\n    return 0"}

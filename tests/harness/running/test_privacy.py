@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import chess
 import pytest
@@ -60,7 +61,7 @@ def test_no_byte_names_the_home_folder_and_the_study_resumes_in_another(inline, 
     study_in(home)
     run = run_at(home, monkeypatch)
     assert f"{home}" in capsys.readouterr().err, "the terminal keeps whole paths"
-    for path in run.folder.rglob("*"):
+    for path in filter(Path.is_file, run.folder.rglob("*")):
         data = path.read_bytes().lower()
         assert [word for word in (b"secret", tmp_path.name.encode(), b"../") if word in data] == [], path
     assert "no x.nnue | y.pb is bad" in rows(run.folder, "games.csv")[0]["detail"]
@@ -84,7 +85,8 @@ def test_a_stored_entrant_that_is_named_after_a_path_keeps_its_name(inline, tmp_
     config = {"entrants": [entry | {"sweep": {"options.Net": ["../a/x"]}}], "positions": POSITIONS}
     run = harness.run(write_config(tmp_path / "study", config), tmp_path / "out", quiet=True, report=False)
     (name,), stored = run.entrant_names, run.manifest
-    del stored["files"]
+    del stored["files"], stored["places"]
+    shutil.rmtree(run.folder / "inputs")
     stored["config"]["entrants"][0] |= {
         "uci": entry["uci"],
         "options": {"Net": "../a/x"},
