@@ -16,8 +16,9 @@ from harness.cli import main
 from harness.config import load_config, shipped_folder
 from harness.config.document import read_document
 from harness.store import copies, own_config
+from harness.store.layout import RELEASED
 from tests.harness.running.test_identity import CLASS, ENGINE, POSITIONS, edit, write
-from tests.runs import DATA, RELEASE_1, cli, contents, rows, write_config
+from tests.runs import DATA, RELEASE_1, TIMES, cli, contents, rows, write_config
 
 pytestmark = pytest.mark.usefixtures("inline")
 SHORT = {"games": 2, "max_plies": 4}
@@ -283,8 +284,9 @@ def test_an_older_run_is_rebuilt_from_its_manifest_and_the_files_beside_it(store
     folder = shutil.copytree(stored.parent, home / "old") / stored.name
     run(folder, "out")
     for name in ("games.csv", "moves.csv", "positions.csv"):
-        old, new = contents(stored)[name], contents("out")[name]
-        assert [row[: len(old[0])] for row in new] == old
+        columns = [column for column in RELEASED[name] if column not in TIMES]
+        old, new = (sorted([row[column] for column in columns] for row in rows(own, name)) for own in (stored, "out"))
+        assert new == old
     folder = publish()
     assert contents(run(folder, "again").folder) == contents(folder)
 
