@@ -41,7 +41,8 @@ def folder(unbroken, tmp_path):
 
 
 def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*") if path.name != "run.lock"}
+    own = [path for path in folder.rglob("*.*") if path.name not in ("run.lock", "config.yaml")]
+    return {path.relative_to(folder): path.read_bytes() for path in own}
 
 
 def change(path, how):
