@@ -17,6 +17,7 @@ from harness.config.experiment import ConfigSource, find_config
 from harness.errors import InputError
 from harness.files.paths import whole_words
 from harness.files.text import read_text
+from harness.players.imported import IMPORTED
 from harness.players.inputs import ABSENT
 from harness.players.uci.program import find_executable
 from harness.store import layout
@@ -97,7 +98,7 @@ def _origin_of(source: ConfigSource, out: Path | None) -> Origin | None:
 
 def _document(origin: Origin, stack: contextlib.ExitStack) -> Document:
     folder, manifest = origin.folder.absolute(), origin.manifest
-    if "imported" in manifest:
+    if IMPORTED in manifest:
         raise InputError("these games were imported, so there is no config to run", origin.folder)
     needs, base = list(_needs(origin)), folder / layout.INPUTS
     if "places" in manifest:
