@@ -152,7 +152,7 @@ def test_in_a_language_without_letters_only_names_are_left(messages, tmp_path, m
     names = [str(own.manifest[key]) for own in runs for key in ("cpu", "system")] + [runs[0].games["host"][0]]
     names += [f"{name} {version}" for name, version in runs[0].manifest["versions"].items()]
     names += [
-        CITATION.partition(" {")[0],
+        CITATION.format(version=harness.__version__),
         "ending pieces knight",
         "found",
         str(tmp_path),

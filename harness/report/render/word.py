@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -64,7 +65,8 @@ class _Chapter:
         _add_field(footer, "PAGE", "1")
 
     def add(self, text: str, style: str | None = None) -> Paragraph:
-        return self.document.add_paragraph(legible(text), style)
+        """A line may break after a hyphen, but not after a minus sign."""
+        return self.document.add_paragraph(re.sub(r"(?<=[ (])-(?=\d)", "−", legible(text)), style)
 
     def add_table(self, table: Table) -> None:
         cells, label = table.parts[:_MOST_ROWS], tr("Table")
