@@ -94,7 +94,8 @@ def _reject(source: Source, table: pa.Table, column: str, good: Any, why: str) -
 def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: dict[str, int]) -> None:
     """A unit that the record lacks is a person's if the record is complete, or if it has the cells of a lost one."""
     header = recorded.pop(HEADER, None)
-    renamed = not source.resaved and header not in (None, header_checksum(source.columns))
+    narrower = (header_checksum(source.columns[:count]) for count in range(len(source.columns) + 1))
+    renamed = not source.resaved and header not in (None, *narrower)  # A kill may come just after it gained columns.
     complete = contents.record.is_sealed and header is not None and not contents.record.is_damaged()
     sums = rows.groupby(list(layout.UNIT[source.name]), as_index=False, sort=False)
     units = {unit_key(*own[:-2]): own for own in sums.agg({LINE: "min", CHECKSUM: "sum"}).itertuples(index=False)}

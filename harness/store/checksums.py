@@ -86,7 +86,7 @@ def row_checksum(name: str, other_cells: str) -> int:
 
 
 def header_checksum(columns: Iterable[str]) -> int:
-    """Without the columns that a file may gain."""
+    """Without plug-ins' counters, and `loss_cp`, which stays last when a file gains columns."""
     return crc32(",".join(own for own in columns if own != "loss_cp" and not own.startswith(COLUMN_PREFIX)).encode())
 
 

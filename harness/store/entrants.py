@@ -1,4 +1,4 @@
-"""`entrants.csv`, which follows from the manifest."""
+"""What follows from the manifest's entrants: `entrants.csv`, and the columns that their searches fill."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -8,12 +8,13 @@ from typing import Any
 
 from engine import Options
 from engine.evaluations.presets import NO_EVALUATION
-from engine.options import OPTIONS
+from engine.options import LATER_COUNTERS, OPTIONS
+from engine.options.counters import idle_counters
 from engine.options.resolved import UCB1_EXPLORATION
 from harness.players.kinds import KINDS
 from harness.store import layout
 from harness.store.durable import write_whole
-from harness.store.manifest import Manifest, stages_of
+from harness.store.manifest import Manifest, plugin_columns, stages_of
 
 
 def rows_of(manifest: Manifest) -> tuple[list[str], list[dict[str, Any]]]:
@@ -26,6 +27,21 @@ def rows_of(manifest: Manifest) -> tuple[list[str], list[dict[str, Any]]]:
         rows.append(cells | {"node_source": getattr(KINDS.get(entrant["kind"]), "node_source", None)})
     columns = dict.fromkeys([*layout.RELEASED_ENTRANT_COLUMNS, *OPTIONS, *(key for row in rows for key in row)])
     return list(columns), rows
+
+
+def zero_counters(manifest: Manifest) -> dict[str, set[str]]:
+    """For each built-in entrant, the counters that it cannot raise."""
+    hooks = {name: plugin["functions"] for name, plugin in manifest.get("plugins", {}).items()}
+    builtin = (own for own in manifest["config"]["entrants"] if own["kind"] == "builtin")
+    return {own["entrant"]: idle_counters(own, hooks.get(own["plugin"], ())) for own in builtin}
+
+
+def filled_columns(manifest: Manifest) -> list[str]:
+    """The clocks and the counters that some entrant can fill. A Python class may report any counter."""
+    entrants, zeros = manifest["config"]["entrants"], zero_counters(manifest).values()
+    has_class = any(own["kind"] == "python" for own in entrants)
+    counters = [counter for counter in LATER_COUNTERS if has_class or any(counter not in own for own in zeros)]
+    return [*layout.CLOCKS * any(own.get("tc") for own in entrants), *counters, *plugin_columns(manifest)]
 
 
 def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], None]) -> None:

@@ -1,7 +1,7 @@
 """The format of a run's folder: the files, their columns, and how text is written into a cell."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PurePath
 
 from engine.options import LATER_COUNTERS, OPTIONS
@@ -62,12 +62,15 @@ RELEASED_ENTRANT_COLUMNS = (
 )
 
 Added = dict[str, tuple[str, ...]]
-"""By file: its columns after the released ones. A file keeps those that it was started with."""
+"""By file: its columns after the released ones."""
 CLOCKS = ("clock_ms", "clock_after_ms")
 _LATER = ("seldepth", "pv", "waited_ns", "repeats", *LATER_COUNTERS, "memory_bytes")
 # `loss_cp` stays last. It is empty when a row is appended, so a row that a crash cut short always lacks a comma.
 ADDED: Added = {MOVES: (*CLOCKS, *_LATER), GAMES: (), POSITIONS: (*_LATER, "loss_cp"), JUDGEMENTS: ()}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
+"""All that a file may have, and `load` gives. Plug-ins add their counters."""
+LEAN = {name: tuple(own for own in COLUMNS[name] if own not in (*CLOCKS, *LATER_COUNTERS)) for name in COLUMNS}
+"""What a new file starts with. It gains the others that its entrants can fill."""
 MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS, "memory_bytes")
 """The numbers of a reply."""
 LINE, CHECKSUM = "#line", "#checksum"
@@ -92,11 +95,17 @@ def is_number(column: str) -> bool:
     return column in _NUMBERS or column.startswith(COLUMN_PREFIX)
 
 
-def with_counters(name: str, columns: tuple[str, ...], others: Iterable[str]) -> tuple[str, ...]:
-    """A file's columns, and those among `others` that are plug-ins' counters."""
-    new = [own for own in dict.fromkeys(others) if re.fullmatch(rf"{COLUMN_PREFIX}\w+", own) and own not in columns]
+def is_older(name: str, columns: Collection[str]) -> bool:
+    """Whether a file began before files were lean. A counter that it lacks is then unknown, and it gains none."""
+    return "memory_bytes" in LEAN[name] and "memory_bytes" not in columns
+
+
+def widened(name: str, columns: tuple[str, ...], others: Iterable[str]) -> tuple[str, ...]:
+    """A file's columns, and then those among `others` that are plug-ins' counters or that it may gain."""
+    known = () if is_older(name, columns) else COLUMNS[name]
+    new = [own for own in others if (own in known or re.fullmatch(rf"{COLUMN_PREFIX}\w+", own)) and own not in columns]
     last = ("loss_cp",) if name == POSITIONS else ()
-    return (*(own for own in columns if own not in last), *new, *last) if new else columns
+    return (*(own for own in dict.fromkeys([*columns, *new]) if own not in last), *last) if new else columns
 
 
 def text_cell(text: str) -> str:

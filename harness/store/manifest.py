@@ -114,7 +114,7 @@ def read_manifest(folder: Path) -> Manifest:
         for files in (*dict.values(manifest.get("files", {})), *dict.values(manifest.get("places", {}))):
             dict.items(files)
         for plugin in dict.values(manifest.get("plugins", {})):
-            iter(plugin["counters"])
+            iter(plugin["counters"]), iter(plugin["functions"])
         for stage in (manifest, *manifest.get("stages", ())):
             operator.itemgetter(*_OF_A_STAGE)(stage)
             operator.itemgetter("name", "seed", "matches", "positions")(stage["config"])

@@ -1,14 +1,15 @@
 """Open a run's folder: finished, unfinished or still being written. Nothing here writes."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import pandas as pd
+import pyarrow as pa
 
-from engine.options import OPTIONS
+from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Switch
 from engine.options.real import Real
 from harness.languages import ENGLISH
@@ -17,7 +18,7 @@ from harness.store import entrants, layout
 from harness.store.audit import audit
 from harness.store.contents import Contents
 from harness.store.distrust import require_trust
-from harness.store.frames import compacted, read_frame
+from harness.store.frames import compacted, read_frame, with_zeros
 from harness.store.manifest import plugin_columns, read_manifest
 from harness.store.records import GameRecord, Judgement, MoveRecord
 
@@ -62,7 +63,9 @@ class Run:
         require_trust(self.folder)
         contents = Contents(self.folder, self.manifest)
         if not contents.intact:
-            columns = self._columns(layout.MOVES) if contents.sources[layout.MOVES].lines <= _MOVES_KEPT else ()
+            source = contents.sources[layout.MOVES]
+            is_kept = source.lines <= _MOVES_KEPT and layout.is_older(source.name, source.columns)
+            columns = self._columns(layout.MOVES) if is_kept else ()
             moves = audit(contents, to_record=False, move_columns=columns)
             if columns and not contents.sources[layout.MOVES].left_out:
                 self._audited_moves = moves[list(columns)]
@@ -90,18 +93,19 @@ class Run:
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        return _typed(read_frame(self.audit.sources[layout.GAMES], layout.COLUMNS[layout.GAMES], ["game_id"]))
+        return _typed(self._frame(layout.GAMES, layout.COLUMNS[layout.GAMES], ["game_id"]))
 
     @cached_property
     def moves(self) -> pd.DataFrame:
         """The moves of finished games."""
-        source, kept = self.audit.sources[layout.MOVES], self._audited_moves
-        return _typed(read_frame(source, self._columns(layout.MOVES), ["game_id", "ply"]) if kept is None else kept)
+        if self.audit and self._audited_moves is not None:
+            return _typed(self._audited_moves)
+        return _typed(self._frame(layout.MOVES, self._columns(layout.MOVES), ["game_id", "ply"]))
 
     @cached_property
     def positions(self) -> pd.DataFrame:
         """`loss_cp` comes from the judgements, so it is there even where the file does not have it."""
-        frame = read_frame(self.audit.sources[layout.POSITIONS], self._columns(layout.POSITIONS))
+        frame = self._frame(layout.POSITIONS, self._columns(layout.POSITIONS))
         if judged := self.audit.judgements:
             found = map(judged.get, zip(frame["fen"], frame["move"], strict=True))
             losses = pd.Series([own and loss_cp(own.best_score, own.score) for own in found], dtype="Int64")
@@ -117,7 +121,7 @@ class Run:
 
     def read_moves(self, columns: Sequence[str]) -> pd.DataFrame:
         """Some columns of `moves`, for large runs: unsorted, with numbers as floats and text as categories."""
-        return compacted(read_frame(self.audit.sources[layout.MOVES], list(dict.fromkeys(["game_id", *columns]))))
+        return compacted(self._frame(layout.MOVES, list(dict.fromkeys(["game_id", *columns]))))
 
     def games_with_moves(self, game_ids: Sequence[int]) -> list[tuple[GameRecord, list[MoveRecord]]]:
         """Some finished games as named tuples, in the order given."""
@@ -125,8 +129,19 @@ class Run:
         moves = dict(self.audit.sources[layout.MOVES].moves_by_game({game.game_id: game.plies for game in games}))
         return [(game, moves.get(game.game_id, [])) for game in games]
 
+    def blocks(self, name: str, columns: Sequence[str]) -> Iterator[pa.Table]:
+        """Some columns of a file, a few thousand rows at a time, with 0 for the counters that it need not hold."""
+        source, idle = self.audit.sources[name], entrants.zero_counters(self.manifest)
+        counters = [] if layout.is_older(name, source.columns) else [own for own in columns if own in LATER_COUNTERS]
+        zeros = {counter: [entrant for entrant in idle if counter in idle[entrant]] for counter in counters}
+        read = list(dict.fromkeys([*columns, *("entrant", "nodes") * bool(zeros)]))
+        return (with_zeros(table, zeros).select(columns) for table in source.tables(read))
+
+    def _frame(self, name: str, columns: Sequence[str], order: Sequence[str] = ()) -> pd.DataFrame:
+        return read_frame(self.audit.sources[name], columns, order, self.blocks(name, columns))
+
     def _columns(self, name: str) -> tuple[str, ...]:
-        return layout.with_counters(name, layout.COLUMNS[name], plugin_columns(self.manifest))
+        return layout.widened(name, layout.COLUMNS[name], plugin_columns(self.manifest))
 
 
 load = Run.load

@@ -89,7 +89,7 @@ Record = TypeVar("Record", GameRecord, MoveRecord, Sighting, PositionRecord, Sea
 def columns_of(path: Path) -> tuple[str, ...]:
     """Of a file that a run wrote."""
     with path.open("rb") as file:
-        return columns_in(path.name, file.readline()) or layout.COLUMNS[path.name]
+        return columns_in(path.name, file.readline()) or layout.LEAN[path.name]
 
 
 def columns_in(name: str, first_line: bytes) -> tuple[str, ...] | None:
@@ -97,7 +97,7 @@ def columns_in(name: str, first_line: bytes) -> tuple[str, ...] | None:
     released, text = ",".join(layout.RELEASED[name]), first_line.rstrip(b"\0").decode(errors="replace")
     if not text.endswith("\n"):
         torn = released.startswith(text) or re.fullmatch(rf"{released}(,\w*){{0,99}}", text)
-        return layout.COLUMNS[name] if torn else None
+        return layout.LEAN[name] if torn else None
     return tuple(text[:-1].split(",")) if re.fullmatch(rf"{released}(,\w+)*\n", text) else None
 
 

@@ -18,7 +18,7 @@ from harness.store.config_changes import has_judge
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of, where
 from harness.store.durable import append, flush, write_whole
-from harness.store.manifest import Manifest, plugin_columns
+from harness.store.manifest import Manifest
 from harness.store.records import Judgements, Search, columns_of
 from harness.store.source import Source
 
@@ -62,7 +62,9 @@ def mend(contents: Contents, manifest: Manifest, say: Say, *, backed_up: bool) -
     for source in sorted(contents.sources.values(), key=lambda source: source.ends_in_mid_line):
         columns = source.columns
         if source.name in (layout.MOVES, layout.POSITIONS):
-            columns = layout.with_counters(source.name, columns, plugin_columns(manifest))
+            columns = layout.widened(
+                source.name, columns, [*layout.LEAN[source.name], *entrants.filled_columns(manifest)]
+            )
         if not backed_up:
             _cut_tail(source, set_aside)
         if backed_up or columns != source.columns:

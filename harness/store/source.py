@@ -31,7 +31,7 @@ _ENDINGS = {
 class Source:
     def __init__(self, path: Path, size: int = -1, written: Iterable[Extent] = ()) -> None:
         """Only the first `size` bytes count, as a run may be adding more. `written` is what the record says."""
-        self.path, self.name, self.columns = path, path.name, layout.COLUMNS[path.name]
+        self.path, self.name, self.columns = path, path.name, layout.LEAN[path.name]
         self.absent = not path.exists() or _BLANK.fullmatch(read_bytes(path, 16)) is not None
         """Not there, or empty."""
         self.lines, self.extent = 0, Extent()
@@ -115,5 +115,6 @@ class Source:
             hint = "; it must be the file's first line" if len(missing) == len(released) else ""
             self.problems[1] = f"the header has no column '{missing[0]}'{hint}"
         else:
-            self.columns = tuple(own for own in layout.with_counters(self.name, self.columns, names) if own in names)
+            known = layout.widened(self.name, layout.COLUMNS[self.name], names)
+            self.columns = tuple(dict.fromkeys([*released, *(own for own in names if own in known)]))
             self.lines = self._copy.count(b"\n") + 1

@@ -17,7 +17,8 @@ class Writer:
         """It opens every file now, so that one which Excel holds stops the run before a game is half written."""
         own = {name: columns_of(folder / name) for name in layout.RELEASED if judged or name != layout.JUDGEMENTS}
         self.added: layout.Added = {name: columns[len(layout.RELEASED[name]) :] for name, columns in own.items()}
-        self.missing = list({new: None for name in own for new in layout.ADDED[name] if new not in own[name]})
+        older = [name for name in own if layout.is_older(name, own[name])]
+        self.missing = list({new: None for name in older for new in layout.ADDED[name] if new not in own[name]})
         """Today's columns that the files were started without."""
         record = Checksums(folder)
         self._extents = {name: record.latest(name) for name in (*own, layout.PGN)}

@@ -2,12 +2,13 @@
 
 import shutil
 
+import pandas as pd
 import pytest
 import yaml
 
 import harness
 from harness import InputError
-from tests.runs import DATA, contents, rows
+from tests.runs import DATA, TIMES, contents, rows
 
 STUDY = DATA / "second-rule"
 LINES = [
@@ -57,8 +58,13 @@ def test_with_those_lines_every_entrant_plays_and_counts_as_it_did(study):
     for path in (study / "run").glob("*"):
         if path.name != "manifest.json":
             path.unlink()
-    stored = contents(STUDY / "run")
-    assert contents(run(study, LINES).folder) | {"entrants.csv": []} == stored | {"entrants.csv": []}
+    again, stored = run(study, LINES), harness.load(STUDY / "run")
+    for frame in ("games", "moves", "positions"):
+        found, expected = (
+            getattr(own, frame).drop(columns=[*TIMES, "memory_bytes"], errors="ignore") for own in (again, stored)
+        )
+        pd.testing.assert_frame_equal(found, expected)
+    assert contents(again.folder)["games.pgn"] == contents(stored.folder)["games.pgn"]
 
     first = run(study, LINES, games=4)
     assert first.manifest["classes_under_second"] == ["Own"]
