@@ -32,6 +32,7 @@ def write_report(run: Run, folder: Path | None = None, *, language: str | None =
 
     The language is by default the one that the run's config asked for. Unless `quiet`, it shows a progress bar.
     """
+    run.quiet = quiet
     return _write(study_of(run), folder or run.folder / layout.REPORT, language or run.language, quiet)
 
 
@@ -72,6 +73,7 @@ def _write(study: RunStudy | JointStudy, folder: Path, language: str, quiet: boo
     cores = min(default_workers(), _MOST_PROCESSES)
     processes = cores if cores > 1 and len(study.names) >= _MANY_ENTRANTS else 0
     with speaking(language), _progress(quiet) as track:
+        len(study.matches)  # The longest step of a large run, which has a bar of its own.
         page = page_of(study, track)
         return terminal.summary(page, write_page(folder, page, office=True, track=track, processes=processes))
 

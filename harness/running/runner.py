@@ -21,6 +21,7 @@ from harness.running.work import choose_positions, game_jobs, judge_jobs, own_po
 from harness.store import layout
 from harness.store.contents import Contents
 from harness.store.distrust import distrust, require_trust
+from harness.store.drawn_openings import DrawnOpenings
 from harness.store.manifest import Manifest, stages_of
 from harness.store.records import Search
 from harness.store.recovery import fill_losses
@@ -89,7 +90,10 @@ class Runner:
         if played and not self._quiet:
             say(f"Resuming {self.folder}: {finished:,} of {total:,} {unit} are played.")
         with contextlib.closing(Progress(unit, total, finished, left, self._quiet, bool(matches.sprt))) as progress:
-            for done in self._results(game_jobs(experiment, schedule, played, writer.added), progress.tick):
+            jobs = game_jobs(
+                experiment, schedule, played, writer.added, DrawnOpenings(self.folder, self._contents.manifest)
+            )
+            for done in self._results(jobs, progress.tick):
                 assert isinstance(done.rows, GameRows)
                 for rows in gate.admit(done.rows.summary, done.rows) if gate else [done.rows]:
                     writer.add_game(rows)

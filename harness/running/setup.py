@@ -35,6 +35,7 @@ from harness.store.checksums import unit_key
 from harness.store.config_changes import changes
 from harness.store.contents import Contents
 from harness.store.copies import keep_inputs
+from harness.store.drawn_openings import DrawnOpenings
 from harness.store.folder import claim_folder, default_folder
 from harness.store.identity import CLASSES_UNDER_SECOND, file_name, former_names, guarded, renamed, written_files
 from harness.store.manifest import Manifest, build_manifest, extended, read_manifest, rebuilt, stages_of, write_manifest
@@ -42,6 +43,7 @@ from harness.store.own_config import HEADING, is_unedited, write_config
 from harness.store.owner import owning
 
 _OF_THE_PLAYERS = "id_names", "fingerprints", "search_signature"
+_OPENINGS_CHECKED = 100
 
 
 @contextlib.contextmanager
@@ -146,7 +148,7 @@ def _prepare(
         experiment.change_players(functools.partial(_as_stored, names, manifest))
         wanted["config"]["baseline"] = experiment.baseline
     contents = Contents(folder, manifest)
-    contents.intact &= not contents.record.is_damaged()  # The audit finds what a damaged line had recorded.
+    contents.intact &= not contents.record.damaged  # The audit finds what a damaged line had recorded.
     if not contents.intact:
         from harness.store.audit import audit  # Late, so that few runs wait for pandas.
 
@@ -212,7 +214,13 @@ def _find_strays(contents: Contents, manifest: Manifest, experiment: Experiment)
     strays = dict(contents.games)
     last = max(strays, default=0)
     scheduled = itertools.takewhile(lambda own: own.game_id <= last, schedule_of(stages_of(manifest)))
-    for fixture, opening in with_openings(experiment, (own for own in scheduled if own.game_id in strays)):
+    # The first openings are always drawn again, which shows the files and the record of a whole other run.
+    recorded = itertools.islice(strays.values(), max(contents.sources[layout.GAMES].start.lines - 1, 0))
+    trusted = [game for game in recorded if game.game_id > _OPENINGS_CHECKED]
+    batches = list(DrawnOpenings(contents.folder, manifest))  # A copy, as nothing may be written yet.
+    for fixture, opening in with_openings(
+        experiment, (own for own in scheduled if own.game_id in strays), trusted, batches
+    ):
         game = strays[fixture.game_id]
         if (game.pair_id, game.white, game.black, game.opening_fen) == (*fixture[1:4], opening.fen):
             del strays[fixture.game_id]

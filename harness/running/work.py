@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.books import Position
 from harness.config import Experiment
 from harness.config.sections import MAX_GAMES
-from harness.matches.openings import opening_count, opening_sequence
+from harness.matches.openings import Batch, opening_count, opening_sequence
 from harness.matches.referee import Rules
 from harness.matches.sampling import sample_sightings, sample_suite
 from harness.matches.stages import Fixture, Schedule, Stage
@@ -23,9 +23,11 @@ from harness.store.records import GameRecord, Judgements, Search, Sighting
 from harness.store.source import Source
 
 
-def openings(experiment: Experiment, played: Iterable[GameRecord] = ()) -> Iterator[Position]:
+def openings(
+    experiment: Experiment, played: Iterable[GameRecord] = (), batches: list[Batch] | None = None
+) -> Iterator[Position]:
     known = {game.game_id - 1: game.opening_fen for game in played if game.white == game.black}
-    return opening_sequence(experiment.opening_source, experiment.seed, known)
+    return opening_sequence(experiment.opening_source, experiment.seed, known, batches)
 
 
 def opening_supply(experiment: Experiment) -> int | None:
@@ -44,12 +46,12 @@ def schedule_of(stages: list[Manifest]) -> Schedule:
 
 
 def with_openings(
-    experiment: Experiment, fixtures: Iterable[Fixture], played: Collection[GameRecord] = ()
+    experiment: Experiment, fixtures: Iterable[Fixture], played: Collection[GameRecord], batches: list[Batch]
 ) -> Iterator[tuple[Fixture, Position]]:
     drawn = sys.maxsize
     for fixture in fixtures:
         if fixture.opening < drawn:  # At the start, and where a stage's new pairings begin at the first opening.
-            supply, drawn = openings(experiment, played), -1
+            supply, drawn = openings(experiment, played, batches), -1
         if fixture.opening > drawn:
             opening = next(itertools.islice(supply, fixture.opening - drawn - 1, None))
             drawn = fixture.opening
@@ -57,7 +59,11 @@ def with_openings(
 
 
 def game_jobs(
-    experiment: Experiment, schedule: Schedule, played: Mapping[int, GameRecord], added: layout.Added
+    experiment: Experiment,
+    schedule: Schedule,
+    played: Mapping[int, GameRecord],
+    added: layout.Added,
+    batches: list[Batch],
 ) -> Iterator[GameJob]:
     matches = experiment.matches
     assert matches
@@ -69,7 +75,7 @@ def game_jobs(
     )
     fixtures = (fixture for fixture in schedule if fixture.game_id not in played)
     named = {entrant.name: entrant for entrant in experiment.entrants}
-    for (game_id, pair_id, white, black, _), opening in with_openings(experiment, fixtures, played.values()):
+    for (game_id, pair_id, white, black, _), opening in with_openings(experiment, fixtures, played.values(), batches):
         seed = derive(experiment.seed, "game", game_id)
         yield GameJob(experiment.name, game_id, pair_id, named[white], named[black], opening, rules, seed, added)
 

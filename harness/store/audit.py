@@ -18,11 +18,11 @@ from harness.players.termination import DRAWS, Termination
 from harness.store import layout
 from harness.store.checksums import HEADER, header_checksum, row_checksum, unit_key
 from harness.store.contents import Contents, Fault
-from harness.store.csv_reader import lines_of
+from harness.store.csv_reader import lines_of, where
 from harness.store.frames import read_frame
 from harness.store.layout import CHECKSUM, GAMES, JUDGEMENTS, LINE, MOVES, POSITIONS
 from harness.store.records import GameRecord, moves_hash
-from harness.store.source import Source
+from harness.store.source import Source, Start
 
 _ENTRANTS = {GAMES: ("white", "black"), POSITIONS: ("entrant",)}
 _PLY = ("entrant", "color", "move", "nodes", "time_ns")
@@ -35,14 +35,16 @@ _ROUNDING = 1e-5
 
 
 def audit(contents: Contents, *, to_record: bool, move_columns: Sequence[str] = ()) -> pd.DataFrame:
-    """Returns all rows of `moves.csv`, in order, so that a caller who wants `move_columns` need not read them again.
+    """Returns the rows of `moves.csv` that it read, in order and with `move_columns`, to spare a second reading.
 
     Unless the rows are `to_record`, checksums are worked out only where the record has some to compare.
     """
     names, frames, rows = [entrant["entrant"] for entrant in contents.manifest["config"]["entrants"]], {}, {}
+    trusted = (GAMES, MOVES) if _games_were_only_added(contents, to_record) else ()
     for name, source in contents.sources.items():
+        source.start = source.start if name in trusted else Start()
         order, cells, extra = (["game_id", "ply"], _PLY, move_columns) if name == MOVES else ([], (), ())
-        recorded, keys = contents.record.units(name), order or list(layout.UNIT[name])
+        recorded, keys = {} if name in trusted else contents.record.units(name), order or list(layout.UNIT[name])
         columns, summed = [*keys, *cells, LINE, CHECKSUM], to_record or bool(recorded)
         wanted = list(dict.fromkeys([*columns, *extra]))
         frames[name] = read_frame(source, wanted, order, _checked(source, extra, names, summed))
@@ -62,10 +64,23 @@ def audit(contents: Contents, *, to_record: bool, move_columns: Sequence[str] = 
     return frames[MOVES]
 
 
+def _games_were_only_added(contents: Contents, to_record: bool) -> bool:
+    """Whether the record vouches for both files but for some new games at their ends, as after a kill."""
+    games, moves, record = contents.sources[GAMES], contents.sources[MOVES], contents.record
+    if not (games.start.lines and moves.start.lines) or (to_record and record.has_gaps()):
+        return False
+    if record.is_sealed:
+        return all(own.lines == own.start.lines for own in (games, moves))
+    tables = (table for own in (games, moves) for table in own.tables(["game_id"], past_start=True))
+    added = np.unique([game_id for table in tables for game_id in table["game_id"].unique().to_pylist()])
+    old = (where(table, table[LINE].to_numpy() <= games.start.lines) for table in games.tables(["game_id"]))
+    return not any(np.isin(table["game_id"], added).any() for table in old)
+
+
 def _checked(source: Source, extra: Sequence[str], entrants: list[str], summed: bool) -> Iterator[pa.Table]:
     """The rows with their checksums. One with an impossible cell is added to the source's problems."""
     others = [column for column in source.columns if column not in (*layout.UNIT[source.name], "loss_cp")]
-    for table in source.tables(list(dict.fromkeys([*source.columns, *extra]))):
+    for table in source.tables(list(dict.fromkeys([*source.columns, *extra])), past_start=True):
         for column in _ENTRANTS.get(source.name, ()):
             _reject(source, table, column, pc.is_in(table[column], pa.array(entrants)), _RENAMED)
         fen = "opening_fen" if source.name == GAMES else "fen"
@@ -96,7 +111,7 @@ def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: d
     header = recorded.pop(HEADER, None)
     narrower = (header_checksum(source.columns[:count]) for count in range(len(source.columns) + 1))
     renamed = not source.resaved and header not in (None, *narrower)  # A kill may come just after it gained columns.
-    complete = contents.record.is_sealed and header is not None and not contents.record.is_damaged()
+    complete = contents.record.is_sealed and header is not None and not contents.record.damaged
     sums = rows.groupby(list(layout.UNIT[source.name]), as_index=False, sort=False)
     units = {unit_key(*own[:-2]): own for own in sums.agg({LINE: "min", CHECKSUM: "sum"}).itertuples(index=False)}
     contents.checksums[source.name] = {key: int(own[-1]) for key, own in units.items()}
@@ -110,8 +125,8 @@ def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: d
 def _match_games(contents: Contents, game_rows: pd.DataFrame, move_rows: pd.DataFrame) -> None:
     """A game is whole if `games.csv` has its row and `moves.csv` each of its plies. The others are left out."""
     games, moves = contents.sources[GAMES], contents.sources[MOVES]
-    listed = contents.games
-    played = _played(move_rows)
+    audited, played = set(game_rows["game_id"].tolist()), _played(move_rows)
+    listed = {game_id: game for game_id, game in contents.games.items() if game_id in audited}
     whole, last_whole_line = {key for key, game in listed.items() if not game.plies and key not in played}, 1
     for game_id, own in played.items():
         if (game := listed.get(game_id)) and (own.first_ply, own.last_ply, own.plies) == (1, game.plies, game.plies):
@@ -124,7 +139,8 @@ def _match_games(contents: Contents, game_rows: pd.DataFrame, move_rows: pd.Data
     short, unlisted = [own for own in listed if own not in whole], [own for own in played if own not in listed]
     games.left_out = game_rows[LINE][game_rows["game_id"].isin(short)].tolist()
     moves.left_out = move_rows[LINE][~move_rows["game_id"].isin(whole)].tolist()
-    contents.games = {game_id: game for game_id, game in listed.items() if game_id in whole}
+    for game_id in short:
+        del contents.games[game_id]
     for key, name in itertools.product(map(str, short + unlisted), (GAMES, MOVES)):
         contents.edited[name].pop(key, None)
         contents.checksums[name].pop(key, None)

@@ -1,10 +1,11 @@
-"""`checksums.txt`: the record of what a run wrote. It only grows, by a line after each write to the other files.
+"""`checksums.txt`: the record of what a run wrote. It grows by a line after each write to the other files.
 
 A line gives each of those files' new `Extent`, and a checksum for each *unit* in the write: a game's row, its moves, a
 search or a judgement. Each line starts with a checksum of its own, and one that is torn or damaged is passed over.
 A run that stops between two writes ends the record with `SEAL`.
 """
 
+import functools
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +15,7 @@ from zlib import crc32
 
 from engine.options.plugin_file import COLUMN_PREFIX
 from harness.store import layout
-from harness.store.durable import append
+from harness.store.durable import append, write_whole
 
 Units = Mapping[str, int | None]
 """Checksums by `unit_key`. `None` takes back a unit that has left its file."""
@@ -39,8 +40,13 @@ class Checksums:
         self._lines = [line for line in data.splitlines() if line not in (b"", SEAL.strip())]
         self.is_sealed = data.endswith(SEAL)
 
-    def is_damaged(self) -> bool:
-        return not all(map(_is_sound, self._lines))
+    @functools.cached_property
+    def damaged(self) -> list[bytes]:
+        return [line for line in self._lines if not _is_sound(line)]
+
+    def has_gaps(self) -> bool:
+        """Whether it has lost more than its end, which a crash may tear."""
+        return bool(self.damaged) and (self.is_sealed or self.damaged != self._lines[-1:])
 
     def extents(self, name: str) -> Iterator[Extent]:
         """After each write to a file, newest first."""
@@ -54,8 +60,11 @@ class Checksums:
         return {key: checksum for key, checksum in found.items() if checksum is not None}
 
     def add(self, files: Mapping[str, tuple[Extent, Units]]) -> None:
-        """Unless that is no news. It is on the disk on return."""
-        if any(units or extent != self.latest(name) for name, (extent, units) in files.items()):
+        """Unless that is no news. It takes the place of any damaged lines, and is on the disk on return."""
+        if self.damaged:
+            sound = (b"\n" + line for line in self._lines if _is_sound(line))
+            write_whole(self._path, [*sound, entry_line(files), SEAL * self.is_sealed])
+        elif any(units or extent != self.latest(name) for name, (extent, units) in files.items()):
             append(self._path, entry_line(files) + SEAL * self.is_sealed)
 
 
@@ -66,11 +75,14 @@ def entry_line(files: Mapping[str, tuple[Extent, Units]]) -> bytes:
 
 
 def extent_of(path: Path) -> Extent:
-    extent = Extent()
+    return functools.reduce(Extent.plus, blocks_of(path, path.stat().st_size), Extent())
+
+
+def blocks_of(path: Path, size: int) -> Iterator[bytes]:
+    """A file's first `size` bytes."""
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            extent = extent.plus(block)
-    return extent
+        while block := file.read(min(1 << 20, size - file.tell())):
+            yield block
 
 
 def unit_key(*cells: object) -> str:

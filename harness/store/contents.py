@@ -1,6 +1,7 @@
 """What a run's folder holds. `run`, `load` and `report` all take their answer from here. Nothing here writes."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from harness.store.checksums import Checksums, unit_key
 from harness.store.config_changes import has_judge
 from harness.store.manifest import Manifest
 from harness.store.records import GameRecord, Judgement, Judgements, Search
-from harness.store.source import Source
+from harness.store.source import Source, Start
 
 
 class Fault(NamedTuple):
@@ -31,7 +32,7 @@ class Contents:
     Unless they are `intact`, `audit` must look them over before the rows are used.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, starts: Mapping[str, Start] = {}) -> None:
         def size(name: str) -> int:
             return (folder / name).stat().st_size if (folder / name).exists() else 0
 
@@ -40,8 +41,10 @@ class Contents:
         sizes: dict[str, int] = {}
         while size(layout.GAMES) != sizes.get(layout.GAMES):
             sizes = {name: size(name) for name in names}
-        self.sources = {name: Source(folder / name, sizes[name], self.record.extents(name)) for name in names}
-        self.intact = all(source.extent == self.record.latest(name) for name, source in self.sources.items())
+        self.sources = {name: Source(folder / name, sizes[name], self.record, starts.get(name)) for name in names}
+        self.intact = all(
+            own.extent == own.start.extent == self.record.latest(name) for name, own in self.sources.items()
+        )
         """Each file's whole lines are just what the record says."""
         self.faults: list[Fault] = []
         """Rows are missing, doubled or unreadable, and no crash explains it."""

@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from harness.store import layout
 from harness.store.source import Source
 
+_ROWS_AT_ONCE = 1 << 19
+
 
 def with_zeros(table: pa.Table, zeros: Mapping[str, Sequence[str]]) -> pa.Table:
     """`zeros` has the entrants that cannot raise each counter. Their cells become 0, unless the search failed."""
@@ -29,12 +31,20 @@ def with_zeros(table: pa.Table, zeros: Mapping[str, Sequence[str]]) -> pa.Table:
 
 
 def read_frame(
-    source: Source, columns: Sequence[str], order: Sequence[str] = (), tables: Iterable[pa.Table] | None = None
+    source: Source,
+    columns: Sequence[str],
+    order: Sequence[str] = (),
+    tables: Iterable[pa.Table] | None = None,
+    *,
+    packed: bool = False,
 ) -> pd.DataFrame:
-    """Sorted by some columns of numbers. Its types are `Int64`, `Float64` and `str`."""
-    room, size = source.lines, 0
-    values = {
-        own: np.zeros(room, float if own == "white_score" else np.int64) for own in filter(layout.is_number, columns)
+    """Sorted by some columns of numbers. Its types are `Int64`, `Float64` and `str`.
+
+    If it is `packed`, text comes as categories, and whole numbers in the narrowest type that holds them.
+    """
+    room, size, whole = source.lines, 0, np.int8 if packed else np.int64
+    values: dict[str, Any] = {
+        own: np.zeros(room, float if own == "white_score" else whole) for own in filter(layout.is_number, columns)
     }
     empty = {column: np.zeros(room, bool) for column in values}
     texts: dict[str, list[pa.Array]] = {column: [] for column in columns if column not in values}
@@ -45,32 +55,49 @@ def read_frame(
             if cells.null_count:
                 empty[column][rows], cells = cells.is_null(), cells.fill_null(0)
             if (numbers := cells.to_numpy()).any():
+                if packed:
+                    needed = np.min_scalar_type(min(numbers.min(), ~numbers.max()))
+                    values[column] = values[column].astype(np.promote_types(values[column].dtype, needed), copy=False)
                 values[column][rows] = numbers
         for column, chunks in texts.items():
-            chunks += table[column].cast(pa.large_string()).chunks
+            cells = table[column].cast(pa.large_string())
+            chunks += [cells.combine_chunks().dictionary_encode()] if packed else cells.chunks
 
-    places = np.lexsort([values[column][:size] for column in reversed(order)]) if order else None
+    places = _places([values[column][:size] for column in order])
     found: dict[str, Any] = {}
     for column in list(texts):
-        cells = pa.chunked_array(texts.pop(column), pa.large_string())
-        found[column] = pd.array(cells if places is None else cells.take(places), "str")
-        del cells
+        found[column] = _categories(texts.pop(column)) if packed else _texts(texts.pop(column), places)
         pa.default_memory_pool().release_unused()
     for column in values:
         numbers, mask = values[column][:size], empty[column][:size]
         for part in (numbers, mask):
             if places is not None and part.any():
                 part[:] = part[places]
-        found[column] = (pd.arrays.FloatingArray if numbers.dtype == float else pd.arrays.IntegerArray)(numbers, mask)
+        masked: Any = pd.arrays.FloatingArray if numbers.dtype == float else pd.arrays.IntegerArray
+        found[column] = numbers if packed and not mask.any() else masked(numbers, mask)
     return pd.DataFrame({column: found[column] for column in columns}, copy=False)
 
 
-def compacted(frame: pd.DataFrame) -> pd.DataFrame:
-    """With numbers as floats and text as categories. The columns are taken out of `frame` one by one."""
+def _places(keys: list[np.ndarray]) -> np.ndarray | None:
+    """Where each row of the sorted frame comes from; `None` if the rows are in order, as those of one worker are."""
+    is_before: Any = np.False_
+    is_tied: Any = np.True_
+    for key in keys:
+        is_before, is_tied = is_before | (is_tied & (key[1:] < key[:-1])), is_tied & (key[1:] == key[:-1])
+    return np.lexsort(keys[::-1]) if is_before.any() else None
 
-    def compact(cells: "pd.Series[Any]") -> Any:
-        if cells.dtype == "str":
-            return cells.astype("category")
-        return cells.astype("float64") if cells.hasnans or cells.any() else np.zeros(len(cells))
 
-    return pd.DataFrame({column: compact(frame.pop(column)) for column in frame.columns}, copy=False)
+def _texts(chunks: list[pa.Array], places: np.ndarray | None) -> Any:
+    """Arrow copies all that it takes from. A run's rows are nearly in order, so each part needs only a slice."""
+    cells = pa.chunked_array(chunks, pa.large_string())
+    if places is not None:
+        parts = np.array_split(places, 1 + len(places) // _ROWS_AT_ONCE)
+        cells = pa.chunked_array(
+            [cells[own.min() : own.max() + 1].take(own - own.min()).combine_chunks() for own in parts]
+        )
+    return pd.array(cells, "str")
+
+
+def _categories(chunks: list[pa.Array]) -> Any:
+    cells = pa.chunked_array(chunks, pa.dictionary(pa.int32(), pa.large_string())).to_pandas().array
+    return cells.reorder_categories(cells.categories.sort_values())

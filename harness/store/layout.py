@@ -13,6 +13,7 @@ FORMAT = 3
 
 MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", "report"
 CHECKSUMS = "checksums.txt"
+OPENINGS = ".openings"
 OWNER = "run.owner"
 """It is there while a process writes the run."""
 EXHIBITS = ".exhibits"

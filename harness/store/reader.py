@@ -1,28 +1,32 @@
 """Open a run's folder: finished, unfinished or still being written. Nothing here writes."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
+from tqdm import tqdm
 
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.kinds import Switch
 from engine.options.real import Real
+from engine.values import nearest
+from harness.errors import InputError
 from harness.languages import ENGLISH
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout
 from harness.store.audit import audit
 from harness.store.contents import Contents
 from harness.store.distrust import require_trust
-from harness.store.frames import compacted, read_frame, with_zeros
+from harness.store.frames import read_frame, with_zeros
 from harness.store.manifest import plugin_columns, read_manifest
 from harness.store.records import GameRecord, Judgement, MoveRecord
 
 _SWITCHES = [key for key, option in OPTIONS.items() if isinstance(option, Switch)]
+_BAR: dict[str, Any] = {"delay": 1, "unit": " rows", "unit_scale": True}
 _MOVES_KEPT = 2_000_000
 """An audit has to read every move. Up to so many are kept for `Run.moves`, which halves the wait for them."""
 
@@ -33,7 +37,10 @@ class Run:
     Counters have the nullable type `Int64`, where `<NA>` is what a player did not report.
     """
 
-    def __init__(self, folder: str | Path) -> None:
+    quiet = True
+    """Whether to read a large file without a progress bar."""
+
+    def __init__(self, folder: str | Path, columns: Iterable[str] | None = None) -> None:
         self.folder = Path(folder)
         self.manifest = read_manifest(self.folder)
         self.config = self.manifest["config"]
@@ -41,12 +48,17 @@ class Run:
         self.language: str = str(self.manifest.get("language", ENGLISH))
         """Of its report, as the config last asked."""
         self.entrant_names: list[str] = [entrant["entrant"] for entrant in self.config["entrants"]]
+        known = self._columns(layout.MOVES)
+        self._move_columns = known if columns is None else _chosen(columns, known)
         self._audited_moves: pd.DataFrame | None = None
 
     @classmethod
-    def load(cls, folder: str | Path) -> Self:
-        """Open a run's folder. Raises `InputError` if it is not one, or has lost rows. Lesser damage is a warning."""
-        run = cls(folder)
+    def load(cls, folder: str | Path, columns: Iterable[str] | None = None) -> Self:
+        """Open a run's folder. Raises `InputError` if it is not one, or has lost rows. Lesser damage is a warning.
+
+        With `columns`, `moves` has only those, which saves time and memory in a large run.
+        """
+        run = cls(folder, columns)
         for text in run.warnings:
             warnings.warn(text, stacklevel=2)
         return run
@@ -65,9 +77,9 @@ class Run:
         if not contents.intact:
             source = contents.sources[layout.MOVES]
             is_kept = source.lines <= _MOVES_KEPT and layout.is_older(source.name, source.columns)
-            columns = self._columns(layout.MOVES) if is_kept else ()
+            columns = self._move_columns if is_kept else ()
             moves = audit(contents, to_record=False, move_columns=columns)
-            if columns and not contents.sources[layout.MOVES].left_out:
+            if columns and not source.left_out and not source.start.lines:
                 self._audited_moves = moves[list(columns)]
         if contents.faults:
             raise contents.refusal(contents.faults)
@@ -100,7 +112,8 @@ class Run:
         """The moves of finished games."""
         if self.audit and self._audited_moves is not None:
             return _typed(self._audited_moves)
-        return _typed(self._frame(layout.MOVES, self._columns(layout.MOVES), ["game_id", "ply"]))
+        order, columns = ["game_id", "ply"], list(self._move_columns)
+        return _typed(self._frame(layout.MOVES, list(dict.fromkeys([*order, *columns])), order))[columns]
 
     @cached_property
     def positions(self) -> pd.DataFrame:
@@ -121,7 +134,15 @@ class Run:
 
     def read_moves(self, columns: Sequence[str]) -> pd.DataFrame:
         """Some columns of `moves`, for large runs: unsorted, with numbers as floats and text as categories."""
-        return compacted(self._frame(layout.MOVES, list(dict.fromkeys(["game_id", *columns]))))
+        rows = self.packed_moves(columns)
+        return rows.astype(dict.fromkeys(filter(layout.is_number, rows.columns), "float64"))
+
+    def packed_moves(self, columns: Sequence[str]) -> pd.DataFrame:
+        """The same in far less memory. Its numbers are as narrow as can be, so widen them before any arithmetic."""
+        columns = list(dict.fromkeys(["game_id", *columns]))
+        return read_frame(
+            self.audit.sources[layout.MOVES], columns, (), self.blocks(layout.MOVES, columns), packed=True
+        )
 
     def games_with_moves(self, game_ids: Sequence[int]) -> list[tuple[GameRecord, list[MoveRecord]]]:
         """Some finished games as named tuples, in the order given."""
@@ -135,7 +156,10 @@ class Run:
         counters = [] if layout.is_older(name, source.columns) else [own for own in columns if own in LATER_COUNTERS]
         zeros = {counter: [entrant for entrant in idle if counter in idle[entrant]] for counter in counters}
         read = list(dict.fromkeys([*columns, *("entrant", "nodes") * bool(zeros)]))
-        return (with_zeros(table, zeros).select(columns) for table in source.tables(read))
+        with tqdm(desc=f"reading {name}", total=source.lines - 1, disable=self.quiet, **_BAR) as bar:
+            for table in source.tables(read):
+                yield with_zeros(table, zeros).select(columns)
+                bar.update(len(table))
 
     def _frame(self, name: str, columns: Sequence[str], order: Sequence[str] = ()) -> pd.DataFrame:
         return read_frame(self.audit.sources[name], columns, order, self.blocks(name, columns))
@@ -145,6 +169,20 @@ class Run:
 
 
 load = Run.load
+
+
+def _chosen(columns: Iterable[str], known: Sequence[str]) -> tuple[str, ...]:
+    chosen = (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns))
+    if not chosen:
+        raise InputError("columns is empty; name some columns of moves, or leave it out to get them all")
+    for name in (own for own in chosen if own not in known):
+        hint = (
+            "it is in games; merge the two on game_id"
+            if name in layout.COLUMNS[layout.GAMES]
+            else nearest(str(name), known)
+        )
+        raise InputError(f"moves has no column '{name}'; {hint or 'its columns are ' + ', '.join(known)}")
+    return chosen
 
 
 def _typed(frame: pd.DataFrame) -> pd.DataFrame:

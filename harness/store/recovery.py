@@ -13,14 +13,14 @@ import pyarrow as pa
 from harness.languages import counted
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout, pgn
-from harness.store.checksums import HEADER, Checksums, Units, extent_of, header_checksum
+from harness.store.checksums import HEADER, Checksums, Extent, Units, extent_of, header_checksum, unit_key
 from harness.store.config_changes import has_judge
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of, where
 from harness.store.durable import append, flush, write_whole
 from harness.store.manifest import Manifest
 from harness.store.records import Judgements, Search, columns_of
-from harness.store.source import Source
+from harness.store.source import Source, Start
 
 Say = Callable[[str], None]
 _RESAVED = "another program has saved this file, so the run cannot add to it, although `report` may still read it"
@@ -57,25 +57,28 @@ def mend(contents: Contents, manifest: Manifest, say: Say, *, backed_up: bool) -
 
     if has_judge(manifest):  # An extension may have just brought the judge.
         contents.sources.setdefault(layout.JUDGEMENTS, Source(folder / layout.JUDGEMENTS))
-    games_changed = backed_up or not contents.intact
+    pgn_extent, rebuilt = _mend_pgn(contents, set_aside, backed_up=backed_up)
+    if rebuilt:
+        say(f"Note: {layout.PGN} lacked {counted(rebuilt, 'game')}, and is made whole from the other files.")
+    starts, news = dict[str, Start](), dict[str, Units]()
+    changed = backed_up or not contents.intact or manifest != contents.manifest
     # A torn file goes last: while it is torn, what depends on its lost end still reads as a crash's tail.
-    for source in sorted(contents.sources.values(), key=lambda source: source.ends_in_mid_line):
-        columns = source.columns
-        if source.name in (layout.MOVES, layout.POSITIONS):
-            columns = layout.widened(
-                source.name, columns, [*layout.LEAN[source.name], *entrants.filled_columns(manifest)]
-            )
+    for name, source in sorted(contents.sources.items(), key=lambda item: item[1].ends_in_mid_line):
+        columns, starts[name] = source.columns, source.start
+        if name in (layout.MOVES, layout.POSITIONS):
+            columns = layout.widened(name, columns, [*layout.LEAN[name], *entrants.filled_columns(manifest)])
         if not backed_up:
             _cut_tail(source, set_aside)
         if backed_up or columns != source.columns:
             _rewrite(source, columns, _unedited(contents, source, columns))
-    if games_changed or manifest != contents.manifest or not contents.sources[layout.GAMES].lines:
-        contents.record.add({name: (extent_of(folder / name), _news(contents, name)) for name in contents.sources})
-        contents = Contents(folder, manifest)
-        if has_judge(manifest):  # A loss goes with its judgement, as a judge need not give the same score twice.
-            fill_losses(folder, contents.judgements)
-    if rebuilt := _mend_pgn(contents, set_aside, games_changed=games_changed):
-        say(f"Note: {layout.PGN} lacked {counted(rebuilt, 'game')}, and is made whole from the other files.")
+            starts[name], changed = Start(), True
+    if changed or not contents.sources[layout.GAMES].lines:
+        news = {name: _news(contents, name) for name in contents.sources}
+        contents = Contents(folder, manifest, starts)
+    files = {name: (contents.sources[name].extent, units) for name, units in news.items()}
+    contents.record.add(files | {layout.PGN: (pgn_extent, {})})
+    if news and has_judge(manifest):  # A loss goes with its judgement, as a judge need not give the same score twice.
+        fill_losses(folder, contents.judgements)
     entrants.write(folder, manifest, set_aside)
     if moved:
         say(f"Note: what was unfinished or did not belong in {', '.join(moved)} is now in {folder / layout.SET_ASIDE}.")
@@ -103,7 +106,8 @@ def fill_losses(folder: Path, judged: Judgements) -> bool:
 
 def _news(contents: Contents, name: str) -> Units:
     """What the record lacks, and what it has although the file has not."""
-    found, recorded = contents.checksums[name], {} if contents.intact else contents.record.units(name)
+    found, source = contents.checksums[name], contents.sources[name]
+    recorded = {HEADER: header_checksum(source.columns)} if source.start.lines else contents.record.units(name)
     header, was = header_checksum(columns_of(contents.folder / name)), recorded.pop(HEADER, None)
     gone = sorted(recorded.keys() - found.keys() | contents.edited_units(name))
     new = {key: checksum for key, checksum in found.items() if key not in recorded}
@@ -129,32 +133,39 @@ def _cut_tail(source: Source, set_aside: Callable[..., None]) -> None:
         return
     source.path.touch()
     with source.path.open("rb") as file:
-        size = sum(map(len, itertools.islice(file, min(source.left_out, default=source.lines + 1) - 1)))
+        kept = min(source.left_out, default=source.lines + 1) - 1 - source.start.lines
+        size = file.seek(source.start.extent.size) + sum(map(len, itertools.islice(file, kept)))
         set_aside(source.name, file.read(), header)
     os.truncate(source.path, size)
     # It may lack its header, or the line break of its last row.
     append(source.path, header if not size else b"\n" if size == source.extent.size - 1 else b"")
 
 
-def _mend_pgn(contents: Contents, set_aside: Callable[..., None], *, games_changed: bool) -> int:
-    """Make the file hold each game once, and nothing else. Returns how many it lacked."""
+def _mend_pgn(contents: Contents, set_aside: Callable[..., None], *, backed_up: bool) -> tuple[Extent, int]:
+    """Make the file hold each game that will be kept once, and nothing else. Returns also how many it lacked."""
     path, config, games = contents.folder / layout.PGN, contents.manifest["config"], contents.games
     if not path.exists():
         path.touch()
-    if not games_changed and extent_of(path) == contents.record.latest(layout.PGN):
-        return 0
+    listing, edited = contents.sources[layout.GAMES], contents.edited_units(layout.GAMES)
+    start = Start.of(path, contents.record.latest(layout.PGN)) if listing.start.lines and not backed_up else Start()
+    tables = listing.tables(["game_id"], past_start=bool(start.lines))
+    ids = (own for table in tables for own in table["game_id"].to_pylist())
+    plies = {own: games[own].plies for own in ids if own in games and unit_key(own) not in edited}
     # Games are compared below their first line. It holds the config's name, which may change.
     controls, written = {own["entrant"]: own.get("tc") for own in config["entrants"]}, {}
-    for game_id, moves in contents.sources[layout.MOVES].moves_by_game({key: own.plies for key, own in games.items()}):
+    for game_id, moves in contents.sources[layout.MOVES].moves_by_game(plies, past_start=bool(start.lines)):
         text = pgn.game_text(config["name"], games[game_id], controls, ((m.san, m, m.clock_after_ms) for m in moves))
         written[text.encode().partition(b"\n")[2]] = text.encode()
+    with path.open("rb") as file:
+        file.seek(start.extent.size)
+        blocks = re.split(rb"(?=\[Event )|(?<=[012]\n\n)", file.read())
     kept, strays = list[bytes](), list[bytes]()
-    for block in re.split(rb"(?=\[Event )|(?<=[012]\n\n)", path.read_bytes()):
-        (kept if block.startswith(b"[Event ") and written.pop(block.partition(b"\n")[2], None) else strays).append(
-            block
-        )
+    for block in blocks:
+        is_wanted = block.startswith(b"[Event ") and written.pop(block.partition(b"\n")[2], None)
+        (kept if is_wanted else strays).append(block)
+    rest = b"".join([*kept, *written.values()])
     if written or any(strays):
         set_aside(layout.PGN, b"".join(strays))
-        write_whole(path, [*kept, *written.values()])
-    contents.record.add({layout.PGN: (extent_of(path), {})})
-    return len(written)
+        os.truncate(path, start.extent.size)
+        append(path, rest)
+    return start.extent.plus(rest), len(written)

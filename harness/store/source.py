@@ -4,9 +4,9 @@ import contextlib
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ import pyarrow as pa
 from harness.errors import InputError
 from harness.files.text import read_bytes, read_text
 from harness.store import layout
-from harness.store.checksums import Extent
+from harness.store.checksums import Checksums, Extent, blocks_of
 from harness.store.csv_reader import CsvReader, cells_of, line_breaks, records_of, where
 from harness.store.records import MoveRecord, Record, columns_in
 
@@ -28,9 +28,25 @@ _ENDINGS = {
 """What a row that has all its cells must show, to count as whole without its line break and without a record."""
 
 
+class Start(NamedTuple):
+    """A file's first lines, which are just what the record says. So nothing needs to look them over."""
+
+    extent: Extent = Extent()
+    lines: int = 0
+
+    @classmethod
+    def of(cls, path: Path, recorded: Extent) -> Self:
+        """It is empty unless the file begins with all that is recorded."""
+        extent, lines = Extent(), 0
+        for block in blocks_of(path, recorded.size) if path.exists() else ():
+            extent, lines = extent.plus(block), lines + line_breaks(block)
+        return cls(extent, lines) if extent == recorded else cls()
+
+
 class Source:
-    def __init__(self, path: Path, size: int = -1, written: Iterable[Extent] = ()) -> None:
-        """Only the first `size` bytes count, as a run may be adding more. `written` is what the record says."""
+    def __init__(self, path: Path, size: int = -1, record: Checksums | None = None, start: Start | None = None) -> None:
+        """Only the first `size` bytes count, as a run may be adding more. Give a `start` that is known already."""
+        self.start = start or (Start.of(path, record.latest(path.name)) if record else Start())
         self.path, self.name, self.columns = path, path.name, layout.LEAN[path.name]
         self.absent = not path.exists() or _BLANK.fullmatch(read_bytes(path, 16)) is not None
         """Not there, or empty."""
@@ -44,11 +60,11 @@ class Source:
         self._copy, self._delimiter = b"", ","
         if not self.absent:
             with path.open("rb") as file:
-                as_we_write = self._measure(file, path.stat().st_size if size < 0 else size, written)
+                as_we_write = self._measure(file, path.stat().st_size if size < 0 else size, record)
             if not as_we_write:
                 self._decode()
 
-    def tables(self, columns: Sequence[str]) -> Iterator[pa.Table]:
+    def tables(self, columns: Sequence[str], *, past_start: bool = False) -> Iterator[pa.Table]:
         """The rows, a block at a time. They are counted in lines, since filling in `loss_cp` moves their bytes."""
         if self.lines < 2:
             return
@@ -56,6 +72,9 @@ class Source:
             header = cells_of(file.readline(), self._delimiter)
             reader = CsvReader(self.name, header, self._delimiter, self.problems)
             line, left_out = 2, np.array(self.left_out, int)
+            if past_start and self.start.lines:
+                line = self.start.lines + 1
+                file.seek(self.start.extent.size)
             while line <= self.lines and (block := file.read(_BLOCK) + file.readline()):
                 count = min(line_breaks(block) + (not block.endswith(b"\n")), self.lines + 1 - line)
                 if line + count > self.lines:
@@ -67,11 +86,13 @@ class Source:
     def records(self, kind: type[Record]) -> Iterator[Record]:
         return (row for table in self.tables(kind._fields) for row in records_of(table, kind))
 
-    def moves_by_game(self, plies: Mapping[int, int]) -> Iterator[tuple[int, list[MoveRecord]]]:
+    def moves_by_game(
+        self, plies: Mapping[int, int], *, past_start: bool = False
+    ) -> Iterator[tuple[int, list[MoveRecord]]]:
         """Of `moves.csv`: some games, given as their lengths by id. It reads no further than the last of them."""
         yield from ((game_id, []) for game_id, count in plies.items() if not count)
         waiting: dict[int, list[MoveRecord]] = {game_id: [] for game_id, count in plies.items() if count}
-        tables, wanted = self.tables(("game_id", *MoveRecord._fields)), np.array(list(waiting))
+        tables, wanted = self.tables(("game_id", *MoveRecord._fields), past_start=past_start), np.array(list(waiting))
         while waiting and (table := next(tables, None)) is not None:
             table = where(table, np.isin(table["game_id"], wanted))
             for game_id, move in zip(table["game_id"].to_pylist(), records_of(table, MoveRecord), strict=True):
@@ -79,12 +100,13 @@ class Source:
                 if len(waiting[game_id]) == plies[game_id]:
                     yield game_id, sorted(waiting.pop(game_id))
 
-    def _measure(self, file: BinaryIO, size: int, written: Iterable[Extent]) -> bool:
+    def _measure(self, file: BinaryIO, size: int, record: Checksums | None) -> bool:
         """Whether it has our header, our line breaks and UTF-8."""
         if (columns := columns_in(self.name, file.readline(size))) is None:
             return False
         self.columns, rest = columns, b""
-        file.seek(0)
+        self.extent, self.lines = self.start
+        size = max(size, file.seek(self.extent.size))
         while block := file.read(min(_BLOCK, size - file.tell())) + file.readline(size - file.tell()):
             end = block.rfind(b"\n") + 1
             block, rest = block[:end], block[end:]
@@ -93,9 +115,10 @@ class Source:
             self.lines, self.extent = self.lines + line_breaks(block), self.extent.plus(block)
         self.ends_in_mid_line = bool(rest)
         if rest and self.lines and b"\0" not in rest and len(cells_of(rest)) == len(columns):
-            ends = [extent.size for extent in written]
-            recorded = size < next(iter(ends), 0) and self.name != layout.GAMES  # There a whole hash is proof enough.
-            if size + 1 in ends if recorded else re.search(_ENDINGS.get(self.name, b"\n"), rest):
+            ends = (extent.size for extent in (record.extents(self.name) if record else ()))
+            latest = next(ends, 0)
+            recorded = size < latest and self.name != layout.GAMES  # There a whole hash is proof enough.
+            if size + 1 in (latest, *ends) if recorded else re.search(_ENDINGS.get(self.name, b"\n"), rest):
                 self.lines, self.extent = self.lines + 1, self.extent.plus(rest + b"\n")  # An editor took the break.
         return True
 

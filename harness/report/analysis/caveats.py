@@ -86,10 +86,12 @@ class Retimed(NamedTuple):
 
 
 def retimed(study: Study) -> Retimed:
-    rows = pd.concat([own.rows[["waited_ns", "repeats"]] for own in (study.matches, study.positions)])
-    untimed, waited = rows["repeats"].notna(), rows["waited_ns"] > 0
-    marks = untimed, untimed & waited, rows["repeats"] > 0, ~untimed & rows["waited_ns"].notna(), ~untimed & waited
-    return Retimed(*(int(own.sum()) for own in marks))
+    def counts(rows: pd.DataFrame) -> list[int]:
+        untimed, waited = rows["repeats"].notna(), rows["waited_ns"] > 0
+        marks = untimed, untimed & waited, rows["repeats"] > 0, ~untimed & rows["waited_ns"].notna(), ~untimed & waited
+        return [int(own.sum()) for own in marks]
+
+    return Retimed(*map(sum, zip(counts(study.matches.rows), counts(study.positions.rows), strict=True)))
 
 
 def unsearched_moves(study: Study) -> dict[str, Shortfall]:

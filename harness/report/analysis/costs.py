@@ -48,7 +48,7 @@ def cpus_used(study: Study) -> list[str]:
 
 def by_cpu(study: Study) -> pd.DataFrame:
     """A row for each `entrant`, `cpu` and `source`, with `searches`, `mean_nodes` and `mean_time_ms`."""
-    moves = study.matches.rows[["entrant", "game_id", "nodes", "time_ms"]]
+    moves = study.matches.rows[["entrant", "game_id", "nodes", "time_ms"]].astype({"nodes": "float64"})
     moves = moves.assign(cpu=moves["game_id"].map(study.run.games.set_index("game_id")["cpu"].astype("category")))
     parts = [
         rows.groupby(["entrant", "cpu"], observed=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_integer_dtype
 from scipy.stats import wilcoxon
 
 from harness.stats import jackknife
@@ -52,8 +53,10 @@ class Paired(NamedTuple):
 
 class Searches:
     def __init__(self, rows: pd.DataFrame, names: list[str], unit: Unit) -> None:
-        """`cluster` holds small whole numbers."""
-        scaled = {cost: rows[column] / size for cost, (column, size) in _SCALED.items() if column in rows}
+        """`cluster` holds small whole numbers. Those of moves may be packed, and `column` gives them as floats."""
+        scaled = {
+            cost: rows[column].astype("float64") / size for cost, (column, size) in _SCALED.items() if column in rows
+        }
         self.rows = rows.assign(**scaled).drop(columns=[_SCALED[cost][0] for cost in scaled])
         self.names, self.unit = names, unit
 
@@ -75,7 +78,7 @@ class Searches:
 
     def column(self, name: str, column: str) -> "pd.Series[Any]":
         values: pd.Series[Any] = self.rows[column].iloc[self._of(name)]
-        return values
+        return values.astype("float64") if self.unit == Unit.MOVES and is_integer_dtype(values) else values
 
     def percent(self, name: str, part: str, whole: str) -> float:
         """One counter's total as a percentage of another's, or `nan` if either is unknown."""

@@ -196,12 +196,15 @@ class Study:
     @cached_property
     def matches(self) -> Searches:
         """The moves of the games. A cluster is a pair of games, with its repeats."""
-        rows = self.run.read_moves(["entrant", "ply", "phase", *_MEASURED])
+        rows = self._moves(["entrant", "ply", "phase", *_MEASURED])
         if self.coarsely_timed:
             rows["time_ns"] = rows["time_ns"].mask(rows["entrant"].isin(self.coarsely_timed))
         games = self.run.games
         clusters = pd.Series(self.pairs["cluster"].reindex(games["pair_id"]).to_numpy(), index=games["game_id"])
         return Searches(rows.assign(cluster=rows["game_id"].map(clusters)), self.names, Unit.MOVES)
+
+    def _moves(self, columns: Sequence[str]) -> pd.DataFrame:
+        return self.run.read_moves(columns)
 
     @cached_property
     def positions(self) -> Searches:
@@ -233,6 +236,9 @@ class RunStudy(Study):
     """Of one run, so it has a manifest and a plan."""
 
     run: Run
+
+    def _moves(self, columns: Sequence[str]) -> pd.DataFrame:
+        return self.run.packed_moves(columns)
 
     @property
     def plugins(self) -> dict[str, Any]:

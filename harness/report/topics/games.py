@@ -35,7 +35,8 @@ def _records(study: Study) -> pd.DataFrame:
     """White comes first. A side that reported no count, or made no move, has no cost."""
     rows, games = study.matches.rows, study.run.games.set_index("game_id")
     white_began = rows["game_id"].map(games["opening_fen"].str.contains(" w "))
-    moves = rows.groupby(["game_id", (white_began == (rows["ply"] % 2 == 1)).rename("color")])
+    spent = rows[["game_id", *COSTS]].astype(dict.fromkeys(COSTS, "float64"))
+    moves = spent.groupby(["game_id", (white_began == (rows["ply"] % 2 == 1)).rename("color")])
     costs = pd.DataFrame({"moves": moves.size()})
     for cost in COSTS:
         costs = costs.assign(**{f"total_{cost}": moves[cost].sum(min_count=1), f"mean_{cost}": moves[cost].mean()})
