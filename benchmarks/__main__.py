@@ -11,7 +11,7 @@ GROUPS = {
     group.__name__: group
     for group in (
         *(search.perft, search.alphabeta, search.everything, search.clock, plugins.plugins),
-        *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large_report),
+        *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large),
         *(clocks.flags, release.release, intervals.intervals, busy.busy, release.report, release.load),
         *(strength.depth, strength.tactics, strength.glaurung, strength.rivals),
     )

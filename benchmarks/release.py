@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measure import Row, interleaved, middlegames, ratio_row
-from benchmarks.runs import match_config, multiply_games, run_command, run_match
+from benchmarks.runs import load_usage, match_config, multiply_games, run_command, run_match
 from benchmarks.search import EVERYTHING
 from harness.store.checksums import Checksums, extent_of
 from harness.store.layout import UNIT
@@ -48,20 +48,6 @@ for line in sys.stdin:
         searchers[options] = engine.Searcher(**json.loads(options))
     found = searchers[options].search(chess.Board(fen.strip()))
     print(found.nodes, found.time_ns, flush=True)
-"""
-_LOAD = """
-import sys, time, psutil, harness.store.reader
-start, cpu = time.perf_counter(), time.process_time()
-harness.load(sys.argv[1]).moves
-seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-if sys.platform == "linux":  # There, ru_maxrss starts at the parent's.
-    peak = 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-elif sys.platform == "win32":
-    peak = psutil.Process().memory_info().peak_wset
-else:
-    import resource
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(seconds, cpu, peak / 1e6)
 """
 
 
@@ -122,8 +108,7 @@ def _load(rounds: int, released: Path) -> Iterator[Row]:
             (_TODAY, old): [],
         }
         for (tree, folder), found in [*samples.items()] * rounds:
-            words = subprocess.check_output([sys.executable, "-c", _LOAD, folder], cwd=tree).split()
-            found.append(list(map(float, words)))
+            found.append(load_usage(folder, tree=tree))
     theirs, *ours = (np.median(found, axis=0) for found in samples.values())
     for kind, (seconds, cpu, peak) in zip(("with a record", "of format 1"), ours, strict=True):
         yield _row(f"`load` of a million moves {kind}", seconds, theirs[0], "s")

@@ -3,11 +3,13 @@
 import contextlib
 import json
 import os
+import signal
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -24,7 +26,29 @@ from harness.config import shipped_folder
 from harness.players.uci import find_executable
 from harness.report.analysis.study import study_of
 from harness.store import layout
+from harness.store.durable import append
 from harness.store.records import moves_hash
+
+_LARGE = {
+    "entrants": [{"depth": 1, "quiescence": True, "captures": "mvv_lva"}, {"depth": 2}],
+    "matches": {"games": 200_000},
+}
+_LARGE_PLAYED = 127_000
+_FIVE_COLUMNS = ("game_id", "fen", "move", "score", "nodes")
+_LOAD = """
+import sys, time, psutil, harness.store.reader
+start, cpu = time.perf_counter(), time.process_time()
+harness.load(sys.argv[1], **{"columns": sys.argv[2:]} if sys.argv[2:] else {}).moves
+seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+if sys.platform == "linux":  # There, ru_maxrss starts at the parent's.
+    peak = 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+elif sys.platform == "win32":
+    peak = psutil.Process().memory_info().peak_wset
+else:
+    import resource
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(seconds, cpu, peak / 1e6)
+"""
 
 
 class Usage(NamedTuple):
@@ -33,6 +57,7 @@ class Usage(NamedTuple):
     """Peak resident memory of the process and its workers together."""
     first_game_s: float = 0.0
     plies: int = 0
+    cpu_s: float = 0.0
 
 
 def run_command(
@@ -41,7 +66,7 @@ def run_command(
     games_file: Path | None = None,
     tree: Path | None = None,
 ) -> Usage:
-    start, peak, first_game = perf_counter(), 0, 0.0
+    start, peak, first_game, cpu = perf_counter(), 0, 0.0, 0.0
     command = [sys.executable, "-m", "harness", *map(str, arguments)]
     quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=tree, env=os.environ | (environment or {}), **quiet) as process:
@@ -51,6 +76,7 @@ def run_command(
                 if perf_counter() - sampled_at > 0.25:
                     sampled_at = perf_counter()
                     peak = max(peak, sum(member.memory_info().rss for member in [root, *root.children()]))
+                    cpu = sum(root.cpu_times()[:2])
                 if (
                     games_file
                     and not first_game
@@ -60,7 +86,7 @@ def run_command(
             time.sleep(0.01)
     if process.returncode:
         raise RuntimeError(f"{' '.join(command)} exited with {process.returncode}")
-    return Usage(perf_counter() - start, peak / 1e6, first_game or perf_counter() - start)
+    return Usage(perf_counter() - start, peak / 1e6, first_game or perf_counter() - start, cpu_s=cpu)
 
 
 def match_config(depth: int, games: int) -> dict[str, Any]:
@@ -171,8 +197,44 @@ def multiply_games(folder: Path, size: int) -> None:
     (folder / layout.CHECKSUMS).unlink(missing_ok=True)
 
 
-def large_report(_rounds: int) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
-        multiply_games(harness.run(match_config(2, 400), scratch, quiet=True, report=False).folder, 5_000_000)
-        usage = run_command("report", scratch)
-    yield Row("`report` on 5 million moves (once)", f"{usage.seconds:.0f} s, {usage.megabytes:,.0f} MB", "", "")
+def load_usage(folder: Path, *columns: str, tree: Path | None = None) -> list[float]:
+    """The seconds, CPU seconds and peak megabytes of `load(folder).moves`, in a process of its own."""
+    return list(map(float, subprocess.check_output([sys.executable, "-c", _LOAD, folder, *columns], cwd=tree).split()))
+
+
+def large(rounds: int) -> Iterator[Row]:
+    """The run is kept in `results/large`, because it takes a quarter of an hour to play, and 3 GB."""
+    folder, games = Path("results", "large"), Path("results", "large", layout.GAMES)
+    folder.parent.mkdir(exist_ok=True)
+    (config := folder.with_suffix(".yaml")).write_text(json.dumps(_LARGE))
+
+    def play_until(is_done: Callable[[], bool], pause: float, *, killed: bool) -> tuple[float, float]:
+        command = [sys.executable, "-m", "harness", "run", str(config), "--out", str(folder), "--workers", "1"]
+        start = perf_counter()
+        with psutil.Popen(command, stderr=subprocess.DEVNULL) as process:
+            while not (games.exists() and is_done()):
+                if process.poll() is not None:
+                    raise RuntimeError(f"{' '.join(command)} exited with {process.returncode}")
+                time.sleep(pause)
+            spent = perf_counter() - start, sum(process.cpu_times()[:2])
+            process.kill() if killed or sys.platform == "win32" else process.send_signal(signal.SIGINT)
+        if killed:
+            append(folder / layout.MOVES, b"999999,1,alph")  # As if the kill came in the middle of a write.
+        return spent
+
+    def resume(*, killed: bool) -> tuple[float, float]:
+        size = games.stat().st_size
+        return play_until(lambda: games.stat().st_size > size, 0.05, killed=killed)
+
+    def row(measure: str, samples: Sequence[Sequence[float]]) -> Row:
+        seconds, cpu, *peak = map(statistics.median, zip(*samples, strict=True))
+        return Row(measure, f"{seconds:.1f} s, {cpu:.1f} s of CPU" + "".join(f", {mb:,.0f} MB" for mb in peak), "", "")
+
+    play_until(lambda: games.read_bytes().count(b"\n") > _LARGE_PLAYED, 5, killed=False)
+    times = range(min(rounds, 3))
+    for killed, cause in ((False, "Ctrl-C"), (True, "`kill -9`")):
+        resume(killed=killed)
+        yield row(f"resuming 11 million moves after {cause}, to the first game", [resume(killed=killed) for _ in times])
+    yield row("`load` of five columns of the killed run", [load_usage(folder, *_FIVE_COLUMNS) for _ in times])
+    usage = run_command("report", folder)
+    yield row("`report` on it (once)", [(usage.seconds, usage.cpu_s, usage.megabytes)])

@@ -79,7 +79,7 @@ def read_frame(
 
 
 def _places(keys: list[np.ndarray]) -> np.ndarray | None:
-    """Where each row of the sorted frame comes from; `None` if the rows are in order, as those of one worker are."""
+    """Where each row of the sorted frame comes from; `None` if the rows are in order."""
     is_before: Any = np.False_
     is_tied: Any = np.True_
     for key in keys:
@@ -88,14 +88,17 @@ def _places(keys: list[np.ndarray]) -> np.ndarray | None:
 
 
 def _texts(chunks: list[pa.Array], places: np.ndarray | None) -> Any:
-    """Arrow copies all that it takes from. A run's rows are nearly in order, so each part needs only a slice."""
+    """A run's rows are nearly in order. So they are sorted in parts, and freed once no later part needs them."""
     cells = pa.chunked_array(chunks, pa.large_string())
-    if places is not None:
-        parts = np.array_split(places, 1 + len(places) // _ROWS_AT_ONCE)
-        cells = pa.chunked_array(
-            [cells[own.min() : own.max() + 1].take(own - own.min()).combine_chunks() for own in parts]
-        )
-    return pd.array(cells, "str")
+    if places is None:
+        return pd.array(cells, "str")
+    chunks.clear()
+    parts, first = np.array_split(places, 1 + len(places) // _ROWS_AT_ONCE), 0
+    for part, needed in zip(parts, np.minimum.accumulate([own.min() for own in parts[::-1]])[::-1], strict=True):
+        cells, first = cells[needed - first :], needed
+        chunks += cells[: part.max() + 1 - first].take(part - first).chunks
+        pa.default_memory_pool().release_unused()
+    return pd.array(pa.chunked_array(chunks), "str")
 
 
 def _categories(chunks: list[pa.Array]) -> Any:
