@@ -12,6 +12,9 @@ from harness.report.exhibits.topic import Scope, Tables, Text, Topic
 from harness.report.exhibits.wording import entrant_column, mark, mark_note
 from harness.viewer.replay import replay
 
+_MOVES_AT_ONCE = 2_000_000
+"""Grouping takes several times the memory of the rows."""
+
 
 def per_game_table(study: Study) -> Table | None:
     if study.run.games.empty or study.is_crowd or not study.has_costs:
@@ -34,14 +37,21 @@ def per_game_table(study: Study) -> Table | None:
 def _records(study: Study) -> pd.DataFrame:
     """White comes first. A side that reported no count, or made no move, has no cost."""
     rows, games = study.matches.rows, study.run.games.set_index("game_id")
-    white_began = rows["game_id"].map(games["opening_fen"].str.contains(" w "))
-    spent = rows[["game_id", *COSTS]].astype(dict.fromkeys(COSTS, "float64"))
-    moves = spent.groupby(["game_id", (white_began == (rows["ply"] % 2 == 1)).rename("color")])
-    costs = pd.DataFrame({"moves": moves.size()})
-    for cost in COSTS:
-        costs = costs.assign(**{f"total_{cost}": moves[cost].sum(min_count=1), f"mean_{cost}": moves[cost].mean()})
+    white_began = games["opening_fen"].str.contains(" w ")
+
+    def costs_of(own: pd.DataFrame) -> pd.DataFrame:
+        color = (own["game_id"].map(white_began) == (own["ply"] % 2 == 1)).rename("color")
+        moves = own.astype(dict.fromkeys(COSTS, "float64")).groupby(["game_id", color])
+        found = pd.DataFrame({"moves": moves.size()})
+        for cost in COSTS:
+            found[f"total_{cost}"], found[f"mean_{cost}"] = moves[cost].sum(min_count=1), moves[cost].mean()
+        return found
+
+    parts = 1 + len(rows) // _MOVES_AT_ONCE
+    part, rows = rows["game_id"] % parts, rows[["game_id", "ply", *COSTS]]
     costs = (
-        costs.rename({True: "white", False: "black"}, level="color")
+        pd.concat(costs_of(rows[part == number]) for number in range(parts))
+        .rename({True: "white", False: "black"}, level="color")
         .reset_index()
         .astype({"game_id": "int64", "color": "str"})
     )
