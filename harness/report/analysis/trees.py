@@ -10,6 +10,9 @@ from harness.report.analysis.comparisons import is_budgeted
 from harness.report.analysis.study import Study
 from harness.stats.estimates import ratio
 
+_AT_ONCE = 1_000_000
+"""Searches. A large run has no room for arithmetic on all of them."""
+
 
 class Shape(NamedTuple):
     searches: int
@@ -29,17 +32,21 @@ def minimal_tree(branching: Any, depth: Any) -> Any:
 
 def shape_of(study: Study, name: str) -> Shape:
     searches, entrant = study.fairest, study.by_name[name]
-    nodes, depth, moves = (searches.column(name, key).to_numpy() for key in ("nodes", "depth", "legal_moves"))
     # A budget's last iteration is unfinished, so its nodes belong to no depth. An imported limit is unknown.
-    real = (nodes > 0) & (depth > 0) & (not is_budgeted(entrant) and entrant["kind"] != IMPORTED)
-    nodes, depth, moves = nodes[real], depth[real], moves[real]
+    by_depth = not is_budgeted(entrant) and entrant["kind"] != IMPORTED
+    counted = searches.column(name, "nodes").to_numpy() > 0
+    real = counted & (searches.column(name, "depth").to_numpy() > 0) & by_depth
+    nodes, depth, moves = (searches.column(name, key).to_numpy()[real] for key in ("nodes", "depth", "legal_moves"))
+    parts = [slice(at, at + _AT_ONCE) for at in range(0, len(nodes), _AT_ONCE)]
+    logs = sum((np.log(nodes[own]) / depth[own]).sum() for own in parts)
+    minimal = sum(minimal_tree(moves[own], np.minimum(depth[own], 64)).sum() for own in parts)
 
     return Shape(
-        searches=int((searches.column(name, "nodes") > 0).sum()),
-        branching_factor=np.exp(ratio((np.log(nodes) / depth).sum(), len(nodes))).item(),
+        searches=int(counted.sum()),
+        branching_factor=np.exp(ratio(logs, len(nodes))).item(),
         first_move_cutoff_percent=searches.percent(name, "first_move_cutoffs", "cutoffs"),
         table_hit_percent=searches.percent(name, "table_hits", "table_probes"),
-        times_minimal_tree=float(ratio(nodes.sum(), minimal_tree(moves, np.minimum(depth, 64)).sum())),
+        times_minimal_tree=float(ratio(nodes.sum(), minimal)),
     )
 
 
