@@ -16,7 +16,7 @@ from harness.languages import counted
 from harness.matches.judging import loss_cp
 from harness.players.termination import DRAWS, Termination
 from harness.store import layout
-from harness.store.checksums import HEADER, header_checksum, row_checksum, unit_key
+from harness.store.checksums import HEADER, header_checksum, row_checksum, summed_columns, unit_key
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of, where
 from harness.store.frames import read_frame
@@ -46,8 +46,8 @@ def audit(contents: Contents, *, to_record: bool, move_columns: Sequence[str] = 
         order, cells, extra = (["game_id", "ply"], _PLY, move_columns) if name == MOVES else ([], (), ())
         recorded, keys = {} if name in trusted else contents.record.units(name), order or list(layout.UNIT[name])
         columns, summed = [*keys, *cells, LINE, CHECKSUM], to_record or bool(recorded)
-        wanted = list(dict.fromkeys([*columns, *extra]))
-        frames[name] = read_frame(source, wanted, order, _checked(source, extra, names, summed))
+        wanted, covered = list(dict.fromkeys([*columns, *extra])), _recorded_columns(source, recorded.get(HEADER))
+        frames[name] = read_frame(source, wanted, order, _checked(source, extra, names, covered if summed else ()))
         rows[name] = _readable(source, frames[name][columns], keys)
         if source.problems:
             contents.faults.append(Fault(source.path, source.problems[line := min(source.problems)], line))
@@ -77,9 +77,17 @@ def _games_were_only_added(contents: Contents, to_record: bool) -> bool:
     return not any(np.isin(table["game_id"], added).any() for table in old)
 
 
-def _checked(source: Source, extra: Sequence[str], entrants: list[str], summed: bool) -> Iterator[pa.Table]:
-    """The rows with their checksums. One with an impossible cell is added to the source's problems."""
-    others = [column for column in source.columns if column not in (*layout.UNIT[source.name], "loss_cp")]
+def _recorded_columns(source: Source, header: int | None) -> tuple[str, ...]:
+    """All of them, unless a kill came after the file had gained columns and before the record knew."""
+    known = layout.widened(source.name, layout.COLUMNS[source.name], source.columns)
+    starts = (source.columns[:count] for count in range(len(source.columns), 0, -1))
+    gained = (own for own in starts if header_checksum(own) == header and set(source.columns[len(own) :]) <= set(known))
+    return next(gained, source.columns)
+
+
+def _checked(source: Source, extra: Sequence[str], entrants: list[str], summed: Sequence[str]) -> Iterator[pa.Table]:
+    """The rows with their checksums of `summed`. One with an impossible cell is added to the source's problems."""
+    others = summed_columns(source.name, summed)
     for table in source.tables(list(dict.fromkeys([*source.columns, *extra])), past_start=True):
         for column in _ENTRANTS.get(source.name, ()):
             _reject(source, table, column, pc.is_in(table[column], pa.array(entrants)), _RENAMED)
@@ -109,8 +117,7 @@ def _reject(source: Source, table: pa.Table, column: str, good: Any, why: str) -
 def _compare(contents: Contents, source: Source, rows: pd.DataFrame, recorded: dict[str, int]) -> None:
     """A unit that the record lacks is a person's if the record is complete, or if it has the cells of a lost one."""
     header = recorded.pop(HEADER, None)
-    narrower = (header_checksum(source.columns[:count]) for count in range(len(source.columns) + 1))
-    renamed = not source.resaved and header not in (None, *narrower)  # A kill may come just after it gained columns.
+    renamed = not source.resaved and header not in (None, header_checksum(_recorded_columns(source, header)))
     complete = contents.record.is_sealed and header is not None and not contents.record.damaged
     sums = rows.groupby(list(layout.UNIT[source.name]), as_index=False, sort=False)
     units = {unit_key(*own[:-2]): own for own in sums.agg({LINE: "min", CHECKSUM: "sum"}).itertuples(index=False)}

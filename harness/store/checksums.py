@@ -90,6 +90,11 @@ def unit_key(*cells: object) -> str:
     return layout.csv_line(cells)[:-1]
 
 
+def summed_columns(name: str, columns: Iterable[str]) -> list[str]:
+    """Those that `row_checksum` covers."""
+    return [column for column in columns if column not in (*layout.UNIT[name], "loss_cp")]
+
+
 def row_checksum(name: str, other_cells: str) -> int:
     """A unit's checksum is the sum of these. Empty cells at the end do not count, so a file may gain columns."""
     if name == layout.GAMES:  # A spreadsheet keeps six digits of a long total, which `moves.csv` has in full.

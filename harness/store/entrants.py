@@ -1,7 +1,7 @@
 """What follows from the manifest's entrants: `entrants.csv`, and the columns that their searches fill."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -36,12 +36,17 @@ def zero_counters(manifest: Manifest) -> dict[str, set[str]]:
     return {own["entrant"]: idle_counters(own, hooks.get(own["plugin"], ())) for own in builtin}
 
 
-def filled_columns(manifest: Manifest) -> list[str]:
-    """The clocks and the counters that some entrant can fill. A Python class may report any counter."""
-    entrants, zeros = manifest["config"]["entrants"], zero_counters(manifest).values()
-    has_class = any(own["kind"] == "python" for own in entrants)
-    counters = [counter for counter in LATER_COUNTERS if has_class or any(counter not in own for own in zeros)]
-    return [*layout.CLOCKS * any(own.get("tc") for own in entrants), *counters, *plugin_columns(manifest)]
+def filled_columns(manifest: Manifest) -> Iterator[str]:
+    """The clocks and the counters that some entrant can fill, stage by stage. A Python class may report any counter."""
+    zeros, plugins = zero_counters(manifest), manifest.get("plugins", {})
+    for stage in stages_of(manifest):
+        entrants = stage["config"]["entrants"]
+        idle = [() if own["kind"] == "python" else zeros.get(own["entrant"], LATER_COUNTERS) for own in entrants]
+        yield from layout.CLOCKS * any(own.get("tc") for own in entrants)
+        yield from (counter for counter in LATER_COUNTERS if any(counter not in own for own in idle))
+        used = {own.get("plugin") for own in entrants}
+        yield from plugin_columns({"plugins": {name: own for name, own in plugins.items() if name in used}})
+    yield from plugin_columns(manifest)
 
 
 def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], None]) -> None:

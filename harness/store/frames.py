@@ -1,33 +1,16 @@
 """A run's file as a DataFrame. Most counters are all zeros, and memory that is never written costs nothing."""
 
-import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from harness.store import layout
 from harness.store.source import Source
 
 _ROWS_AT_ONCE = 1 << 19
-
-
-def with_zeros(table: pa.Table, zeros: Mapping[str, Sequence[str]]) -> pa.Table:
-    """`zeros` has the entrants that cannot raise each counter. Their cells become 0, unless the search failed."""
-
-    @functools.cache
-    def cells(*entrants: str) -> pa.ChunkedArray:
-        searched = pc.and_(pc.is_in(table["entrant"], pa.array(entrants, pa.string())), table["nodes"].is_valid())
-        return pc.if_else(searched, 0, None)
-
-    found = dict(zip(table.column_names, table.columns, strict=True))
-    for counter in (own for own in zeros if found[own].null_count):
-        is_absent = found[counter].null_count == len(table)
-        found[counter] = cells(*zeros[counter]) if is_absent else pc.coalesce(found[counter], cells(*zeros[counter]))
-    return pa.table(found)
 
 
 def read_frame(

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
 
-from engine.options import LATER_COUNTERS, OPTIONS
+from engine.options import OPTIONS
 from engine.options.kinds import Switch
 from engine.options.real import Real
 from engine.values import nearest
@@ -21,7 +21,7 @@ from harness.store import entrants, layout
 from harness.store.audit import audit
 from harness.store.contents import Contents
 from harness.store.distrust import require_trust
-from harness.store.frames import read_frame, with_zeros
+from harness.store.frames import read_frame
 from harness.store.manifest import plugin_columns, read_manifest
 from harness.store.records import GameRecord, Judgement, MoveRecord
 
@@ -153,12 +153,9 @@ class Run:
     def blocks(self, name: str, columns: Sequence[str]) -> Iterator[pa.Table]:
         """Some columns of a file, a few thousand rows at a time, with 0 for the counters that it need not hold."""
         source, idle = self.audit.sources[name], entrants.zero_counters(self.manifest)
-        counters = [] if layout.is_older(name, source.columns) else [own for own in columns if own in LATER_COUNTERS]
-        zeros = {counter: [entrant for entrant in idle if counter in idle[entrant]] for counter in counters}
-        read = list(dict.fromkeys([*columns, *("entrant", "nodes") * bool(zeros)]))
         with tqdm(desc=f"reading {name}", total=source.lines - 1, disable=self.quiet, **_BAR) as bar:
-            for table in source.tables(read):
-                yield with_zeros(table, zeros).select(columns)
+            for table in source.filled_tables(columns, idle):
+                yield table
                 bar.update(len(table))
 
     def _frame(self, name: str, columns: Sequence[str], order: Sequence[str] = ()) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -13,7 +14,17 @@ import pyarrow as pa
 from harness.languages import counted
 from harness.matches.judging import loss_cp
 from harness.store import entrants, layout, pgn
-from harness.store.checksums import HEADER, Checksums, Extent, Units, extent_of, header_checksum, unit_key
+from harness.store.checksums import (
+    HEADER,
+    Checksums,
+    Extent,
+    Units,
+    extent_of,
+    header_checksum,
+    row_checksum,
+    summed_columns,
+    unit_key,
+)
 from harness.store.config_changes import has_judge
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of, where
@@ -111,12 +122,23 @@ def _news(contents: Contents, name: str) -> Units:
     header, was = header_checksum(columns_of(contents.folder / name)), recorded.pop(HEADER, None)
     gone = sorted(recorded.keys() - found.keys() | contents.edited_units(name))
     new = {key: checksum for key, checksum in found.items() if key not in recorded}
+    if was not in (None, header):  # The file has gained columns, and with them cells.
+        new = _checksums(Source(contents.folder / name))
     return new | dict.fromkeys(gone) | ({} if header == was else {HEADER: header})
+
+
+def _checksums(source: Source) -> dict[str, int]:
+    found = Counter[str]()
+    for table in source.tables(source.columns):
+        keys = lines_of(table, layout.UNIT[source.name])
+        for key, cells in zip(keys, lines_of(table, summed_columns(source.name, source.columns)), strict=True):
+            found[key] += row_checksum(source.name, cells)
+    return found
 
 
 def _unedited(contents: Contents, source: Source, columns: Sequence[str]) -> Iterator[pa.Table]:
     edited = contents.edited_units(source.name)
-    for table in source.tables(columns):
+    for table in source.filled_tables(columns, entrants.zero_counters(contents.manifest)):
         yield where(table, np.array([key not in edited for key in lines_of(table, layout.UNIT[source.name])]))
 
 

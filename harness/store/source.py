@@ -4,13 +4,15 @@ import contextlib
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from engine.options import LATER_COUNTERS
 from harness.errors import InputError
 from harness.files.text import read_bytes, read_text
 from harness.store import layout
@@ -83,6 +85,16 @@ class Source:
                 yield where(table, ~np.isin(table[layout.LINE], left_out))
                 line += count
 
+    def filled_tables(self, columns: Sequence[str], idle: Mapping[str, Container[str]]) -> Iterator[pa.Table]:
+        """A counter that the file lacks is 0 for the entrants that have it as `idle`, unless their search failed."""
+        older = layout.is_older(self.name, self.columns)
+        lacked = [own for own in columns if own in LATER_COUNTERS and own not in self.columns and not older]
+        zeros = {counter: tuple(entrant for entrant in idle if counter in idle[entrant]) for counter in lacked}
+        read = [*(own for own in columns if own not in zeros), *("entrant", "nodes") * bool(zeros)]
+        for table in self.tables(list(dict.fromkeys(read))):
+            cells = {entrants: _zeros(table, entrants) for entrants in set(zeros.values())}
+            yield pa.table({own: cells[zeros[own]] if own in zeros else table[own] for own in columns})
+
     def records(self, kind: type[Record]) -> Iterator[Record]:
         return (row for table in self.tables(kind._fields) for row in records_of(table, kind))
 
@@ -141,3 +153,8 @@ class Source:
             known = layout.widened(self.name, layout.COLUMNS[self.name], names)
             self.columns = tuple(dict.fromkeys([*released, *(own for own in names if own in known)]))
             self.lines = self._copy.count(b"\n") + 1
+
+
+def _zeros(table: pa.Table, entrants: Sequence[str]) -> pa.ChunkedArray:
+    searched = pc.and_(pc.is_in(table["entrant"], pa.array(entrants, pa.string())), table["nodes"].is_valid())
+    return pc.if_else(searched, 0, None)

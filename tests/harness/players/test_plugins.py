@@ -80,9 +80,10 @@ def test_an_extension_brings_its_counters_and_keeps_every_cell(here):
     run(here, first)
     before = {name: rows(here / "out", name) for name in ("moves.csv", "positions.csv")}
     run(here, [*first, {"depth": 3, "plugin": "retreats.py"}], extend=True)
+    gained = {"reductions": "0", "researches": "0", "extensions": "0", "plugin_retreats": ""}
     for name, old in before.items():
         new = rows(here / "out", name)
-        assert new[: len(old)] == [dict.fromkeys(new[0], "") | row for row in old]
+        assert new[: len(old)] == [row | gained for row in old]
         assert any(row["plugin_retreats"] for row in new)
     assert list(new[0])[-1] == "loss_cp"
 

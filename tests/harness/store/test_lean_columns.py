@@ -16,7 +16,7 @@ from harness import InputError
 from tests.boards import NAMED, boards
 from tests.engine.test_search_properties import without_clashes
 from tests.harness.store.test_checksums import edit, load_strictly
-from tests.harness.store.test_damage import run
+from tests.harness.store.test_damage import files, run
 from tests.plugins import write_plugin
 from tests.runs import ROOT, mock, rows
 
@@ -104,11 +104,16 @@ def test_an_extension_adds_columns_wherever_it_is_killed(tmp_path, monkeypatch, 
     pd.testing.assert_frame_equal(after.moves[: len(moves)], moves)
     pd.testing.assert_frame_equal(after.positions.merge(positions[["entrant"]]), positions)
     assert set(after.moves["entrant"][after.moves["killer_tries"] > 0]) == {"alphabeta+killer-d3"}
+    assert rows(after.folder, "moves.csv")[0]["killer_tries"] == "0"
     assert after.moves["clock_ms"].count() == 12 and not list(before.folder.glob("set-aside"))
 
     saved = shutil.copytree(after.folder, tmp_path / "saved")
     (saved / "moves.csv").write_bytes((saved / "moves.csv").read_bytes().replace(b"\n", b"\r\n"))
     pd.testing.assert_frame_equal(load_strictly(saved).moves, after.moves)
+    (saved / "positions.csv").write_bytes((saved / "positions.csv").read_bytes().replace(b"\n", b"\r\n"))
+    assert files(run(saved, larger, repair=True).folder).items() >= {
+        (name, data) for name, data in files(after.folder).items() if name.suffix == ".csv"
+    }
     edit(after.folder, "moves.csv", "killer_tries")
     with pytest.raises(InputError, match="game 1 was edited"):
         run(after.folder, larger)
