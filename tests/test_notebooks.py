@@ -1,6 +1,7 @@
 """Every notebook runs from top to bottom in a real kernel, in an empty folder, on a small run."""
 
 import os
+import re
 import shutil
 import sys
 import zipfile
@@ -67,6 +68,13 @@ def test_the_papers_notebook_makes_its_comparison(folder):
     assert plots_in(outputs) == 2
 
 
+def test_the_dataset_notebook_goes_from_self_play_to_a_model_that_beats_its_baseline(folder):
+    outputs = execute("dataset", folder, "MOVES = 12_000; WORKERS = 1")
+    baseline, _, model = map(float, re.findall(r"^[a-z ]+: (0\.\d{4})", text_of(outputs), re.MULTILINE))
+    assert model < baseline and plots_in(outputs) == 1
+    assert (folder / "results/self-play.parquet.md").exists()
+
+
 COLAB = """
 import shutil, types, sys
 files = types.SimpleNamespace(
@@ -113,7 +121,7 @@ def test_a_cell_can_start_a_run_as_a_command_and_with_the_run_magic(folder):
 
 
 def test_notebooks_are_valid_hold_no_outputs_and_say_how_to_start():
-    assert [path.stem for path in NOTEBOOKS] == ["chapter", "killer", "papers"]
+    assert [path.stem for path in NOTEBOOKS] == ["chapter", "dataset", "killer", "papers"]
     for path in NOTEBOOKS:
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)

@@ -13,9 +13,18 @@ from engine.core.evaluation.features import Sample, take_samples
 from engine.core.jit.records import allocate, dtype_of
 from engine.core.state import Node, Request
 from engine.errors import PositionError
+from engine.evaluations.presets import PRESETS
 from engine.evaluations.terms import Evaluation, Terms
 
-_SPREAD = str.maketrans({"/": "", **{str(gap): "." * gap for gap in range(1, 9)}})
+_SPREAD = {"/": "", **{str(gap): "1" * gap for gap in range(2, 9)}}
+_BATCH = 5_000
+
+
+class ImpossibleError(PositionError):
+    def __init__(self, fen: str, at: int) -> None:
+        super().__init__(f"impossible position ({fen[:100]})")
+        self.at = at
+        """Its place among the positions, from 0."""
 
 
 class Features(NamedTuple):
@@ -31,8 +40,6 @@ class Features(NamedTuple):
     mop_up: NDArray[np.int64]
     our_divisor: NDArray[np.int64]
     their_divisor: NDArray[np.int64]
-    is_quiet: NDArray[np.bool_]
-    """The mover is not in check, and no capture or promotion wins material by the static exchange evaluation."""
 
 
 def vector_of(terms: Terms) -> NDArray[np.float64]:
@@ -49,23 +56,41 @@ def with_vector(terms: Terms, vector: NDArray[np.float64]) -> Terms:
 
 
 def features_of(fens: Sequence[str], evaluation: Evaluation) -> Features:
-    """The evaluation gives only the stages and the two switches. Raises `PositionError`."""
-    samples: Any = np.zeros(len(fens), dtype_of(Sample))
-    take_samples(packed_weights(evaluation), allocate(Node), _requests(fens), samples)
-    if not samples["is_sound"].all():
-        raise PositionError(f"impossible position ({fens[samples['is_sound'].argmin()]})")
+    """The evaluation gives only the stages and the two switches. Raises `ImpossibleError`."""
+    samples = _samples(fens, evaluation)
     squares, positional = samples["squares"], samples["ours"]["counts"] - samples["theirs"]["counts"]
     counts = np.hstack([squares.sum(2, dtype=np.int16), squares.reshape(-1, 6 * 64), positional])
     share = np.take(evaluation.blend, samples["phase"], mode="clip") / FULL_BLEND
     ours, theirs = (np.where(evaluation.drawish, samples[key], 1) for key in ("our_divisor", "their_divisor"))
-    return Features(counts, share, samples["mop_up"] * evaluation.mop_up, ours, theirs, samples["is_quiet"] != 0)
+    return Features(counts, share, samples["mop_up"] * evaluation.mop_up, ours, theirs)
+
+
+def are_quiet(fens: Sequence[str]) -> NDArray[np.bool_]:
+    """The mover is not in check, and no capture or promotion wins material by the static exchange evaluation.
+
+    Raises `ImpossibleError`.
+    """
+    quiet = np.zeros(len(fens), bool)
+    for first in range(0, len(fens), _BATCH):
+        quiet[first : first + _BATCH] = _samples(fens[first : first + _BATCH], PRESETS["material"], first)["is_quiet"]
+    return quiet
+
+
+def _samples(fens: Sequence[str], evaluation: Evaluation, first: int = 0) -> Any:
+    samples: Any = np.zeros(len(fens), dtype_of(Sample))
+    take_samples(packed_weights(evaluation), allocate(Node), _requests(fens), samples)
+    if not samples["is_sound"].all():
+        raise ImpossibleError(fens[at := int(samples["is_sound"].argmin())], first + at)
+    return samples
 
 
 def _requests(fens: Sequence[str]) -> Any:
     """No term depends on castling or en passant, so those are left out. A board of the wrong size stays empty."""
-    fields = [fen.split(None, 2) for fen in fens]
-    boards = (field[0].translate(_SPREAD) for field in fields)
-    text = "".join([board if len(board) == 64 else "." * 64 for board in boards])
+    fields = [fen.lstrip().partition(" ") for fen in fens]
+    boards = "".join([field[0] + " " for field in fields])
+    for short, spread in _SPREAD.items():
+        boards = boards.replace(short, spread)
+    text = "".join([board if len(board) == 64 else "1" * 64 for board in boards.split(" ")[:-1]])
     cells = np.frombuffer(text.encode("ascii", "replace"), np.uint8).reshape(-1, 8, 8)[:, ::-1].reshape(-1, 64)
 
     def where(letter: str) -> NDArray[np.uint64]:
@@ -73,7 +98,7 @@ def _requests(fens: Sequence[str]) -> Any:
 
     white, black = (np.stack(list(map(where, letters)), axis=1) for letters in ("PNBRQK", "pnbrqk"))
     requests = np.zeros(len(fens), dtype_of(Request))
-    requests["black"] = turned = np.array([field[1] == "b" for field in fields], bool)
+    requests["black"] = turned = np.array([field[2][:1] == "b" for field in fields], bool)
     requests["pieces"] = white | black
     requests["us"] = np.where(turned, black.sum(1), white.sum(1))
     requests["them"] = np.where(turned, white.sum(1), black.sum(1))

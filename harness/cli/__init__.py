@@ -15,7 +15,7 @@ from harness.errors import InputError, RunError
 from harness.version import __version__
 
 _COMMANDS = (
-    *("lab", "run", "check", "report", "compare", "import", "tune", "tree", "init"),
+    *("lab", "run", "check", "report", "compare", "import", "export", "tune", "tree", "init"),
     *("perft", "bench", "watch", "play", "uci", "reproduce"),
 )
 

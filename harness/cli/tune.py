@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.cli.flags import whole
 
-PURPOSE = "fit an evaluation to the results of the runs' games"
+PURPOSE = "fit an evaluation to the results of games"
 
 
 def _share(text: str) -> float:
@@ -17,7 +17,7 @@ def _share(text: str) -> float:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folders", type=Path, nargs="+", metavar="DIR", help="one or more runs with games")
+    parser.add_argument("sources", type=Path, nargs="+", metavar="SOURCE", help="runs, exports or labelled positions")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="a YAML file; a PNG goes beside it")
     parser.add_argument(
         "--seed", type=whole(0, 2**31 - 1), default=1, metavar="N", help="chooses the held-out games; default: 1"
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    from harness.tuning import tune
+    from harness.learning.tune import tune
 
     options = {key: getattr(arguments, key) for key in ("decay", "seed", "overwrite", "quiet")}
-    print(tune(arguments.folders, arguments.out, **options))
+    print(tune(arguments.sources, arguments.out, **options))

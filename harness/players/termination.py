@@ -50,3 +50,5 @@ DRAWS = (
     *(Termination.FIFTY_MOVES, Termination.MAX_PLIES, Termination.ADJUDICATED_DRAW, Termination.TIME_WITHOUT_MATERIAL),
     *(Termination.AGREEMENT, Termination.UNKNOWN_DRAW),
 )
+UNPLAYED = (*FORFEITS, Termination.TIME, Termination.TIME_WITHOUT_MATERIAL)
+"""The result does not come from the board."""

@@ -8,10 +8,13 @@ from pathlib import Path
 def write_whole(path: Path, parts: Iterable[bytes]) -> None:
     """Either all of the parts or, after a crash, what was there before."""
     draft = path.with_name(path.name + ".part")
-    with draft.open("wb") as file:
-        file.writelines(parts)
-    flush(draft)
-    draft.replace(path)
+    try:
+        with draft.open("wb") as file:
+            file.writelines(parts)
+        flush(draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def append(path: Path, data: bytes) -> None:

@@ -3,6 +3,7 @@
 A file that differs from its record, or has none, is the user's. It is kept under another name, and the command says so.
 """
 
+import hashlib
 import itertools
 import sys
 from collections.abc import Iterable, Mapping
@@ -17,13 +18,18 @@ RECORD = ".plyground-written"
 
 
 def write_keeping_edits(path: Path, data: bytes) -> None:
+    write_parts_keeping_edits(path, [data], hashlib.sha256(data).hexdigest())
+
+
+def write_parts_keeping_edits(path: Path, parts: Iterable[bytes], checksum: str) -> None:
+    """For a large file. `checksum` is the SHA-256 of the parts."""
     path = path.resolve()  # A link stays one.
     path.parent.mkdir(parents=True, exist_ok=True)
     record = path.with_name(RECORD)
-    if not path.exists() or path.read_bytes() != data:
+    if not path.exists() or hash_file(path) != checksum:
         set_aside(path, read_record(record).get(path.name))
-        write_whole(path, [data])
-    append(record, record_lines(checksums([path])))  # Appended, so that commands can share a folder without a lock.
+        write_whole(path, parts)
+    append(record, record_lines({path.name: checksum}))  # Appended, so that commands can share a folder without a lock.
 
 
 def set_aside(path: Path, checksum: str | None = None) -> bool:

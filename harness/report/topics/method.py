@@ -18,9 +18,8 @@ from harness.report.exhibits.topic import Scope, Text, Topic, one_run, says
 from harness.report.exhibits.wording import listed, mcts_note
 from harness.report.topics import imported, move_quality
 from harness.stats.estimates import FEWEST_CLUSTERS
+from harness.version import CITATION
 
-CITATION = "The plyground project, “plyground: a laboratory for chess search algorithms”, version {version}"
-"""As `CITATION.cff` has it."""
 _POOLING = later(
     "Each entrant is named RUN/NAME. Tables of test positions hold only the shared ones, and each run grades them "
     "by its own answers. Positions sampled from one pair of games, in any run, are one unit of the intervals, and "

@@ -19,7 +19,7 @@ def python(code, backend):
 
 
 @pytest.mark.parametrize(
-    "module", ["harness.plots", "harness.tuning", "harness.traces.figure.drawing", "experiments.runner"]
+    "module", ["harness.plots", "harness.learning.tune", "harness.traces.figure.drawing", "experiments.runner"]
 )
 def test_whatever_draws_loads_under_a_backend_that_matplotlib_refuses(module):
     assert python(f"import os, {module}; print(os.environ['MPLBACKEND'])", "inline2") == ["inline2"]

@@ -19,7 +19,7 @@ from harness.report.exhibits import vocabulary
 from harness.report.exhibits.page import Page, fact_of
 from harness.report.exhibits.table import Table
 from harness.report.render.word import write_word
-from harness.report.topics.method import CITATION
+from harness.version import CITATION
 from tests.harness.report.runs import items_of, run, values
 from tests.harness.running.test_judge import inline_judging, judge_in
 from tests.runs import ROOT, mock, rows

@@ -26,16 +26,20 @@ def fit_steepness(scores: Floats, results: Floats) -> float:
 
 
 def white_targets(moves: pd.DataFrame, decay: float) -> "pd.Series[float]":
-    """Sutton's λ-return, for White. `moves` has whole games of one run, each in the order of play.
+    """Sutton's λ-return, for White. `moves` has whole games of one source, each in the order of play.
 
     A target is `decay` times the next position's, and the rest is the points that the mover's search expected.
     After the last position comes the result. A move without a score passes the next target on.
+    Without `game_id`, each position is the last of its game.
     """
     scores = moves["score"].where(moves["color"] == "white", -moves["score"])
     known = scores.notna() & ~moves["held_out"]
     if decay == 1 or not known.any():
         return moves["white_score"]
     steepness = fit_steepness(scores[known].to_numpy(), moves["white_score"][known].to_numpy())
+    if "game_id" not in moves:
+        mixed: pd.Series[float] = decay * moves["white_score"] + (1 - decay) * expit(steepness * scores)
+        return mixed.fillna(moves["white_score"])
     points = pd.DataFrame({"game_id": moves["game_id"], "points": expit(steepness * scores)})
     results = moves.groupby("game_id", as_index=False).agg(points=("white_score", "last"))
     backward = pd.concat([points, results], ignore_index=True)[::-1].groupby("game_id")["points"]

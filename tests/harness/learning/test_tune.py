@@ -13,29 +13,20 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 import harness
-from engine.backends.features import features_of
+from engine.backends.features import are_quiet
 from engine.evaluations.presets import PRESETS
 from engine.evaluations.score import static_score
 from engine.evaluations.spec import parse_evaluation
 from harness.cli import main
-from harness.tuning.fit import fit
-from harness.tuning.games import choose_games
-from harness.tuning.penalty import penalty_matrix
-from harness.tuning.quiet_positions import Batch, Samples, weights_of
-from harness.tuning.targets import fit_steepness, white_targets
+from harness.learning.fit import fit
+from harness.learning.penalty import penalty_matrix
+from harness.learning.samples import Batch, Samples, weights_of
+from harness.learning.sources.runs import choose_games
+from harness.learning.targets import fit_steepness, white_targets
 from tests.boards import NAMED
 from tests.runs import ROOT
 
 STANDARD = PRESETS["standard"]
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    config = {
-        "entrants": [{"depth": [1, 2], "quiescence": True, "captures": True, "repetition": "second"}],
-        "matches": {"games": 110, "max_plies": 60, "adjudication": {"resign": {"plies": 2, "score": 200}}},
-    }
-    return harness.run(config, tmp_path_factory.mktemp("games"), workers=1, quiet=True, report=False)
 
 
 def tune(*arguments):
@@ -51,7 +42,7 @@ def test_the_printed_errors_are_those_of_the_written_file_and_a_second_fit_is_th
 
     games = choose_games([run], 1).kept
     moves = run.moves.merge(games[games["held_out"]], on="game_id")
-    moves = moves[features_of(moves["fen"].tolist(), STANDARD).is_quiet & ~moves["san"].str.contains("[x=]")]
+    moves = moves[are_quiet(moves["fen"].tolist()) & ~moves["san"].str.contains("[x=]")]
     boards, ten_to_one = list(map(chess.Board, moves["fen"])), int(printed.split("A lead of ")[1].split()[0])
     errors = []
     for evaluation in (STANDARD, parse_evaluation({"file": out})):
@@ -123,11 +114,6 @@ def test_pairs_and_repeats_stay_on_one_side_and_forfeits_on_neither(openings):
     assert not games.kept.equals(choose_games([first, second], 2).kept)
 
 
-def test_draws_alone_teach_nothing():
-    with pytest.raises(harness.InputError, match="at least 20 games that were won"):
-        choose_games([invented(200, 100, white_score=0.5)], 1)
-
-
 @pytest.mark.parametrize(
     ("fen", "quiet"),
     [
@@ -140,7 +126,7 @@ def test_draws_alone_teach_nothing():
     ],
 )
 def test_which_positions_are_quiet(fen, quiet):
-    assert features_of([fen], STANDARD).is_quiet.tolist() == [quiet]
+    assert are_quiet([fen]).tolist() == [quiet]
 
 
 def test_the_fit_finds_planted_weights_and_leaves_unseen_ones_alone():
@@ -152,7 +138,7 @@ def test_the_fit_finds_planted_weights_and_leaves_unseen_ones_alone():
     share, divisors = draw.random(size), draw.choice([1, 2], (2, size))
     scores = share * (counts @ weights[0]) + (1 - share) * (counts @ weights[1]) + 10
     points = expit(0.005 * scores / np.where(scores > 0, *divisors))
-    samples = Samples(1, [Batch(csr_array(counts), share, np.full(size, 10), *divisors, points, points)])
+    samples = Samples([Batch(csr_array(counts), share, np.full(size, 10), *divisors, points, points)])
     start = dataclasses.replace(STANDARD, drawish=True)
     assert (weights_of(fit(samples, start, 0.005, penalty_matrix(10**7, 1), quiet=True)) == weights).all()
     assert fit_steepness(scores, expit(0.005 * scores)) == pytest.approx(0.005, rel=1e-4)

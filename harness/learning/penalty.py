@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from engine.evaluations.terms import TERMS
-from harness.tuning.targets import Floats
+from harness.learning.targets import Floats
 
 # Each is a change in centipawns whose square, divided by the number of games, is added to the error.
 _PIECE, _SQUARE, _TERM, _STEP = 400, 150, 200, 50

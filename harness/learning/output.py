@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from engine.evaluations.files import fitted_text
 from engine.evaluations.terms import Evaluation
+from harness.datasets.folders import require_place
 from harness.errors import InputError
+from harness.learning.sources import Examples
 from harness.store.edits import write_keeping_edits
-from harness.store.manifest import is_run
-from harness.tuning.games import Games
 
 _HEADING = "# An evaluation, fitted by `python -m harness tune`."
 
@@ -30,11 +30,7 @@ def check_targets(out: Path, overwrite: bool) -> None:
     """Raises `InputError`. Only an earlier fit is ever replaced."""
     if out.is_dir() or out.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("--out must name a YAML file, like fitted.yaml", out)
-    for folder in out.resolve().parents:
-        if folder.is_file():
-            raise InputError("it is a file, not a folder; choose another --out", folder)
-        if is_run(folder):
-            raise InputError(f"a fit is never written into a run's folder ({folder}); choose another --out", out)
+    require_place(out, "a fit")
     if out.exists() and _HEADING.encode() not in out.read_bytes():
         raise InputError("this file is already there, and tune did not write it; choose another --out", out)
     for target in (out, drawing_of(out)):
@@ -43,16 +39,19 @@ def check_targets(out: Path, overwrite: bool) -> None:
 
 
 def summary(
-    runs: Sequence[str], games: Games, seed: int, decay: float, steepness: float, training: Errors, held_out: Errors
+    examples: Examples, seed: int, decay: float, steepness: float, training: Errors, held_out: Errors
 ) -> list[str]:
     rows = [
-        f"{name:9}{own.games:>10,}{own.positions:>17,}{own.before:>14.5f}{own.after:>13.5f}"
+        f"{name:9}{format(own.games, ',') if own.games else '-':>10}"
+        f"{own.positions:>17,}{own.before:>14.5f}{own.after:>13.5f}"
         for name, own in (("training", training), ("held out", held_out))
     ]
+    left_out = f"Left out: {examples.forfeited:,} forfeited games, and {examples.repeated:,} that repeat another."
     worse = "Warning: the fit is no better than standard on the held-out games. Play more games."
     return [
-        f"Runs: {', '.join(runs)}. Seed: {seed}. Lambda: {decay:g}.",
-        f"Left out: {games.forfeited:,} forfeited games, and {games.repeated:,} that repeat another.",
+        f"{examples.title}. Seed: {seed}. Lambda: {decay:g}.",
+        *[left_out] * bool(training.games),
+        *[f"Left out: {examples.overlap:,} positions that another source has."] * bool(examples.overlap),
         f"A lead of {math.log(10) / steepness:.0f} centipawns gives odds of 10 to 1.",
         "",
         f"{'games':>19}{'quiet positions':>17}{'error before':>14}{'error after':>13}",

@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from engine.backends.features import with_vector
 from engine.evaluations.terms import Evaluation
-from harness.tuning.quiet_positions import Samples, weights_of
-from harness.tuning.targets import Floats
+from harness.learning.samples import Samples, weights_of
+from harness.learning.targets import Floats
 
 _MOST_STEPS = 200
 _CURVATURE_POSITIONS = 50_000
