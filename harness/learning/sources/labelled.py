@@ -3,16 +3,16 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from harness.books.archives import ARCHIVES, read_contents
+from harness.books.archives import ARCHIVES, open_contents
 from harness.errors import InputError
-from harness.files.text import decode
+from harness.files.text import lines_of
 from harness.learning.sources.part import HELD_OUT, NO_GAME, Part, colors_of, is_turned, mover_rows
 from harness.seeds import Stream
 
@@ -38,13 +38,10 @@ def read_labelled(path: Path, seed: int, decay: float, quiet: bool) -> Part:
     suffix = path.suffix.lower()
     if ".pgn" in map(str.lower, path.suffixes[-2:]):
         raise InputError("make a run of these games first, with `python -m harness import FILE --out DIR`", path)
-    source, _, data = read_contents(path, _PACKED if suffix in ARCHIVES else [suffix])
-    text = decode(data, source)
-    del data
-    lines = (own[0] for own in re.finditer("^.*$", text, re.MULTILINE))
-    found = _parsed(iter(tqdm(lines, path.name, text.count("\n") + 1, unit=" lines", disable=quiet, delay=1)), source)
-    batches = iter(lambda: list(itertools.islice(found, _BATCH)), [])
-    frames = [pd.DataFrame(own, columns=["line", "key", "white_score", "score"]) for own in batches]
+    with open_contents(path, _PACKED if suffix in ARCHIVES else [suffix]) as (source, _, file):
+        found = _parsed(tqdm(lines_of(file), path.name, unit=" lines", unit_scale=True, disable=quiet, delay=1), source)
+        batches = iter(lambda: list(itertools.islice(found, _BATCH)), [])
+        frames = [pd.DataFrame(own, columns=["line", "key", "white_score", "score"]) for own in batches]
     if not frames:
         raise InputError(f"this file has no positions; expected lines like {_FORMS}", source)
     moves = pd.concat(frames, ignore_index=True)
@@ -57,7 +54,7 @@ def read_labelled(path: Path, seed: int, decay: float, quiet: bool) -> Part:
     return Part([path.name], mover_rows(moves, decay, source))
 
 
-def _parsed(lines: Iterator[str], source: str) -> Iterator[tuple[int, str, float, float]]:
+def _parsed(lines: Iterable[str], source: str) -> Iterator[tuple[int, str, float, float]]:
     for number, line in enumerate(map(str.strip, lines), 1):
         if found := _LINE.fullmatch(line):
             result, score = found[5] or found[8] or found[9] or found[10], found[6] or found[7] or math.nan

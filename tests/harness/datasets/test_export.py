@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shlex
 import shutil
 
 import chess
@@ -56,6 +57,12 @@ def export(out, *folders):
 
 def data_checksum(card):
     return re.search(r"The data \| `(\w+)`", card)[1]
+
+
+def rebuilt(card, new_card):
+    for line in card.split("```sh\n")[1].split("```")[0].splitlines():
+        assert main([*shlex.split(line)[3:], "--quiet"]) == 0
+    return new_card.read_text("utf-8")
 
 
 def assert_marks_what_train_has(table):
@@ -141,6 +148,16 @@ def test_games_from_the_starting_position_are_split_by_their_first_plies(tmp_pat
     assert table[table["ply"] == 9].groupby("fen")["split"].nunique().max() == 1
     assert table[(table["ply"] == 1) & (table["split"] != "train")]["seen_in_train"].all()
     assert_marks_what_train_has(table)
+
+
+def test_imported_games_are_exported_and_the_cards_commands_rebuild_them(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(folder / "games.pgn", "my games.pgn")
+    assert main(["import", "my games.pgn", "--out", "theirs", "--quiet"]) == 0
+    table, card = export(tmp_path / "a.parquet", "theirs")
+    columns = ["fen", "move", "result", "quiet", "split"]
+    assert table[columns].equals(export(tmp_path / "b.parquet", folder)[0][columns])
+    assert data_checksum(rebuilt(card, tmp_path / "rebuilt" / "a.parquet.md")) == data_checksum(card)
 
 
 def test_a_published_split_never_changes():
