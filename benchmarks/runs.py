@@ -238,3 +238,7 @@ def large(rounds: int) -> Iterator[Row]:
     yield row("`load` of five columns of the killed run", [load_usage(folder, *_FIVE_COLUMNS) for _ in times])
     usage = run_command("report", folder)
     yield row("`report` on it (once)", [(usage.seconds, usage.cpu_s, usage.megabytes)])
+    for kind in ("parquet", "csv"):
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            usage = run_command("export", folder, "--out", Path(scratch, f"moves.{kind}"))
+        yield row(f"`export` of it to `.{kind}` (once)", [(usage.seconds, usage.cpu_s, usage.megabytes)])

@@ -44,8 +44,8 @@ class Rows:
         for at, (run, name) in enumerate(zip(self._runs, run_names(self._runs), strict=True)):
             entrants = pa.array(run.entrant_names)
             shown = pa.array(map(Paths(run.folder).hide, run.entrant_names))  # Older runs name entrants by paths.
-            for block in run.audit.sources[layout.MOVES].tables(self._stored):
-                block = self._placed(block.select(self._stored), at * IDS_OF_A_RUN)
+            for block in run.blocks(layout.MOVES, self._stored):
+                block = self._placed(block, at * IDS_OF_A_RUN)
                 block = _with(block, run=pa.repeat(name, len(block)))
                 self._add(_with(block, entrant=shown.take(pc.index_in(block["entrant"], entrants))), run)
                 advance(len(block))

@@ -131,11 +131,20 @@ def test_an_extension_keeps_every_split_and_a_repeated_game_is_there_once(folder
     assert "Left out: 80 repeated games" in card
 
 
+def test_the_cards_commands_rebuild_the_same_data_from_an_extended_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    play("my run", PAIR, 4)
+    _, card = export(tmp_path / "a.csv", play("my run", PAIR, 6, extend=True))
+    monkeypatch.setattr("harness.store.machine.default_workers", lambda: 1)
+    assert data_checksum(rebuilt(card, tmp_path / "rebuilt" / "a.csv.md")) == data_checksum(card)
+
+
 def test_runs_with_other_columns_share_the_splits_of_their_openings(folder, tmp_path):
     other = play(tmp_path / "other", [{"depth": [2, 3], "killer": True}], 20)
     table, _ = export(tmp_path / "a.csv", folder, other, DATA / "format-1", DATA / "format-2" / "run")
     assert not table.duplicated(["game_id", "ply"]).any()
-    assert table.groupby("run")["killer_tries"].sum().gt(0)[["mine", "mine#2", "format-1"]].tolist() == [0, 1, 0]
+    tries = table.groupby("run")["killer_tries"].max()
+    assert tries["mine"] == 0 < tries["mine#2"] and pd.isna(tries["format-1"])
     openings = table[table["ply"] == 1].groupby("fen")
     assert openings["run"].nunique().max() > 1 and openings["split"].nunique().max() == 1
     assert_marks_what_train_has(table)
