@@ -25,6 +25,7 @@ from harness.matches.varied_openings import Varied
 from harness.players.entrant import MOVES_A_GAME, Entrant
 from harness.players.inputs import Input
 
+_MOVES_A_POSITION = 30
 ConfigSource = str | Path | Mapping[str, Any]
 
 
@@ -112,7 +113,7 @@ class Experiment:
             "seed": self.seed,
             "baseline": self.baseline,
             "entrants": [entrant.describe() for entrant in self.entrants],
-            "matches": self.matches and self.matches.model_dump(),
+            "matches": self.matches and self.matches.model_dump() | ({"games": None} if self.matches.moves else {}),
             "positions": positions,
         }
 
@@ -231,13 +232,14 @@ def _for_self_play(experiment: Experiment, matches: Matches) -> Matches:
         raise error(("matches", "sprt"), "in self-play two entrants never meet; remove sprt, or the pairing")
     if matches.moves and "games" in matches.model_fields_set:
         raise error(("matches", "moves"), "give games or moves, not both")
-    supply = opening_count(Varied(experiment.book, matches.openings.random_plies or 0)) or MAX_GAMES
-    games = supply // count if matches.moves else matches.games
-    if supply < min(MAX_GAMES, max(games * count, (matches.moves or 0) / (2 * MOVES_A_GAME), count)):
-        cause = f"self-play plays each opening once, and {supply:,} are too few"
-        raise error(
-            ("matches", "openings"), f"{cause}; under openings, add or raise random_plies, as in 'random_plies: 8'"
-        )
+    plies = matches.openings.random_plies or 0
+    supply = len(experiment.book) * _MOVES_A_POSITION**plies if experiment.book else opening_count(plies) or MAX_GAMES
+    needed = max(matches.moves / (2 * MOVES_A_GAME), count) if matches.moves else matches.games * count
+    if supply < min(needed, MAX_GAMES):
+        cause = f"self-play plays each opening once, and needs more than the {supply:,} that these give"
+        fix = "under openings, add or raise random_plies, as in 'random_plies: 8'"
+        raise error(("matches", "openings"), f"{cause}; {fix}")
+    games = MAX_GAMES // count if matches.moves else matches.games
     experiment.matches = matches.model_copy(update={"pairing": SELF_PLAY, "games": games})
     return experiment.matches
 

@@ -18,7 +18,7 @@ def unheeded(keys: Iterable[str], players: list[Options]) -> Iterator[str]:
 def why_idle(key: str) -> str:
     option = OPTIONS.get(key.partition(".")[0])
     if option and (part_of := option.traits().get("part_of")):
-        return f"it needs '{part_of[0]}: {part_of[1][0]}'" if part_of[1] else f"it needs a {part_of[0]}"
+        return f"it needs '{part_of[0]}: {part_of[1][0]}'" if part_of[1] else f"it needs '{part_of[0]}'"
     return "the entry's other options settle it, or ignore it"
 
 

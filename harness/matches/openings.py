@@ -38,7 +38,7 @@ def opening_count(source: OpeningSource) -> int | None:
 def opening_sequence(
     source: OpeningSource, seed: int, known: Mapping[int, str] = {}, drawn: list[Batch] | None = None
 ) -> Iterator[Position]:
-    """An endless, seeded sequence. No opening comes twice before all have come once.
+    """A seeded sequence, which only a `Varied` source ends. No opening comes twice before all have come once.
 
     `known` and `drawn` only save time. `drawn` has the sequence's first batches, and gains the later ones.
     """

@@ -11,7 +11,6 @@ import chess
 
 import engine
 from harness.books.position import Position, fen_key
-from harness.errors import RunError
 from harness.seeds import Stream, derive
 
 LEVEL = 50
@@ -31,29 +30,41 @@ def level_judge() -> engine.Searcher:
 
 
 def varied_openings(source: Varied, seed: int, known: Mapping[int, str]) -> Iterator[Position]:
-    """`known` has the FEN of those that are played, by their numbers from 0."""
+    """It ends when no new one is found. `known` has the FEN of those that are played, by their numbers from 0."""
     starts = source.book or [Position(chess.STARTING_FEN)]
     order, judge, seen = Stream(seed, "openings").permutation(len(starts)), level_judge(), set[int]()
     for number in itertools.count():
-        if number in known:
-            tries: Iterator[Position] = iter([Position(known[number])])
+        start = starts[order[number % len(order)]]
+        if number in known or not source.plies:
+            tries: Iterator[Position] = iter([Position(known[number]) if number in known else start])
         else:
-            start = starts[order[number % len(order)]]
-            tries = _tries(start, source, Stream(seed, "opening", number), judge) if source.plies else iter([start])
+            stream = Stream(seed, "opening", number)
+            tries = itertools.chain(_level(start, source, stream, judge), _any(starts, source.plies, stream))
         if not (opening := next((own for own in tries if derive(fen_key(own.fen)) not in seen), None)):
-            raise RunError(f"there is no new opening after {number:,}; start a run with more random_plies")
+            return
         seen.add(derive(fen_key(opening.fen)))
         yield opening
 
 
-def _tries(start: Position, source: Varied, stream: Stream, judge: engine.Searcher) -> Iterator[Position]:
+def _level(start: Position, source: Varied, stream: Stream, judge: engine.Searcher) -> Iterator[Position]:
     """A book's opening keeps its bias."""
     first = chess.Board(start.fen)
     usual = (judge.search(first).score or 0) * (-1) ** source.plies if source.book else 0
-    for attempt in range(100 * PATIENCE):
-        board = first.copy()
-        while (moves := engine.legal_moves(board)) and len(board.move_stack) < source.plies:
-            board.push(moves[stream.below(len(moves))])
-        goes_on = moves and not board.is_insufficient_material() and board.halfmove_clock < 100
-        if goes_on and (attempt >= PATIENCE or abs((judge.search(board).score or 0) - usual) <= LEVEL):
+    for _ in range(PATIENCE):
+        board = _walk(first.copy(), source.plies, stream)
+        if board and abs((judge.search(board).score or 0) - usual) <= LEVEL:
             yield Position(board.fen(), start.name)
+
+
+def _any(starts: list[Position], plies: int, stream: Stream) -> Iterator[Position]:
+    for _ in range(100 * PATIENCE):
+        start = starts[stream.below(len(starts))]
+        if board := _walk(chess.Board(start.fen), plies, stream):
+            yield Position(board.fen(), start.name)
+
+
+def _walk(board: chess.Board, plies: int, stream: Stream) -> chess.Board | None:
+    """Unless the game is over by then."""
+    while (moves := engine.legal_moves(board)) and len(board.move_stack) < plies:
+        board.push(moves[stream.below(len(moves))])
+    return board if moves and not board.is_insufficient_material() and board.halfmove_clock < 100 else None

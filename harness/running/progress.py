@@ -1,5 +1,6 @@
 """The progress bar. Its estimate weighs the work left by entrant, as one game may cost a thousand others."""
 
+import contextlib
 import sys
 from collections import Counter
 from time import perf_counter
@@ -8,7 +9,8 @@ from tqdm import tqdm
 
 
 def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    with contextlib.suppress(BrokenPipeError):  # A run goes on if nobody listens.
+        tqdm.write(message, file=sys.stderr)
 
 
 class Progress:
@@ -19,7 +21,7 @@ class Progress:
         self._measured: Counter[str] = Counter()
         self._start = self._shown_at = perf_counter()
         self._interval_s = 0.2 if sys.stderr.isatty() or "ipykernel" in sys.modules else 2.0
-        self._status = ""
+        self._status, self.finished = "", finished
         self._bar = tqdm(
             total=total,
             initial=finished,
@@ -36,7 +38,8 @@ class Progress:
             self._measured[entrant] += units
             self._seconds[entrant] = self._seconds.get(entrant, 0.0) + spent
         self._status = status
-        self._bar.n = min(self._bar.n + units, self._total)
+        self.finished += units
+        self._bar.n = min(self.finished, self._total)
         self.tick()
 
     def tick(self) -> None:

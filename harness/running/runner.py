@@ -101,8 +101,9 @@ class Runner:
                 if gate and gate.decided:
                     self._executor.cancel()
                     return
-        if matches.moves:
-            say(f"Warning: the openings ran out before there were {matches.moves:,} moves; random_plies gives more.")
+        if progress.finished < total:
+            reached = f"{progress.finished:,} of {total:,} {unit}"
+            say(f"Warning: the different openings ran out at {reached}; for more, start a run with more random_plies.")
 
     def _search_positions(self, writer: Writer) -> None:
         experiment, searched = self._experiment, self._contents.searches

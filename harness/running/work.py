@@ -38,7 +38,11 @@ def schedule_of(stages: list[Manifest]) -> Schedule:
     """From the stages as a manifest has them."""
     configs = [stage["config"] for stage in stages]
     planned = [
-        Stage([own["entrant"] for own in c["entrants"]], c["matches"]["games"], [own["games"] for own in c["entrants"]])
+        Stage(
+            [own["entrant"] for own in c["entrants"]],
+            c["matches"]["games"] or MAX_GAMES // len(c["entrants"]),
+            [own["games"] for own in c["entrants"]],
+        )
         for c in configs
         if c["matches"]
     ]
@@ -53,8 +57,9 @@ def with_openings(
         if fixture.opening < drawn:  # At the start, and where a stage's new pairings begin at the first opening.
             supply, drawn = openings(experiment, played, batches), -1
         if fixture.opening > drawn:
-            opening = next(itertools.islice(supply, fixture.opening - drawn - 1, None))
-            drawn = fixture.opening
+            if not (found := next(itertools.islice(supply, fixture.opening - drawn - 1, None), None)):
+                return
+            opening, drawn = found, fixture.opening
         yield fixture, opening
 
 

@@ -76,7 +76,7 @@ def _take_out_entrants(before: dict[str, Any], after: dict[str, Any]) -> Iterato
     kept = [entrant for entrant in after["entrants"] if entrant["entrant"] in names]
     gauntlet = (before["matches"] or {}).get("pairing") == "gauntlet"
     same_lead = not gauntlet or after["entrants"][0]["entrant"] == names[0]
-    if len(names) == len(kept) < len(after["entrants"]) and same_lead:
+    if len(names) == len(kept) < len(after["entrants"]) and same_lead and not (before["matches"] or {}).get("moves"):
         yield counted(len(after["entrants"]) - len(kept), "more entrant")
         after["entrants"] = kept
 
@@ -86,9 +86,12 @@ def _lost_entrants(before: dict[str, Any], after: dict[str, Any]) -> Iterator[st
     old, new = ([entrant["entrant"] for entrant in config["entrants"]] for config in (before, after))
     if len(old) != len(new):
         gone = [name for name in old if name not in new]
-        yield (
-            f"the entrant '{gone[0]}' is gone or has another name" if gone else "the gauntlet has another first entrant"
-        )
+        if gone:
+            yield f"the entrant '{gone[0]}' is gone or has another name"
+        elif before["matches"].get("moves"):
+            yield "a run by moves takes no new entrant (give that one its own run, and export the two together)"
+        else:
+            yield "the gauntlet has another first entrant"
 
 
 def _take_out_games(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
@@ -105,7 +108,7 @@ def _take_out_games(before: dict[str, Any], after: dict[str, Any]) -> Iterator[s
     if new and old and (new["moves"] or 0) > (old.get("moves") or math.inf):
         yield f"moves from {old['moves']:,} to {new['moves']:,}"
         new["moves"] = old["moves"]
-    if new and old and new["games"] > old["games"] and not new["moves"]:
+    if new and old and (new["games"] or 0) > (old["games"] or math.inf):
         yield f"games from {old['games']:,} to {new['games']:,}"
         new["games"] = old["games"]
 

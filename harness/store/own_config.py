@@ -29,8 +29,6 @@ def config_of(manifest: Manifest) -> dict[str, Any]:
     """Its paths start from the folder of the inputs."""
     config, places = manifest["config"], defaultdict(dict, manifest.get("places", {}))
     matches, positions = _given(config["matches"] or {}), _given(config["positions"] or {})
-    if "moves" in matches:
-        del matches["games"]
     parts = {
         "name": _label(config["name"]),
         "seed": config["seed"],

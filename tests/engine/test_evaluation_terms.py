@@ -76,7 +76,7 @@ def test_the_search_plain_python_and_the_features_give_one_score_for_both_colour
         if not board.is_checkmate():
             score = static_score(board, weighty)
             assert scores == {score, static_score(board.mirror(), weighty)} == {score}, board.fen()
-            counts, share, mop_up, ours, theirs, _ = (own[0] for own in features_of([board.fen()], weighty))
+            counts, share, mop_up, ours, theirs = (own[0] for own in features_of([board.fen()], weighty))
             exact = counts @ (share * vector_of(weighty.opening) + (1 - share) * vector_of(weighty.ending)) + mop_up
             assert abs(exact / (ours if exact > 0 else theirs) - score) < 1.5, board.fen()
             compared += 1

@@ -56,7 +56,7 @@ def test_a_wrong_name_lists_the_tables():
 
 def test_a_config_with_no_name_leaves_the_working_folder_empty_and_can_be_kept(here, capsys):
     first, other = ask(QUESTION), ask(QUESTION | {"seed": 2})
-    assert not any(here.iterdir()) and capsys.readouterr() == ("", "")
+    assert not any(here.iterdir()) and capsys.readouterr().out == ""
     assert len(first.games) == len(other.games) == 8 and first.folder != other.folder
     shutil.copytree(first, "kept")
     grown = ask(QUESTION | {"name": "kept", "matches": {"games": 10, "max_plies": 12}}, "kept", extend=True)

@@ -49,7 +49,10 @@ def card_text(
         opening_plies=OPENING_PLIES,
         columns=columns,
         constant={column: value for column, value in left_out.items() if value is not None},
-        runs=[_described(*own) for own in zip(runs, run_names(runs), games.played.to_dict("records"), strict=True)],
+        runs=[
+            _described(*own)
+            for own in zip(runs, run_names(runs), _folders(runs), games.played.to_dict("records"), strict=True)
+        ],
         bytes=size,
         sha=sha,
         summed=SUMMED,
@@ -84,12 +87,26 @@ def _notes(runs: Sequence[Run], games: Games) -> Iterator[str]:
             ("moves", matches["moves"]) if matches.get("moves") else ("games", run.manifest["planned_games"])
         )
         if played[unit] < planned and not matches.get("sprt"):
-            yield f"The run {name} is unfinished, with {played[unit]:,} of {planned:,} {unit}. A rebuild has all."
+            size = f"{played[unit]:,} of {planned:,} {unit}"
+            yield f"The run {name} is unfinished, with {size}. A rebuild may have more."
+        if analysed := run.manifest.get("imported", {}).get("analysed_moves"):
+            yield f"In {name}, `score` of {counted(analysed, 'move')} is an analysis (%eval), not the player's own."
+        if (openings := matches.get("openings", {})).get("file") and openings.get("random_plies"):
+            yield (
+                f"The openings of {name} are a book's, each followed by {openings['random_plies']} random plies. "
+                "Different splits can hold openings that come from one position of the book."
+            )
     if empty := [split for at, split in enumerate(SPLITS) if at not in games.splits]:
         yield f"No game is in {' or '.join(empty)}, because there are too few different openings."
 
 
-def _described(run: Run, name: str, played: Mapping[Any, int]) -> dict[str, Any]:
+def _folders(runs: Sequence[Run]) -> list[str]:
+    """Two of one name cannot lie side by side, so each is then in a folder that has its number."""
+    names = [run.folder.resolve().name for run in runs]
+    return names if len(set(names)) == len(names) else [f"{at}/{name}" for at, name in enumerate(names, 1)]
+
+
+def _described(run: Run, name: str, folder: str, played: Mapping[Any, int]) -> dict[str, Any]:
     """Older manifests hold whole paths."""
     manifest, hide = run.manifest, Paths(run.folder).hide
     entrants = [{key: own for key, own in entry.items() if own is not None} for entry in run.config["entrants"]]
@@ -97,7 +114,7 @@ def _described(run: Run, name: str, played: Mapping[Any, int]) -> dict[str, Any]
     imported = manifest.get("imported", {}).get("files", [])
     return {
         "name": name,
-        "folder": run.folder.resolve().name,
+        "folder": folder,
         "rebuilt": f"rebuilt/{name.replace('#', '-')}",
         "played": played,
         "stages": stages_of(manifest),

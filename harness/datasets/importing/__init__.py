@@ -24,7 +24,7 @@ from harness.players.protocol import Limit
 from harness.players.time_control import TimeControl
 from harness.store import entrants
 from harness.store.contents import Contents
-from harness.store.manifest import imported_manifest, write_manifest
+from harness.store.manifest import imported_manifest, is_run, write_manifest
 from harness.store.recovery import mend
 from harness.store.row_text import game_rows
 from harness.store.writer import Writer
@@ -106,6 +106,8 @@ def import_games(files: Sequence[Path], out: Path, *, quiet: bool = True) -> str
 
 
 def _require_new(out: Path) -> None:
+    if outer := next((own for own in out.resolve().parents if own.is_file() or is_run(own)), None):
+        raise InputError("this is a file or a run's folder, and cannot hold a run; choose another --out", outer)
     if out.is_symlink() or (out.exists() and (out.is_file() or any(out.iterdir()) or out.samefile("."))):
         raise InputError("this exists already, and import overwrites nothing; name a new folder with --out", out)
 

@@ -13,16 +13,16 @@ from engine.constants import MATE, MAX_STATIC
 
 _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _SEARCH = re.compile(
-    rf"""\s* (?: (?P<score>[-+]?(?:M\d{{1,4}}|\d{{1,9}}\.\d+)(?=/\d)|[-+](?:M\d{{1,4}}|\d{{1,9}}\.\d\d)(?=\s.*\ ms))
+    rf"""\s* (?: (?P<score>[-+]?(?:M\d{{1,4}}|\d{{1,9}}\.\d\d+)(?=/\d)|[-+](?:M\d{{1,4}}|\d{{1,9}}\.\d\d)(?=\s.*\ ms))
     (?:/(?P<depth>\d{{1,4}})\b)? | /\d+ )?
     \s* (?:(?P<nodes>\d{{1,15}})\ nodes\s*)?
     (?:(?P<time>{_NUMBER})(?P<unit>\ ms|s(?(score)|(?=\s*(?:[,\[]|$))))\b)?""",
     re.VERBOSE,
 )
-_FIELD = re.compile(r"\b(n|sd|tl)=(\d{1,15}(?:\.\d+)?)(?=s?(?:[\s,]|$))")
+_FIELD = re.compile(r"\b(n|sd|tl(?==[\d.]+s))=(\d{1,15}(?:\.\d+)?)(?=s?(?:[\s,]|$))")
 _PV = re.compile(r'\bpv="((?:\s*[a-h][1-8][a-h][1-8][qrbn]?)+)\s*"')
 _CLOCK = re.compile(rf"\[%(clk|emt)\s+(?:(\d{{1,4}}):)?(\d{{1,4}}):({_NUMBER})\s*\]")
-_EVAL = re.compile(rf"\[%eval\s+(#)?([-+]?{_NUMBER})")
+_EVAL = re.compile(rf"\[%eval\s+(#)?([-+]?{_NUMBER})(,\d)?")
 _BOOK = re.compile(r"\s*book\s*(?:$|[,\[]|\s(?:White|Black|Draw)\b)", re.IGNORECASE)
 
 
@@ -80,7 +80,11 @@ def _analysis(text: str, white_moved: bool) -> int | None:
     """`%eval` is from White's side, and counts a mate in moves."""
     if not (found := _EVAL.search(text)):
         return None
-    mate, number = found.groups()
+    mate, number, depth = found.groups()
+    if depth and not mate and "." not in number:  # ChessBase writes centipawns, and mates as numbers above 32,000.
+        if abs(int(number)) >= MAX_STATIC:
+            return None
+        number = f"{int(number) / 100:.2f}"
     sign = "-" if number.startswith("-") != white_moved else "+"
     size = number.lstrip("+-")
     return _score(f"{sign}M{size.partition('.')[0]}" if mate else sign + size, mate_in_moves=True)

@@ -109,7 +109,7 @@ def replay(written: Written) -> Played:
     except ValueError as error:
         why = Skip.VARIANT if "Chess960" in str(error) else Skip.INVALID
         raise Skipped(why, written.line_at(offset), str(error)) from None
-    if termination == Termination.TIME_FORFEIT and plies and plies[-1].color != score:
+    if termination == Termination.TIME_FORFEIT and plies and plies[-1].color != score and plies[-1].reply.depth:
         plies.pop()  # fastchess writes the move that came too late, which the referee does not count as made.
     if not written.moves and termination not in FORFEITS:
         raise Skipped(Skip.EMPTY, written.line)

@@ -26,7 +26,7 @@ _LINE = re.compile(
     (?: [\s;,]* \[ {_RESULT} \] (?: \s* {_SCORE} )?
       | \s* \| (?: \s* {_SCORE} \s* \| )? \s* {_RESULT}
       | (?: .* [\s;] )? c9 \s+ "? {_RESULT} "? (?: \s* ; .* )?
-      | [\s;,]+ "? ({_WRITTEN}) "?
+      | [\s;,]+ "? ({_WRITTEN}|(?<=,)[01]) "?
     ) [\s;]*""",
     re.VERBOSE,
 )

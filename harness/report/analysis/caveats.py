@@ -32,7 +32,7 @@ def missing_games(study: RunStudy) -> Shortfall | None:
     done, planned = len(study.run.games), study.run.manifest["planned_games"]
     if moves := (study.run.config["matches"] or {}).get("moves"):
         played = int(study.run.games["plies"].sum())
-        return Shortfall(played, moves) if played < moves and done < planned else None
+        return Shortfall(played, moves) if played < moves else None
     if done >= planned or ((sequential := sprt_path(study)) and sequential[0].decision):
         return None
     return Shortfall(done, planned)

@@ -259,7 +259,7 @@ def advice(study: RunStudy) -> Advised | None:
             fields = {"margin": sample_size.MARGIN, "n": nodes.needed, "unit": tr(UNITS[sample.unit])}
             found.append(tr("A margin of {margin} points would take about {n:,} {unit}.", **fields))
     elif not gains.qualities(study, main):
-        found.append(tr("To learn which entrant plays better, add 'matches' or a judge to the config."))
+        found.append(tr("To learn which entrant plays better, let them play each other, or add a judge to the config."))
     if any(own.main.option == "algorithm" and confound(study, own.main) for each in asked for own in each):
         found.append(tr("To compare the algorithms alone, give all of them the same options, such as 'table: on'."))
     return Advised("", sentences(*found)) if found else None

@@ -82,6 +82,9 @@ def random_moves(seed, plies=12, comment=""):
         ("(0.32 → -1.10) Mistake. Nf3 was best.", Comment()),
         ("1/2-1/2 was agreed in the 1970s", Comment()),
         ("1970s theory", Comment()),
+        ("1.5/2 so far for Black", Comment()),
+        ("[%eval 31,18]", Comment(analysis=-31)),
+        ("d=32, sd=50, mt=96132, tl=1706868,", Comment(seldepth=50)),
     ],
 )
 def test_a_comment_after_a_move_of_white(text, expected):
@@ -145,6 +148,7 @@ def test_pairs_are_found_in_any_order(imported):
         ("1. e4 e5", "1-0", "Normal", "resignation", 2),
         ("1. e4 e5", "1/2-1/2", "Normal", "agreement", 2),
         ("1. e4 e5", "0-1", "Time forfeit", "time_forfeit", 2),
+        ("1. e4 {[%clk 0:02:58]}", "0-1", "Time forfeit", "time_forfeit", 1),
         ("1. e4 e5", "1/2-1/2", "Time forfeit", "time_without_material", 2),
         ("1. e4 e5 {+0.10/5 9s, Black loses on time (5ms overrun)}", "1-0", "time forfeit", "time_forfeit", 1),
         ("1. e4 e7e4 {+0.10/5 1s, Black makes an illegal move}", "1-0", "illegal move", "illegal_move", 1),

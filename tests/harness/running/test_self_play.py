@@ -8,7 +8,7 @@ import pytest
 
 import harness
 from engine import Searcher
-from harness import InputError, RunError
+from harness import InputError
 from harness.books.position import fen_key
 from harness.cli import main
 from harness.report.analysis.study import study_of
@@ -114,17 +114,26 @@ def test_random_plies_follow_a_book_s_opening(tmp_path, inline, entrants, differ
         assert len(fens & {after(own, move).fen() for own in once for move in own.legal_moves}) == different // 2
 
 
-def test_a_run_stops_rather_than_repeat_an_opening(tmp_path, inline):
-    openings = {"file": book(tmp_path, "7k/8/8/8/8/8/7r/K7 w - - 0 1"), "random_plies": 1}
-    with pytest.raises(RunError, match="no new opening after 1"):
-        play(tmp_path / "run", games=2, openings=openings)
+def test_a_used_up_line_gives_way_to_others_and_a_run_ends_rather_than_repeat_an_opening(tmp_path, inline, capsys):
+    fens = "7k/8/8/8/8/8/7r/K7 w - - 0 1", "7k/8/8/8/8/8/P7/K7 w - - 0 1"
+    openings = {"file": book(tmp_path, *fens), "random_plies": 1}
+    expected = {after(board, move).fen() for board in map(chess.Board, fens) for move in board.legal_moves}
+    for _ in range(2):
+        assert set(play(tmp_path / "run", games=9, openings=openings).games["opening_fen"]) == expected
+        assert f"ran out at {len(expected)} of 9 games" in capsys.readouterr().err
+
+
+def test_a_run_by_moves_says_why_it_takes_no_new_entrant(tmp_path, inline):
+    assert play(tmp_path, pairing="self_play", moves=30).config["matches"]["games"] is None
+    with pytest.raises(InputError, match="a run by moves takes no new entrant"):
+        play(tmp_path, [{"depth": [1, 2]}], pairing="self_play", moves=60, extend=True)
 
 
 @pytest.mark.parametrize(
     ("entrants", "matches", "message"),
     [
-        ([{"depth": 1}], {"openings": "start", "games": 2}, "1 are too few; under openings, add or raise random_plies"),
-        ([{"depth": 1}], {"openings": {"random_plies": 2}, "moves": 10**6}, "400 are too few"),
+        ([{"depth": 1}], {"openings": "start", "games": 2}, "than the 1 that these give; under openings, add or raise"),
+        ([{"depth": 1}], {"openings": {"random_plies": 2}, "moves": 10**6}, "than the 400 that"),
         ([{"depth": 1}], {"games": 5, "moves": 100}, "games or moves, not both"),
         ([{"depth": 1}], {"pairing": "round_robin"}, "needs two entrants; add one, or write self_play"),
         ([{"depth": [1, 2]}], {"moves": 100}, "add 'pairing: self_play'"),

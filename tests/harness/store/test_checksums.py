@@ -81,7 +81,7 @@ def test_a_repair_replaces_only_the_edited_unit(study, config, folder, name, col
     with pytest.raises(InputError, match=message):
         run(folder, config)
     run(folder, config, repair=True)
-    assert files(folder / "backup-1") == before
+    assert files(folder / "backup-1") == {path: data for path, data in before.items() if path.parts[0] != "inputs"}
     assert contents(load_strictly(folder).folder) == contents(study[1])
     replaced = [sum(row not in rows(study[1], own) for row in rows(folder, own)) for own in TABLES]
     assert replaced == {"positions.csv": [0, 0, 1, 0], "judgements.csv": [0, 0, 0, 0]}.get(name, [1, 6, 0, 0])

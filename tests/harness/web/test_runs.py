@@ -129,7 +129,7 @@ def test_live_follows_a_file_through_torn_lines_and_a_rewrite(finished, folder):
 
 def test_live_catches_up_in_bounded_steps_and_writes_nothing(folder, monkeypatch):
     def files():
-        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.iterdir()}
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*.*")}
 
     before = files()
     monkeypatch.setattr(tail, "CHUNK_BYTES", 1000)

@@ -38,7 +38,13 @@ def test_a_sweep_a_forfeit_an_engine_s_own_counts_and_sprt_are_put_in_words(tmp_
     shown = " ".join(capsys.readouterr().out.split())
     assert all(
         text in shown
-        for text in ("guest †", "own node count", "won all", "6 games were lost by forfeit", "no decision")
+        for text in (
+            "guest †",
+            "own node count",
+            "won 0, drew 0 and lost 6",
+            "6 games were lost by forfeit",
+            "no decision",
+        )
     )
     assert not re.search(r"\b(nan|inf)\b", shown, re.IGNORECASE)
     assert (tmp_path / "report" / "llr_path.png").exists()

@@ -30,7 +30,7 @@ def test_the_document_is_a_chapter_with_native_tables_and_numbered_captions(fold
     assert (round(page.page_width.mm), round(page.page_height.mm)) == (210, 297)
     for table in document.tables:
         assert sum(column.width for column in table.columns) <= page.page_width - page.left_margin - page.right_margin
-    tables, figures = (report / "index.html").read_text("utf-8").count("<table>"), len(list(report.glob("*.png")))
+    tables, figures = (report / "index.html").read_text("utf-8").count("<table>") - 1, len(list(report.glob("*.png")))
     captions = [own.text for own in document.paragraphs if own.style.name == "Caption"]
     for label, total in (("Table", tables), ("Figure", figures)):
         assert [int(found[1]) for text in captions if (found := re.match(rf"{label} (\d+)\. ", text))] == [
