@@ -200,7 +200,7 @@ class CompiledSearch:
         counted = (self._plugin and self._plugin.counts()) or None
         memory = self._memory(seldepth, self._filled.used)
         added = move, None if score == UNKNOWN else score, time_ns, cpu_ns, pv, counted, None, None, memory
-        return SearchResult._make(_in_order(added + answer))
+        return tuple.__new__(SearchResult, _in_order(added + answer))
 
 
 def _plug_in(options: Options, state: State) -> "NativePlugin | None":

@@ -1,5 +1,6 @@
 """The referee: python-chess judges every move and the end of every game."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,6 +53,14 @@ def ending(board: chess.Board, occurrences: int) -> Ending | None:
     return _out_of_moves(board) or _drawn_by_rule(board, occurrences)
 
 
+_parsed = functools.lru_cache(maxsize=2)(chess.Board)
+
+
+def board_of(fen: str) -> chess.Board:
+    """A pair of games needs its opening four times, and a copy is far quicker than a parse."""
+    return _parsed(fen).copy()
+
+
 def game_phase(board: chess.Board) -> str:
     """The endgame has six pieces or fewer besides kings and pawns; before that, the opening is ten moves."""
     if (board.occupied & ~(board.pawns | board.kings)).bit_count() <= 6:
@@ -83,7 +92,7 @@ def play_game(
     White's control comes first.
     """
     clocks = {color: control and SideClock(control) for color, control in zip(chess.COLORS, controls, strict=True)}
-    board, plies = chess.Board(opening_fen), list[Ply]()
+    board, plies = board_of(opening_fen), list[Ply]()
     seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules) if rules.draw or rules.resign else None
     color = chess.WHITE
     try:

@@ -6,6 +6,7 @@ A search with a limit in time loses nodes instead, so its wait is only recorded.
 
 import math
 from collections import deque
+from operator import itemgetter
 from time import perf_counter_ns, thread_time_ns
 
 import chess
@@ -19,7 +20,9 @@ _WAITING_PARTS = 100
 _PACES_KEPT, _FIXED_COST_IN_NODES = 16, 50
 _SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
 _MOST_REPEATS = 4
-_WAITED = SearchResult._fields.index("waited_ns")
+_UNDISTURBED = itemgetter(
+    *(-1 if key in ("waited_ns", "repeats") else at for at, key in enumerate(SearchResult._fields))
+)
 
 
 def search_in_time(searcher: Searcher, board: chess.Board, time: Allotment | None = None) -> SearchResult:
@@ -58,7 +61,7 @@ class Retimer:
         waited = found.time_ns - found.cpu_ns
         if waited * _WAITING_PARTS > found.time_ns:
             return found._replace(time_ns=found.cpu_ns, waited_ns=waited, repeats=0)
-        return SearchResult._make((*found[:_WAITED], 0, 0, *found[_WAITED + 2 :]))  # As `_replace`, but sooner.
+        return tuple.__new__(SearchResult, _UNDISTURBED((*found, 0)))  # As `_replace`, but sooner.
 
     def _repeated(self, board: chess.Board, found: SearchResult) -> SearchResult:
         """With the quickest time."""

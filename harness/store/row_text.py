@@ -11,7 +11,7 @@ from engine.result import FIELDS
 from engine.searcher import transcribe
 from harness.books.position import Position
 from harness.files.paths import Paths
-from harness.matches.referee import Game, Ply, game_phase
+from harness.matches.referee import Game, Ply, board_of, game_phase
 from harness.players.entrant import Entrant
 from harness.players.imported import IMPORTED
 from harness.players.protocol import Reply
@@ -37,7 +37,7 @@ def game_rows(
     game: Game,
     added: layout.Added,
 ) -> GameRows:
-    board, count = chess.Board(opening.fen), len(game.plies)
+    board, count = board_of(opening.fen), len(game.plies)
     replies = [ply.reply for ply in game.plies]
     measured = dict(zip(FIELDS, zip(*replies, strict=True) if count else [()] * len(FIELDS), strict=True))
     notated = transcribe(board, list(measured["move"]))
@@ -95,7 +95,7 @@ def _column(name: str, plies: list[Ply], measured: Mapping[str, Sequence[Any]]) 
         values = measured[name]
     else:  # Only a plug-in's own entrant has its counter.
         values = [getattr(ply.reply if name.startswith(COLUMN_PREFIX) else ply, name, None) for ply in plies]
-    return ["" if own is None else f"{own}" for own in values]
+    return ["" if own is None else str(own) for own in values] if None in values else map(str, values)
 
 
 def _line(moves: Sequence[chess.Move]) -> str:

@@ -139,6 +139,14 @@ def test_the_cards_commands_rebuild_the_same_data_from_an_extended_run(tmp_path,
     assert data_checksum(rebuilt(card, tmp_path / "rebuilt" / "a.csv.md")) == data_checksum(card)
 
 
+def test_two_folders_of_one_name_are_rebuilt_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    _, card = export(tmp_path / "a.csv", play("1/run", PAIR, 2), play("2/run", [{"depth": 1}], 3))
+    monkeypatch.setattr("harness.store.machine.default_workers", lambda: 1)
+    assert "Put each in a folder `1`, `2`" in card
+    assert data_checksum(rebuilt(card, tmp_path / "rebuilt" / "a.csv.md")) == data_checksum(card)
+
+
 def test_runs_with_other_columns_share_the_splits_of_their_openings(folder, tmp_path):
     other = play(tmp_path / "other", [{"depth": [2, 3], "killer": True}], 20)
     table, _ = export(tmp_path / "a.csv", folder, other, DATA / "format-1", DATA / "format-2" / "run")
