@@ -149,13 +149,16 @@ def _search(server: "subprocess.Popen[str]", options: dict[str, Any], fen: str) 
 
 
 def _runs(rounds: int, released: Path) -> Iterator[Row]:
-    def seconds(depth: int, games: int, workers: int, tree: Path) -> float:
-        return run_match(depth, games, workers, tree=tree).seconds
+    """The two play other games, as their rules of repetition differ, so a run's time is divided by its plies."""
 
-    for measure, match in (
-        ("a run of 2 games: the start-up", (2, 2, 1)),
-        ("a depth-2 run of 2,000 games, one worker", (2, 2000, 1)),
-        ("a depth-4 run of 100 games, two workers", (4, 100, 2)),
+    def seconds(depth: int, games: int, workers: int, tree: Path) -> float:
+        usage = run_match(depth, games, workers, tree=tree)
+        return usage.seconds if games == 2 else 1e6 * usage.seconds / usage.plies
+
+    for measure, match, unit in (
+        ("a run of 2 games: the start-up", (2, 2, 1), "s"),
+        ("a depth-2 run of 4,000 games, one worker", (2, 4000, 1), "µs a ply"),
+        ("a depth-4 run of 100 games, two workers", (4, 100, 2), "µs a ply"),
     ):
-        ours, theirs = interleaved(2 * rounds, *(partial(seconds, *match, tree) for tree in (_TODAY, released)))
-        yield _row(measure, ours, theirs, "s")
+        ours, theirs = interleaved(rounds, *(partial(seconds, *match, tree) for tree in (_TODAY, released)))
+        yield _row(measure, ours, theirs, unit)
