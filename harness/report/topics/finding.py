@@ -77,7 +77,8 @@ def _finding(study: RunStudy, contrast: Contrast) -> Iterator[str]:
     yield _growth(study, main)
     yield _agreement(study, main)
     if contrast.others and (measures := _measures(study, main)):
-        yield _elsewhere(study, contrast, measures[0])
+        clear = (own for own in measures if gain(study, main, own).excludes_zero)
+        yield _elsewhere(study, contrast, next(clear, measures[0]))
 
 
 def _limits(comparison: Comparison) -> str:
