@@ -67,9 +67,8 @@ def publish(home, monkeypatch):
 def test_every_kind_of_input_travels_and_no_byte_names_a_folder(home, publish, monkeypatch):
     far = home / "far away"
     for age, index in (("old", 0), ("new", -1)):
-        idea = (
-            f'"""From {far}/x.py."""\nimport helper  # {far}/helper.py\nN = helper.N\ndef evaluate(node):\n    return N'
-        )
+        idea = f'r"""From {far}/x.py."""\nimport helper  # {far}/helper.py\nN = helper.N\n'
+        idea += "def evaluate(node):\n    return N"
         write(far / age, {"idea.py": idea, "helper.py": f"N = {50 * index}", "net.json": str(index)})
         write(far / age, {"mine.py": f"import helper\n{ENGINE}"})
     write(far, {"book.epd": BOOK, "weights.yaml": "pieces: {knight: 310}", "guest.py": READER, "data/n.txt": "1"})
