@@ -26,8 +26,8 @@ class Pairing(NamedTuple):
     elo: Elo
 
     @property
-    def is_clear(self) -> bool:
-        return self.elo.low > 0 or self.elo.high < 0
+    def lead(self) -> Estimate:
+        return Estimate(self.elo.elo, self.elo.low, self.elo.high)
 
 
 def pairings_of(names: list[str], pairs: pd.DataFrame) -> dict[tuple[int, int], Pairing]:
@@ -70,10 +70,9 @@ def rate(
     for anchor in {rating.anchor for rating in ratings if rating and rating.anchor is not None}:
         exact[anchor] = Estimate(0.0)
         for other in _linked_by_one_pairing(met, anchor):
-            lead = pairings[min(other, anchor), max(other, anchor)].elo
-            estimate = Estimate(lead.elo, lead.low, lead.high)
-            exact[other] = estimate if other < anchor else estimate.negated()
-            if lead.is_sweep and (fitted := ratings[other]):  # It sorts among those that are rated through it.
+            duel = pairings[min(other, anchor), max(other, anchor)]
+            exact[other] = duel.lead if other < anchor else duel.lead.negated()
+            if duel.elo.is_sweep and (fitted := ratings[other]):  # It sorts among those that are rated through it.
                 exact[other] = exact[other]._replace(value=fitted.elo)
     return [
         own

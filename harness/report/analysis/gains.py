@@ -83,9 +83,8 @@ def rating_of(study: Study, comparison: Comparison) -> Rated | None:
     if not zero or not rating or zero.group != rating.group:
         return None
     own = study.pairings.get((min(base, variant), max(base, variant)))
-    if rating.regularised and own and own.is_clear:
-        lead = Estimate(own.elo.elo, own.elo.low, own.elo.high)
-        return rating._replace(elo=lead if variant < base else lead.negated(), pooled=False, regularised=False)
+    if rating.regularised and own and own.lead.excludes_zero:
+        return rating._replace(elo=own.lead if variant < base else own.lead.negated(), pooled=False, regularised=False)
     return rating
 
 

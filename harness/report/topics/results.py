@@ -166,7 +166,7 @@ def pairings(study: Study) -> Table | None:
     columns.append(Column("los_percent", tr("Likelihood of superiority (%)"), fixed(1)))
     reading = tr(
         "Pairings whose 95% interval shows the stronger side: {n:,} of {total:,}.",
-        n=sum(pairing.is_clear for pairing in found),
+        n=sum(pairing.lead.excludes_zero for pairing in found),
         total=len(data),
     )
     note = tr(
@@ -177,7 +177,7 @@ def pairings(study: Study) -> Table | None:
     note = note if study.has_pairs else observation_note(study)
     units = (sum(own.pentanomial) if study.has_pairs else own.games for own in found)
     told = sum(
-        own.is_clear or (n >= FEWEST_CLUSTERS and math.isfinite(own.elo.margin))
+        own.lead.excludes_zero or (n >= FEWEST_CLUSTERS and math.isfinite(own.elo.margin))
         for own, n in zip(found, units, strict=True)
     )
     return Table(
