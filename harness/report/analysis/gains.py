@@ -100,7 +100,7 @@ def verdict(found: Estimate) -> int:
 
 
 def leaders(study: Study, names: list[str], measure: str) -> list[str]:
-    """The best by this measure, and all that are not clearly behind it."""
+    """The best by this measure, and all that are clearly behind neither it nor the first, which is the base."""
 
     def against(base: str, variant: str) -> Estimate:
         comparison = compare(study.by_name[base], study.by_name[variant])
@@ -111,4 +111,5 @@ def leaders(study: Study, names: list[str], measure: str) -> list[str]:
     for name in names[1:]:
         if against(best, name).value > 0:
             best = name
-    return [name for name in names if name == best or verdict(against(best, name)) >= 0]
+    rivals = {best, names[0]}
+    return [name for name in names if name == best or all(verdict(against(own, name)) >= 0 for own in rivals - {name})]
