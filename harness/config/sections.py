@@ -128,6 +128,7 @@ class Matches(Section):
     moves: Annotated[int, _whole(1, 100 * MAX_GAMES)] | None = None
     """With it, `games` becomes the most that a run can hold."""
     openings: Openings = Openings.model_construct(random_plies=8)
+    chess960: Switch = False
     max_plies: Plies = 300
     adjudication: Adjudication = Adjudication.model_construct()
     sprt: Sprt | None = None

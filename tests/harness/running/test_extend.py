@@ -52,6 +52,12 @@ def test_more_games_a_larger_sample_and_a_new_entrant(inline, tmp_path):
     assert (done.manifest["format"], done.entrants["depth"].tolist()) == (3, [1, 2, 3])
 
 
+def test_standard_chess_is_not_continued_as_chess960(inline, tmp_path):
+    run(config(), tmp_path)
+    with pytest.raises(InputError, match=r"matches\.chess960 was False and is now True"):
+        run(config(chess960="on"), tmp_path, extend=True)
+
+
 def test_the_manifest_alone_rebuilds_an_extended_run(inline, tmp_path):
     stages = config(games=3, sample=4), config((1, 2, 3), 5, 4), config((1, 2, 3), 8, 12)
     grown = grow(tmp_path / "grown", *stages).folder
