@@ -100,7 +100,7 @@ def verdict(found: Estimate) -> int:
 
 
 def leaders(study: Study, names: list[str], measure: str) -> list[str]:
-    """The best by this measure, and all that are clearly behind neither it nor the first, which is the base."""
+    """The best by this measure, and all that are clearly behind neither it nor one another."""
 
     def against(base: str, variant: str) -> Estimate:
         comparison = compare(study.by_name[base], study.by_name[variant])
@@ -111,5 +111,7 @@ def leaders(study: Study, names: list[str], measure: str) -> list[str]:
     for name in names[1:]:
         if against(best, name).value > 0:
             best = name
-    rivals = {best, names[0]}
-    return [name for name in names if name == best or all(verdict(against(own, name)) >= 0 for own in rivals - {name})]
+    near = [name for name in names if name == best or verdict(against(best, name)) >= 0]
+    return [
+        name for name in near if name == best or all(verdict(against(own, name)) >= 0 for own in near if own != name)
+    ]

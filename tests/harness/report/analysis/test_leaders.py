@@ -1,3 +1,4 @@
+import itertools
 from types import SimpleNamespace
 
 from harness.report.analysis import gains
@@ -15,4 +16,5 @@ def test_one_that_is_clearly_behind_the_base_is_no_leader(monkeypatch):
     monkeypatch.setattr(gains, "compare", lambda *names: names)
     monkeypatch.setattr(gains, "gain", gain)
     study = SimpleNamespace(by_name={name: name for name in elos})
-    assert gains.leaders(study, list(elos), gains.Quality.GAMES) == ["base", "ahead"]
+    for names in itertools.permutations(elos):
+        assert {*gains.leaders(study, list(names), gains.Quality.GAMES)} == {"base", "ahead"}
