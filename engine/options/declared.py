@@ -14,6 +14,7 @@ from engine.options.kinds import (
     AlgorithmOption,
     Amount,
     Choice,
+    Constant,
     EvaluationOption,
     Graded,
     Limit,
@@ -150,6 +151,30 @@ class Declared(Generic[Word]):
     params: Overrides | None = option(ParamsOption(part_of=("plugin", ()), exact=True, reference=True, plain=True))
     repetition: Word = option(Choice({"third": {}, "second": {}}, **_SETTING))
     node_limit: Word = option(Choice({"hard": {}, "soft": {}}, part_of=("nodes", ()), plain=True))
+    history_bonus: int = option(Constant("quiets", 1, 4000, 200))
+    history_bonus_max: int = option(Constant("quiets", 1, 16000, 1800))
+    null_move_depth: int = option(Constant("null_move", 1, MAX_DEPTH, 2))
+    null_move_base: int = option(Constant("null_move", 1, MAX_DEPTH, 3, only=("on",)))
+    null_move_divisor: int = option(Constant("null_move", 1, 64, 4, only=("on",)))
+    null_move_verify_pieces: int = option(Constant("null_move", 0, 15, 2))
+    null_move_verify_depth: int = option(Constant("null_move", 1, 64, 10))
+    lmr_depth: int = option(Constant("lmr", 3, MAX_DEPTH, 3))
+    lmr_move: int = option(Constant("lmr", 2, 64, 3))
+    lmr_base: int = option(Constant("lmr", 0, 100_000, 17_000))
+    lmr_divisor: int = option(Constant("lmr", 1000, 100_000, 22_000))
+    lmr_history: int = option(Constant("lmr", 256, 100_000, 8192))
+    futility_depth: int = option(Constant("futility", 0, MAX_DEPTH, 4))
+    futility_base: int = option(Constant("futility", 0, 2000, 60))
+    futility_margin: int = option(Constant("futility", 0, 2000, 90))
+    delta_margin: int = option(Constant("futility", 0, 2000, 200))
+    reverse_futility_depth: int = option(Constant("reverse_futility", 1, MAX_DEPTH, 4))
+    reverse_futility_margin: int = option(Constant("reverse_futility", 0, 2000, 75))
+    late_move_depth: int = option(Constant("late_move_pruning", 1, MAX_DEPTH, 7))
+    late_move_base: int = option(Constant("late_move_pruning", 0, 100, 3))
+    see_depth: int = option(Constant("see_pruning", 0, MAX_DEPTH, 7))
+    see_quiet_margin: int = option(Constant("see_pruning", 0, 2000, 50))
+    see_capture_margin: int = option(Constant("see_pruning", 0, 2000, 90))
+    iir_depth: int = option(Constant("iir", 2, MAX_DEPTH, 4))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

@@ -192,6 +192,19 @@ class Whole(Option):
         return self.traits().get("tag", f"{self.key}{{}}").format(value)
 
 
+class Constant(Whole):
+    """A number in the rule of a technique, whose traits it shares."""
+
+    def __init__(self, technique: str, low: int, high: int, default: int, only: tuple[object, ...] = ()) -> None:
+        super().__init__(low, high, default, part_of=(technique, only))
+
+    def declare(self, key: str, options: Mapping[str, Option]) -> None:
+        shared = options[self._traits["part_of"][0]].traits()
+        self._traits |= {"exact": shared.get("exact", False), "reference": shared.get("reference", False)}
+        self._traits |= {"keeps_move": shared.get("keeps_move", False)}
+        super().declare(key, options)
+
+
 class Limit(Whole):
     """What ends a search. Limits come last in a name, so `tag` is a suffix."""
 

@@ -15,7 +15,7 @@ from engine.options.memory import memory_rule
 from engine.reference.hooks import Hooks, PluginHooks
 from engine.reference.moves import captures_among, count_node, is_quiet, listed_moves
 from engine.reference.quiescence import quiesce
-from engine.reference.reductions import late_move_reduction, null_move_reduction, officers
+from engine.reference.reductions import late_move_reduction, null_move_reduction, trusts_null_move
 from engine.reference.rules import history_moves, no_move_error, require_sound
 from engine.result import SearchResult
 from engine.system.cpu_clock import SHORTEST_CPU_NS
@@ -80,7 +80,7 @@ class ReferenceSearch:
             count_node(self.counts, ply + 1, null_tries=1)
             score = self._test(board, depth - reduction - 1, ply + 1, enough)
             board.pop()
-            if score >= enough and officers(board) > 2 and depth < 10:
+            if score >= enough and trusts_null_move(board, self.options, depth):
                 self.counts["null_cutoffs"] += 1
                 return min(score, MAX_STATIC)
             if score >= enough:  # It may be zugzwang.

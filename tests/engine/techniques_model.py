@@ -15,6 +15,13 @@ INFINITY, MATE, MAX_STATIC = 32_000, 30_000, 29_000
 WORTH = (0, 100, 300, 300, 500, 900, 0)
 OPTIONS = "algorithm captures killer countermove quiets table deepening aspiration draws quiescence null_move lmr "
 OPTIONS += "futility reverse_futility late_move_pruning see_pruning check_extension iir repetition"
+CONSTANTS = {
+    "history_bonus": 200, "history_bonus_max": 1800, "null_move_depth": 2, "null_move_base": 3, "null_move_divisor": 4,
+    "null_move_verify_pieces": 2, "null_move_verify_depth": 10, "lmr_depth": 3, "lmr_move": 3, "lmr_base": 17_000,
+    "lmr_divisor": 22_000, "lmr_history": 8192, "futility_depth": 4, "futility_base": 60, "futility_margin": 90,
+    "delta_margin": 200, "reverse_futility_depth": 4, "reverse_futility_margin": 75, "late_move_depth": 7,
+    "late_move_base": 3, "see_depth": 7, "see_quiet_margin": 50, "see_capture_margin": 90, "iir_depth": 4,
+}  # fmt: skip
 
 
 def seen_from(color, square):
@@ -48,6 +55,8 @@ def gain(board, move):
 
 def exchange(board, move):
     target = move.to_square
+    if board.is_castling(move):
+        return 0
 
     def take_back(side, prize, occupied):
         takers = chess.SquareSet(board.attackers_mask(side, target, occupied) & occupied)
@@ -84,7 +93,7 @@ class Model:
 
     def __init__(self, board, evaluation, **options):
         self.board, self.evaluation = board.copy(), evaluation
-        self.on = SimpleNamespace(**dict.fromkeys(OPTIONS.split()) | options)
+        self.on = SimpleNamespace(**dict.fromkeys(OPTIONS.split()) | CONSTANTS | options)
         self.nodes, self.root_move, self.path, self.last = 0, None, [key_of(board)], [None, None]
         past, self.stood = board.copy(), Counter()
         while past.move_stack:
@@ -170,7 +179,7 @@ class Model:
         moves = base_order(board) if on.quiescence and best < beta else []
         for move in captures(board, moves) + [m for m in moves if not board.is_capture(m) and (evading or m.promotion)]:
             alpha = max(alpha, best)
-            futile = on.futility and standing + gain(board, move) + 200 <= alpha
+            futile = on.futility and standing + gain(board, move) + on.delta_margin <= alpha
             if not board.is_check() and (futile or (on.see_pruning and exchange(board, move) < 0)):
                 continue
             self.push(move)
@@ -197,17 +206,18 @@ class Model:
         self.statics[ply] = -math.inf if checked else static
         improving = ply < 2 or static > self.statics[ply - 2]
         if ply and not (checked or principal or abs(beta) > MAX_STATIC):
-            if on.reverse_futility and depth <= 4 and static - 75 * depth + 37 * improving >= beta:
+            margin = on.reverse_futility_margin * depth - on.reverse_futility_margin // 2 * improving
+            if on.reverse_futility and depth <= on.reverse_futility_depth and static - margin >= beta:
                 return static
-            if on.null_move and depth >= 2 and static >= beta and self.last[-1] and officers(board):
-                reduction = 3 + depth // 4
+            if on.null_move and depth >= on.null_move_depth and static >= beta and self.last[-1] and officers(board):
+                reduction = on.null_move_base + depth // on.null_move_divisor
                 self.push(chess.Move.null())
                 score = -self.node(depth - 1 - reduction, ply + 1, -beta, 1 - beta)
                 self.pop()
-                if score >= beta and officers(board) > 2 and depth < 10:
+                if score >= beta and officers(board) > on.null_move_verify_pieces and depth < on.null_move_verify_depth:
                     return min(score, MAX_STATIC)
                 depth = max(depth - reduction, 1) if score >= beta else depth
-        depth -= bool(ply and on.iir and depth >= 4 and not table_move)
+        depth -= bool(ply and on.iir and depth >= on.iir_depth and not table_move)
         best, move = self.search_moves(depth, ply, alpha, beta, table_move, improving)
         known, *_, kept = self.table.get(self.path[-1], (0, None))
         if on.table and ply and known <= depth + 3:
@@ -223,14 +233,17 @@ class Model:
         for move in moves if ply else list(moves):
             quiet, forcing = is_quiet(board, move), checked or board.gives_check(move)
             if ply and not forcing and best >= -MAX_STATIC:
-                loses = on.see_pruning and depth <= 7 and exchange(board, move) < -(50 if quiet else 90) * depth
+                margin = on.see_quiet_margin if quiet else on.see_capture_margin
+                loses = on.see_pruning and depth <= on.see_depth and exchange(board, move) < -margin * depth
                 if loses or (dropped and quiet):
                     continue
             number, reduction = number + 1, 0
-            if on.lmr and quiet and not forcing and depth >= 3 and number >= 3:
-                reduction = (int(100 * math.log(depth)) * int(100 * math.log(number)) + 17_000) // 22_000
+            if on.lmr and quiet and not forcing and depth >= on.lmr_depth and number >= on.lmr_move:
+                reduction = (int(100 * math.log(depth)) * int(100 * math.log(number)) + on.lmr_base) // on.lmr_divisor
                 reduction += (not improving) - (on.algorithm == "pvs" and beta - alpha > 1)
-                reduction = max(0, min(reduction - (self.merit(move) + 4096) // 8192, depth - 2))
+                reduction = max(
+                    0, min(reduction - (self.merit(move) + on.lmr_history // 2) // on.lmr_history, depth - 2)
+                )
             self.push(move)
             score = self.search_child(depth - 1, ply + 1, alpha, beta, number, reduction)
             self.pop()
@@ -244,8 +257,10 @@ class Model:
                 break
             failed += [move] * (quiet and ply > 0)
             if ply and not checked and best >= -MAX_STATIC:
-                late = on.late_move_pruning and depth <= 7 and number >= (3 + depth**2) // (2 - improving)
-                futile = on.futility and depth <= 4 and self.statics[ply] + 60 + 90 * depth <= alpha <= MAX_STATIC
+                late = on.late_move_pruning and depth <= on.late_move_depth
+                late = late and number >= (on.late_move_base + depth**2) // (2 - improving)
+                hope = self.statics[ply] + on.futility_base + on.futility_margin * depth
+                futile = on.futility and depth <= on.futility_depth and hope <= alpha <= MAX_STATIC
                 dropped = dropped or late or futile
         return best if number else (ply - MATE) * checked, best_move
 
@@ -264,4 +279,4 @@ class Model:
         if self.on.countermove and self.last[-1]:
             self.countermoves[self.counter_key()] = move
         for own in [move, *failed] * bool(self.on.quiets):
-            self.reward(own, min(200 * depth, 1800) * (1 if own == move else -1))
+            self.reward(own, min(self.on.history_bonus * depth, self.on.history_bonus_max) * (1 if own == move else -1))

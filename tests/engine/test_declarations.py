@@ -10,16 +10,16 @@ import harness
 from engine import OptionError, Options, Searcher
 from engine.evaluations.presets import PRESETS, Evaluation, Terms
 from engine.options import COUNTERS, LIMITS, OPTIONS
-from engine.options.kinds import Amount, Whole
+from engine.options.kinds import Amount, Constant, Whole
 from engine.options.real import Real
 from engine.reference import ReferenceSearch
 from tests.boards import NAMED
 from tests.runs import ROOT
 
 
-def table(heading):
-    """The rows of the table in docs/reference/search.md whose first cell is `heading`."""
-    page = (ROOT / "docs" / "reference" / "search.md").read_text("utf-8")
+def table(heading, page="search.md"):
+    """The rows of the table in the reference whose first cell is `heading`."""
+    page = (ROOT / "docs" / "reference" / page).read_text("utf-8")
     lines = re.search(rf"^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", page, re.MULTILINE)[1].splitlines()
     return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
 
@@ -49,9 +49,18 @@ def row_for(key, option):
 
 def test_the_manual_lists_every_option_as_it_is_declared():
     listed, open_ended = table("Option"), ("plugin", "params")
-    assert [row[0] for row in listed] == [f"`{key}`" for key in OPTIONS]
-    expected = [row_for(key, option) for key, option in OPTIONS.items() if key not in open_ended]
+    options = {key: option for key, option in OPTIONS.items() if not isinstance(option, Constant)}
+    assert [row[0] for row in listed] == [f"`{key}`" for key in options]
+    expected = [row_for(key, option) for key, option in options.items() if key not in open_ended]
     assert [row[:5] for row in listed if row[0].strip("`") not in open_ended] == expected
+
+
+def test_the_manual_lists_every_constant_as_it_is_declared():
+    assert [row[:4] for row in table("Constant", "techniques.md")] == [
+        [f"`{key}`", f"{own.default:,}", f"{own.low:,} to {own.high:,}", f"`{own.traits()['part_of'][0]}`"]
+        for key, own in OPTIONS.items()
+        if isinstance(own, Constant)
+    ]
 
 
 def test_the_manual_lists_every_counter():

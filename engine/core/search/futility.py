@@ -8,17 +8,15 @@ from engine.core.search.trace import trace_skip
 from engine.core.search.tree import static_score
 from engine.core.state import Node, State
 
-_MOST_DEPTH = 4
-_MARGIN, _MARGIN_A_PLY = 60, 90
-_CAPTURE_MARGIN = 200
 _FUTILE = int(Skip.FUTILITY)
 
 
 @inlined
 def are_quiets_futile(state: State, node: Node, depth: int, alpha: int) -> bool:
-    if not state.options.futility or depth > _MOST_DEPTH or alpha > MAX_STATIC:
+    options = state.options
+    if not options.futility or depth > options.futility_depth or alpha > MAX_STATIC:
         return False
-    futile = static_score(state, node) + _MARGIN + _MARGIN_A_PLY * depth <= alpha
+    futile = static_score(state, node) + options.futility_base + options.futility_margin * depth <= alpha
     state.counters.futility_prunes += futile
     return futile
 
@@ -26,7 +24,8 @@ def are_quiets_futile(state: State, node: Node, depth: int, alpha: int) -> bool:
 @inlined
 def is_capture_futile(state: State, node: Node, move: int, standing: int, alpha: int) -> bool:
     """In quiescence, where it is known as delta pruning: even a free capture would fall short."""
-    futile = state.options.futility != 0 and standing + material_gain(node.position, move) + _CAPTURE_MARGIN <= alpha
+    options = state.options
+    futile = options.futility != 0 and standing + material_gain(node.position, move) + options.delta_margin <= alpha
     trace_skip(state, node, move, signed(_FUTILE), futile)
     state.counters.futility_prunes += futile
     return futile

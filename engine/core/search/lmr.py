@@ -14,20 +14,18 @@ from engine.core.search.window import is_principal
 from engine.core.state import MAX_MOVES, State
 
 _LOGS: Array[int] = constant([int(100 * math.log(max(n, 1))) for n in range(MAX_MOVES + 1)], np.int64)
-_LEAST_DEPTH, _FIRST_LATE = 3, 3
-_MERIT_A_PLY = 8192
 
 
 @technique(otherwise=0)
 def late_move_reduction(state: State, ply: int, depth: int, alpha: int, beta: int, number: int) -> int:
     """Plies to take off the `number`-th move of the node at `ply`, just played. At least one ply is left."""
-    node, child = node_at(state, ply), node_at(state, ply + 1)
-    if not state.options.lmr or depth < _LEAST_DEPTH or number < _FIRST_LATE:
+    options, node, child = state.options, node_at(state, ply), node_at(state, ply + 1)
+    if not options.lmr or depth < options.lmr_depth or number < options.lmr_move:
         return 0
     if node.position.checkers or child.position.checkers or not is_quiet(node.position, child.last_move):
         return 0
-    plies = (_LOGS[unsigned(depth)] * _LOGS[unsigned(number)] + 17_000) // 22_000
-    plies += 1 - is_improving(state, node) - is_principal(state.options, alpha, beta)
-    if state.options.quiets:
-        plies -= (merit_of(state, node, child.last_move) + _MERIT_A_PLY // 2) // _MERIT_A_PLY
+    plies = (_LOGS[unsigned(depth)] * _LOGS[unsigned(number)] + options.lmr_base) // options.lmr_divisor
+    plies += 1 - is_improving(state, node) - is_principal(options, alpha, beta)
+    if options.quiets:
+        plies -= (merit_of(state, node, child.last_move) + options.lmr_history // 2) // options.lmr_history
     return max(0, min(plies, depth - 2))

@@ -16,9 +16,6 @@ from engine.core.search.window import may_prune
 from engine.core.state import Node, State
 from engine.options.kinds import ON
 
-_LEAST_DEPTH = 2
-_FEW_PIECES, _FAR_FROM_HORIZON = 2, 10
-
 
 @inlined
 def _officers(node: Node) -> int:
@@ -28,13 +25,14 @@ def _officers(node: Node) -> int:
 @technique(otherwise=0)
 def null_move_reduction(state: State, node: Node, depth: int, alpha: int, beta: int) -> int:
     """By how many plies to reduce a null move's search; 0 if the node may not try one."""
-    if not state.options.null_move or depth < _LEAST_DEPTH or node.last_move == NULL_MOVE or not _officers(node):
+    options = state.options
+    if not options.null_move or depth < options.null_move_depth or node.last_move == NULL_MOVE or not _officers(node):
         return 0
-    if not may_prune(state.options, node, alpha, beta) or abs(beta) > MAX_STATIC:
+    if not may_prune(options, node, alpha, beta) or abs(beta) > MAX_STATIC:
         return 0
     if static_score(state, node) < beta:
         return 0
-    return 3 + depth // 4 if state.options.null_move == ON else state.options.null_move
+    return options.null_move_base + depth // options.null_move_divisor if options.null_move == ON else options.null_move
 
 
 @technique(otherwise=None)
@@ -50,7 +48,7 @@ def play_null_move(state: State, node: Node, child: Node) -> None:
 @technique(otherwise=False)
 def trusts_null_move(state: State, node: Node, depth: int) -> bool:
     """After a null move that held beta."""
-    trusted = _officers(node) > _FEW_PIECES and depth < _FAR_FROM_HORIZON
+    trusted = _officers(node) > state.options.null_move_verify_pieces and depth < state.options.null_move_verify_depth
     state.counters.null_cutoffs += trusted
     state.counters.null_verifications += not trusted
     return trusted

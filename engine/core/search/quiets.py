@@ -17,7 +17,6 @@ from engine.options import code_of
 _CONTINUATION = code_of("quiets", "continuation")
 _SCALE = 14
 """A merit stays within 2 to this power, as each change also takes back a part of what is there."""
-_BONUS_A_PLY, _LARGEST_BONUS = 200, 1800
 _FIRST = 1 << 20
 
 
@@ -75,7 +74,7 @@ def _add(state: State, node: Node, move: int, bonus: int) -> None:
 def reward_quiet(state: State, node: Node, depth: int, move: int) -> None:
     """After a move that cut off."""
     if state.options.quiets and is_quiet(node.position, move):
-        bonus = min(_BONUS_A_PLY * depth, _LARGEST_BONUS)
+        bonus = min(state.options.history_bonus * depth, state.options.history_bonus_max)
         _add(state, node, move, bonus)
         for at in range(node.picker.given - 1):
             earlier = signed(node.moves[unsigned(at)])

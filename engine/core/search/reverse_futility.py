@@ -6,17 +6,15 @@ from engine.core.search.tree import is_improving, static_score
 from engine.core.search.window import may_prune
 from engine.core.state import Node, State
 
-_MOST_DEPTH = 4
-_MARGIN_A_PLY = 75
-
 
 @technique(otherwise=False)
 def is_far_above_beta(state: State, node: Node, depth: int, alpha: int, beta: int) -> bool:
-    if not state.options.reverse_futility or depth > _MOST_DEPTH or abs(beta) > MAX_STATIC:
+    if not state.options.reverse_futility or depth > state.options.reverse_futility_depth or abs(beta) > MAX_STATIC:
         return False
     if not may_prune(state.options, node, alpha, beta):
         return False
-    margin = _MARGIN_A_PLY * depth - (_MARGIN_A_PLY // 2 if is_improving(state, node) else 0)
+    a_ply = state.options.reverse_futility_margin
+    margin = a_ply * depth - (a_ply // 2 if is_improving(state, node) else 0)
     above = static_score(state, node) - margin >= beta
     state.counters.reverse_futility_prunes += above
     return above

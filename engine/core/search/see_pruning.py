@@ -9,17 +9,16 @@ from engine.core.jit.intrinsics import signed
 from engine.core.search.trace import trace_skip
 from engine.core.state import Node, State
 
-_MOST_DEPTH = 7
-_QUIET_MARGIN_A_PLY, _CAPTURE_MARGIN_A_PLY = 50, 90
 _LOSES = int(Skip.SEE_PRUNING)
 
 
 @inlined
 def gives_too_much_away(state: State, node: Node, move: int, depth: int) -> bool:
     """Quiescence has depth 0, where any loss is too much, even with check."""
-    if not state.options.see_pruning or depth > _MOST_DEPTH:
+    options = state.options
+    if not options.see_pruning or depth > options.see_depth:
         return False
-    margin = depth * (_QUIET_MARGIN_A_PLY if is_quiet(node.position, move) else _CAPTURE_MARGIN_A_PLY)
+    margin = depth * (options.see_quiet_margin if is_quiet(node.position, move) else options.see_capture_margin)
     loses = loses_more_than(node.position, move, margin) and not (depth and gives_check(node.position, move))
     trace_skip(state, node, move, signed(_LOSES), loses)
     state.counters.see_prunes += loses

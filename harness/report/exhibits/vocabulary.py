@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engine.options import LIMITS, OPTIONS
+from engine.options.kinds import Constant
 from harness.files.paths import without_folders
 from harness.languages import later, tr
 from harness.report.analysis.comparisons import Comparison, Described
@@ -164,6 +165,8 @@ def _feature(study: RunStudy, key: str, entrant: Described) -> str:
         return _evaluation(entrant)
     if key == "plugin":
         return _plugin(study.plugins[value], entrant)
+    if isinstance(OPTIONS[key], Constant):
+        return _set(key, value)
     if key in _NUMBERED and not isinstance(value, str):
         return tr(_NUMBERED[key], n=value)
     return tr(_VALUES[key][value], **entrant) if value in _VALUES.get(key, ()) else name_of(key)

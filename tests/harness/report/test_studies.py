@@ -13,6 +13,7 @@ from scipy.stats import binomtest
 
 import harness
 from engine.options import LATER_COUNTERS, OPTIONS
+from engine.options.kinds import Constant
 from harness.report.analysis.study import study_of
 from harness.report.contents import page_of
 from harness.report.exhibits import vocabulary
@@ -245,7 +246,8 @@ def test_one_s_own_evaluation_is_one_difference_from_a_built_in_one(tmp_path):
 
 
 def test_every_option_and_counter_has_words():
-    assert OPTIONS.keys() <= vocabulary.NAMES.keys() and vocabulary.COUNTERS.keys() == set(LATER_COUNTERS)
+    worded = {key for key, option in OPTIONS.items() if not isinstance(option, Constant)}
+    assert worded <= vocabulary.NAMES.keys() and vocabulary.COUNTERS.keys() == set(LATER_COUNTERS)
 
 
 def test_the_method_cites_what_the_citation_file_says():
