@@ -14,7 +14,7 @@ from engine.errors import OptionError, PositionError
 from engine.options import Options
 from engine.options.memory import FRAME
 from engine.reference import ReferenceSearch, base_order
-from engine.reference.rules import no_move_error, require_sound
+from engine.reference.rules import board_of, no_move_error, require_sound
 from engine.result import SearchResult
 from engine.system.cpu_clock import SHORTEST_CPU_NS
 
@@ -120,7 +120,7 @@ def transcribe(board: chess.Board, moves: list[chess.Move]) -> list[str]:
 
 def _board_of(fen: str) -> chess.Board:
     try:
-        return chess.Board(fen)
+        return board_of(fen)
     except ValueError as error:
         raise PositionError(f"not a FEN: {str(error)[:160]}") from None
 

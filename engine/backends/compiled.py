@@ -62,6 +62,7 @@ class CompiledSearch:
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
         self._sees_tree_draws = options.draws == "tree" or options.algorithm == "mcts"
         self._first_turn: chess.Color | None = None
+        self._chess960 = False
         self._plugin = _plug_in(options, self._state)
         self._memory = memory_rule(options, self._plugin.cells if self._plugin else 0)
         self._filled = self._state.tree if options.algorithm == "mcts" else self._state.table
@@ -132,8 +133,10 @@ class CompiledSearch:
         history: bool = False,
         banned: Collection[chess.Move] = (),
     ) -> int:
-        if board.chess960 or board.uci_variant != "chess":
+        if board.uci_variant != "chess":
             require_sound(board)
+        if board.chess960 != self._chess960:
+            np.asarray(self._states)["stack"]["chess960"] = self._chess960 = board.chess960
         turn = board.turn
         drawing, returning = _NO_HISTORY
         if history and board.halfmove_clock >= 3:

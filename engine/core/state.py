@@ -78,7 +78,9 @@ class Node:
     """The move that led here, as its player saw the board. `NO_MOVE` at the root."""
     cached_score: int
     """Read it through `search.tree.static_score`."""
-    line_length: int
+    line_length: Annotated[int, np.int32]
+    chess960: Annotated[int, np.int32]
+    """Whether castling is written as the king taking its rook. Python sets it, like `ply`, at every ply."""
     ply: int
     halfmoves: int
     """Since the last capture or pawn move. Only `draws: tree` keeps count."""

@@ -15,6 +15,8 @@ def exchange(board: chess.Board, move: chess.Move) -> int:
         occupied ^= 1 << (square ^ 8)
     standing = move.promotion or board.piece_type_at(move.from_square) or chess.PAWN
     gain += _WORTH[move.promotion or chess.PAWN] - _WORTH[chess.PAWN]
+    if standing == chess.KING:  # Nothing can take it, though it may castle onto a rook that is attacked.
+        return gain
     return gain - _recapture(board, square, standing, not board.turn, occupied, 0 if board.turn else 56)
 
 

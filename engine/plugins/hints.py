@@ -6,7 +6,10 @@ from engine import values
 from engine.plugins.api import MEMBERS
 
 _PAWN_MOVE = "node.piece_type_at(move.from_square) == chess.PAWN"
-_KING_MOVE = "node.piece_type_at(move.from_square) == chess.KING"
+_CASTLING = (
+    "node.piece_type_at(move.from_square) == chess.KING "
+    "and (abs(move.to_square - move.from_square) == 2 or node.color_at(move.to_square) == node.turn)"
+)
 _MOVES = "a plug-in cannot list moves; `node.move_count(node.turn)` is the number of legal moves"
 _BY_NAMES = {
     "board": "node is the board itself, as in `node.piece_at(square)`",
@@ -43,9 +46,9 @@ _BY_NAMES = {
     "ep_square has_legal_en_passant has_pseudo_legal_en_passant": "a plug-in does not see the en passant square",
     "is_en_passant": "write `node.is_capture(move) and not node.piece_at(move.to_square)`",
     "is_zeroing": f"write `node.is_capture(move) or {_PAWN_MOVE}`",
-    "is_castling": f"write `{_KING_MOVE} and abs(move.to_square - move.from_square) == 2`",
-    "is_kingside_castling": f"write `{_KING_MOVE} and move.to_square - move.from_square == 2`",
-    "is_queenside_castling": f"write `{_KING_MOVE} and move.from_square - move.to_square == 2`",
+    "is_castling": f"write `{_CASTLING}`",
+    "is_kingside_castling": f"write `{_CASTLING} and move.to_square > move.from_square`",
+    "is_queenside_castling": f"write `{_CASTLING} and move.to_square < move.from_square`",
     "fen board_fen epd san lan uci unicode": "a plug-in has no text; with `backend: reference`, print(node) shows "
     "the FEN",
     **{

@@ -130,14 +130,15 @@ class NativeNode(NamedTuple):
         node = self.node
         if checked_color(color) != self.turn:
             node = self.own.passed
+            node.chess960 = self.node.chess960
             pass_turn(self.node.position, node.position)
         return count_moves(node)
 
     def has_kingside_castling_rights(self, color: bool) -> bool:
-        return self.castling_rooks(color) & chess.BB_FILE_H != 0
+        return self.castling_rooks(color) >> self.king(color) != 0
 
     def has_queenside_castling_rights(self, color: bool) -> bool:
-        return self.castling_rooks(color) & chess.BB_FILE_A != 0
+        return self.castling_rooks(color) & (1 << self.king(color)) - 1 != 0
 
     def attackers(self, color: bool, square: int) -> int:
         position, is_ours = self.node.position, checked_color(color) == self.turn
@@ -170,7 +171,7 @@ class NativeNode(NamedTuple):
         return exchange(self.node.position, self.code_of(move), -INFINITY, INFINITY)
 
     def castling_rooks(self, color: bool) -> int:
-        return self.node.position.castling & (chess.BB_RANK_1 if checked_color(color) == self.turn else chess.BB_RANK_8)
+        return self.turned(self.node.position.castling) & self.pieces(chess.ROOK, checked_color(color))
 
     def turned(self, squares: int) -> int:
         return squares if self.turn else flip(squares)

@@ -20,13 +20,20 @@ _FAULTS = {
 _HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.TOO_MUCH_MATERIAL | chess.Status.IMPOSSIBLE_CHECK
 
 
+def board_of(fen: str) -> chess.Board:
+    """A Chess960 board if the castling rights need one. Raises `ValueError`."""
+    board = chess.Board(fen)
+    board.chess960 = board.has_chess960_castling_rights()
+    return board
+
+
 def position_fault(board: chess.Board, *, strict: bool = True) -> str | None:
-    """Why `board` cannot arise in standard chess, or `None`.
+    """Why `board` cannot arise in a game, or `None`.
 
     Without `strict`, oddities that leave the rules well defined pass, as perft suites need.
     """
-    if board.chess960 or board.uci_variant != "chess":
-        return "only standard chess is supported"
+    if board.uci_variant != "chess":
+        return "only standard chess and Chess960 are supported"
     status = board.status() if strict else board.status() & ~_HARMLESS
     for flag, fault in _FAULTS.items():
         if status & flag:

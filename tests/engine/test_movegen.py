@@ -1,6 +1,7 @@
 import random
 
 import chess
+import chess.variant
 import pytest
 
 import engine
@@ -73,9 +74,9 @@ def test_impossible_positions_are_refused_at_the_door(fen, cause, backend):
         engine.Searcher(depth=2, backend=backend).search(chess.Board(fen))
 
 
-def test_chess960_is_refused():
+def test_other_variants_are_refused():
     with pytest.raises(engine.PositionError, match="standard chess"):
-        engine.perft(chess.Board.from_chess960_pos(1), 1)
+        engine.perft(chess.variant.AtomicBoard(), 1)
 
 
 @pytest.mark.parametrize("fen", [*NAMED.values(), "Q2Q3k/8/8/Q2Q4/8/2N1N3/8/K1N1N3 b - - 98 999"])

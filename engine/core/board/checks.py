@@ -14,7 +14,15 @@ from engine.core.board.attacks import (
     bishop_attacks,
     rook_attacks,
 )
-from engine.core.board.position import origin_of, piece_of, promotion_of, target_of
+from engine.core.board.position import (
+    castling_rook,
+    is_castling,
+    landings,
+    origin_of,
+    piece_of,
+    promotion_of,
+    target_of,
+)
 from engine.core.jit import compiled
 from engine.core.jit.intrinsics import bit, lowest
 from engine.core.state import Position
@@ -36,8 +44,9 @@ def gives_check(position: Position, move: int) -> bool:
         straight |= bit(target)
     if placed == PAWN and bit(target) & position.passant:
         occupied ^= position.passant >> 8
-    if placed == KING and abs(target - origin) == 2:
-        straight |= bit((origin + target) >> 1)
+    if is_castling(position, move):
+        corner, (landing, beside) = bit(castling_rook(position, move)), landings(origin, target)
+        occupied, straight = (staying | position.them) ^ corner | bit(landing), straight ^ corner | bit(beside)
     square = lowest(king)
     if slanted & SLANTS[square] and bishop_attacks(square, occupied) & slanted:
         return True

@@ -50,8 +50,8 @@ def exchange(position: Position, move: int, low: int, high: int) -> int:
     square, pieces = target_of(move), position.pieces
     score, standing = material_gain(position, move), max(piece_of(move), promotion_of(move))
     queening = _VALUES[QUEEN] - _VALUES[PAWN] if bit(square) & (RANK_1 | RANK_8) else 0
-    if score <= low or score - _VALUES[unsigned(standing)] - queening >= high:
-        return low if score <= low else high
+    if standing == KING or score <= low or score - _VALUES[unsigned(standing)] - queening >= high:
+        return max(low, min(score, high))
     occupied = (position.us | position.them) ^ bit(origin_of(move))
     if piece_of(move) == PAWN and bit(square) & position.passant:
         occupied ^= position.passant >> 8

@@ -15,6 +15,7 @@ from engine.core.board.attacks import (
     KNIGHT,
     PAWN,
     QUEEN,
+    RANK_1,
     RANK_2,
     RANK_7,
     RAY_THROUGH,
@@ -22,7 +23,6 @@ from engine.core.board.attacks import (
     SLANTS,
     STRAIGHTS,
     attackers,
-    bitboard,
     piece_attacks,
 )
 from engine.core.board.position import (
@@ -30,6 +30,7 @@ from engine.core.board.position import (
     PIECE_SHIFT,
     PROMOTION_SHIFT,
     encode,
+    landings,
     origin_of,
     piece_on,
     promotion_of,
@@ -38,10 +39,8 @@ from engine.core.board.position import (
 from engine.core.jit import compiled, inlined
 from engine.core.jit.intrinsics import bit, lowest, popcount, signed, unsigned, without_lowest
 from engine.core.jit.records import Bitboard
-from engine.core.state import Node
+from engine.core.state import Node, Position
 
-A1, C1, D1, F1, G1, H1 = (bitboard(1 << file) for file in (0, 2, 3, 5, 6, 7))
-_B1_TO_D1 = bitboard(0b1110)
 _LEFT, _AHEAD, _RIGHT, _DOUBLE = 7, 8, 9, 16
 
 
@@ -104,26 +103,39 @@ def _piece_targets(node: Node, piece: int, origin: int) -> Bitboard:
     return targets
 
 
-@compiled
-def _king_targets(node: Node, wanted: Bitboard) -> Bitboard:
-    position, king = node.position, node.king & 63
-    occupied = (position.us | position.them) ^ bit(king)
-    steps = KING_ATTACKS[king] & ~position.us & wanted
-    # Castling needs the square that the king crosses to be safe, wanted or not.
-    if position.castling and not position.checkers:
-        if position.castling & H1 and wanted & G1 and not occupied & (F1 | G1):
-            steps |= F1 | G1
-        if position.castling & A1 and wanted & C1 and not occupied & _B1_TO_D1:
-            steps |= C1 | D1
-    safe = steps & ~KING_ATTACKS[lowest(position.pieces[KING] & position.them)]
-    untested = safe
+@inlined
+def _unattacked(position: Position, squares: Bitboard, occupied: Bitboard) -> Bitboard:
+    safe = untested = squares & ~KING_ATTACKS[lowest(position.pieces[KING] & position.them)]
     while untested:
         if attackers(position, lowest(untested), occupied):
             safe ^= bit(lowest(untested))
         untested = without_lowest(untested)
-    castles = (safe & F1) << 1 | (safe & D1) >> 1
-    reachable = KING_ATTACKS[king] | castles
-    return safe & reachable & wanted
+    return safe
+
+
+@compiled
+def _castling_target(node: Node, corner: int, wanted: Bitboard) -> Bitboard:
+    """With the rook on `corner`, if that is legal. The two may cross each other's squares, but no other piece."""
+    position, king = node.position, node.king & 63
+    landing, beside = landings(king, corner)
+    others = (position.us | position.them) ^ bit(king) ^ bit(corner)
+    walk, target = BETWEEN[king][landing] | bit(landing), bit(corner if node.chess960 else landing) & wanted
+    if not target or others & (walk | bit(beside)) or _unattacked(position, walk, others) != walk:
+        return EMPTY
+    return target
+
+
+@compiled
+def _king_targets(node: Node, wanted: Bitboard) -> Bitboard:
+    position, king = node.position, node.king & 63
+    occupied = (position.us | position.them) ^ bit(king)
+    targets = _unattacked(position, KING_ATTACKS[king] & ~position.us & wanted, occupied)
+    rooks = EMPTY if position.checkers else position.castling & RANK_1
+    while rooks:
+        if not BETWEEN[king][lowest(rooks)] & occupied:
+            targets |= _castling_target(node, lowest(rooks), wanted)
+        rooks = without_lowest(rooks)
+    return targets
 
 
 @inlined

@@ -5,20 +5,18 @@ Each writer puts its text at `text[at:]` and returns the next free index.
 
 import numpy as np
 
-from engine.core.board.attacks import KING, PAWN
+from engine.core.board.attacks import BETWEEN, KING, PAWN, QUEEN, RAY_THROUGH, ROOK
 from engine.core.board.movegen import is_checkmate, passant_pawns
-from engine.core.board.position import is_capture, origin_of, piece_of, piece_on, promotion_of, target_of
+from engine.core.board.position import is_capture, is_castling, origin_of, piece_of, piece_on, promotion_of, target_of
 from engine.core.jit import compiled, inlined
 from engine.core.jit.intrinsics import bit, lowest, signed
 from engine.core.jit.records import Array, constant
-from engine.core.state import Node
+from engine.core.state import Node, Position
 
 Text = Array[int]
 
 _LETTERS: Text = constant(list(b"PNBRQKpnbrqk"), np.uint8)
-_RIGHTS: Text = constant(list(b"KQkq"), np.uint8)
 _CASTLES: Text = constant(list(b"O-O-O"), np.uint8)
-_CORNERS = (7, 0, 63, 56)
 _FILE_A, _ZERO, _SLASH, _DASH, _WHITE, _BLACK, _TAKES, _BECOMES, _CHECK, _MATE, _SPACE = b"a0/-wbx=+# "
 
 
@@ -46,6 +44,23 @@ def _put_square(text: Text, at: int, square: int) -> int:
 
 
 @compiled
+def _put_rights(text: Text, at: int, position: Position, black: int) -> int:
+    """As X-FEN has them: a rook is named by its file only if another stands farther from the king."""
+    for color in range(2):
+        own, rank = (position.us, 0) if color == black else (position.them, 56)
+        king = lowest(position.pieces[KING] & own)
+        for square in range(rank + 7, rank - 1, -1):
+            if position.castling & bit(square):
+                beyond = RAY_THROUGH[king][square] & ~(BETWEEN[king][square] | bit(square))
+                letter = _LETTERS[6 * color + (KING if square > king else QUEEN)]
+                text[at] = (
+                    _FILE_A - 32 * (1 - color) + square - rank if beyond & position.pieces[ROOK] & own else letter
+                )
+                at += 1
+    return at
+
+
+@compiled
 def put_position(text: Text, at: int, node: Node, black: int) -> int:
     """A FEN's first four fields. The en passant square shows only if the capture is legal."""
     position, view = node.position, 56 * black
@@ -65,11 +80,7 @@ def put_position(text: Text, at: int, node: Node, black: int) -> int:
         at = put(text, at, _SLASH if rank else _SPACE)
     text[at], text[at + 1] = _BLACK if black else _WHITE, _SPACE
     at += 2
-    for right in range(4):
-        text[at] = _RIGHTS[right]
-        at += signed(position.castling >> (_CORNERS[right] ^ view)) & 1
-    if not position.castling:
-        at = put(text, at, signed(_DASH))
+    at = _put_rights(text, at, position, black) if position.castling else put(text, at, signed(_DASH))
     at = put(text, at, signed(_SPACE))
     if position.passant and passant_pawns(node):
         return _put_square(text, at, lowest(position.passant) ^ view)
@@ -87,7 +98,7 @@ def put_uci(text: Text, at: int, move: int, black: int) -> int:
 def put_san(text: Text, at: int, node: Node, move: int, child: Node, black: int) -> int:
     """`node` has its moves listed, and `child` is the position after the move."""
     piece, origin, target = piece_of(move), origin_of(move) ^ 56 * black, target_of(move) ^ 56 * black
-    if piece == KING and abs(target - origin) == 2:
+    if is_castling(node.position, move):
         for index in range(3 if target > origin else 5):
             at = put(text, at, signed(_CASTLES[index]))
     else:

@@ -102,6 +102,27 @@ def is_quiet(position: Position, move: int) -> bool:
 
 
 @inlined
+def is_castling(position: Position, move: int) -> bool:
+    """As in UCI, the king moves two squares, or in Chess960 onto its own rook."""
+    return piece_of(move) == KING and (
+        abs(target_of(move) - origin_of(move)) == 2 or bool(position.us & bit(target_of(move)))
+    )
+
+
+@inlined
+def landings(king: int, toward: int) -> tuple[int, int]:
+    """Where the king and the rook stand after castling."""
+    return (6, 5) if toward > king else (2, 3)
+
+
+@inlined
+def castling_rook(position: Position, move: int) -> int:
+    """Its square before the move."""
+    target = target_of(move)
+    return target if position.us & bit(target) else 7 if target > origin_of(move) else 0
+
+
+@inlined
 def find_checkers(position: Position) -> Bitboard:
     return attackers(position, lowest(position.pieces[KING] & position.us), position.us | position.them)
 
@@ -111,11 +132,7 @@ def make_move(weights: Weights, position: Position, move: int, child: Position) 
     """Write the position after a legal move into `child`, seen from the side that replies."""
     origin, target, piece = origin_of(move), target_of(move), piece_of(move)
     placed = max(piece, promotion_of(move))
-    side = position.side & 1
-    us, them = position.us ^ bit(origin) ^ bit(target), position.them
-    score = position.score + weights.squares[placed][target] - weights.squares[piece][origin]
-    key = position.key ^ _SIDE_KEY ^ _PIECE_KEYS[side][piece][origin] ^ _PIECE_KEYS[side][placed][target]
-    phase = position.phase + weights.phase[placed] - weights.phase[piece]
+    side, us, them, score, key = position.side & 1, position.us, position.them, position.score, position.key
     castling = position.castling & ~(bit(origin) | bit(target))
     passant, taken = EMPTY, them & bit(target)
     for kind in range(6):
@@ -128,12 +145,18 @@ def make_move(weights: Weights, position: Position, move: int, child: Position) 
             passant = bit(origin + 8)
     elif piece == KING:
         castling &= ~RANK_1
-        if abs(target - origin) == 2:
-            corner, beside = (7, 5) if target > origin else (0, 3)
-            us ^= bit(corner) | bit(beside)
-            child.pieces[ROOK] ^= flip(bit(corner) | bit(beside))
+        if is_castling(position, move):
+            corner = castling_rook(position, move)
+            target, beside = landings(origin, target)
+            us ^= bit(corner) ^ bit(beside)
+            child.pieces[ROOK] ^= flip(bit(corner) ^ bit(beside))
             score += weights.squares[ROOK][beside] - weights.squares[ROOK][corner]
             key ^= _PIECE_KEYS[side][ROOK][corner] ^ _PIECE_KEYS[side][ROOK][beside]
+
+    us ^= bit(origin) ^ bit(target)
+    score += weights.squares[placed][target] - weights.squares[piece][origin]
+    key ^= _SIDE_KEY ^ _PIECE_KEYS[side][piece][origin] ^ _PIECE_KEYS[side][placed][target]
+    phase = position.phase + weights.phase[placed] - weights.phase[piece]
 
     if taken:
         victim, their_square = piece_on(position, lowest(taken)), lowest(taken) ^ 56
