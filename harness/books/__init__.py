@@ -25,7 +25,13 @@ _SILENT_S = 1.5
 
 
 def read_positions(
-    path: Path, plies: int | None = None, *, every: int | None = None, skip_invalid: bool = False, quiet: bool = False
+    path: Path,
+    plies: int | None = None,
+    *,
+    every: int | None = None,
+    skip_invalid: bool = False,
+    quiet: bool = False,
+    chess960: bool = False,
 ) -> Book:
     """Every position of a file. Lines of moves give their last position, or the one after `plies` plies.
 
@@ -34,7 +40,7 @@ def read_positions(
     """
     from tqdm import tqdm  # Here, because the workers read no book.
 
-    source, findings, lines = _open(path, plies, every)
+    source, findings, lines = _open(path, Replayer(plies, every, chess960, whole=skip_invalid))
     book = Book(source, [], every=every)
     with tqdm(
         desc=f"checking {path.name}",
@@ -55,15 +61,15 @@ def read_positions(
     return book
 
 
-def _open(path: Path, plies: int | None, every: int | None) -> tuple[str, Iterator[Finding], int | None]:
+def _open(path: Path, replayer: Replayer) -> tuple[str, Iterator[Finding], int | None]:
     """The file's name in messages, what it holds, and its number of lines if it is text."""
     source, suffix, data = read_contents(path, (*_EPD, *_GAME_READERS, _POLYGLOT))
-    if every and suffix not in _GAME_READERS:
+    if replayer.every and suffix not in _GAME_READERS:
         raise InputError(
             f"every takes positions from games, and a {suffix} file holds none; remove it, or give a PGN", source
         )
     if suffix == _POLYGLOT:
-        return source, read_polyglot(data, source, plies), None
+        return source, read_polyglot(data, source, replayer.plies, replayer.chess960), None
     text = decode(data, source)
-    findings = read_epd(text) if suffix in _EPD else _GAME_READERS[suffix](text, source, Replayer(plies, every))
+    findings = read_epd(text, replayer.chess960) if suffix in _EPD else _GAME_READERS[suffix](text, source, replayer)
     return source, findings, text.count("\n") + (not text.endswith("\n"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import chess
 
-from harness.books.position import Finding, Kind, Position, Remark
+from harness.books.position import NEEDS_THE_KEY, Finding, Kind, Position, Remark
 from harness.errors import InputError
 from harness.languages import counted
 
@@ -25,7 +25,8 @@ class Book:
         if isinstance(finding, Position):
             self.positions.append(finding)
         elif finding.kind is Kind.INVALID and not skip_invalid:
-            return f"{finding.text}; correct it, or add 'skip_invalid: on' to go on without it"
+            advice = "; correct it, or add 'skip_invalid: on' to go on without it"
+            return finding.text if finding.text.endswith(NEEDS_THE_KEY) else finding.text + advice
         else:
             self.remarks.append(finding)
         return None

@@ -24,22 +24,22 @@ _DECORATION = re.compile(r"^\d+\.+|^\.+|^(?:e\.?p\.?|[+#!?]+)$")
 """A move number, or marks that stand apart from their move."""
 
 
-def read_epd(text: str) -> Iterator[Finding]:
+def read_epd(text: str, chess960: bool) -> Iterator[Finding]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip() and not line.lstrip().startswith(("#", "%", "//")):
-            yield from read_epd_line(line, number)
+            yield from read_epd_line(line, number, chess960)
 
 
-def read_epd_line(text: str, line: int) -> list[Finding]:
+def read_epd_line(text: str, line: int, chess960: bool = False) -> list[Finding]:
     """The position with the remarks on it, or else why it is invalid."""
     remarks: list[Remark] = []
     try:
-        return [parse_epd_line(text, line, remarks), *remarks]
+        return [parse_epd_line(text, line, remarks, chess960), *remarks]
     except ValueError as error:
         return [Remark(Kind.INVALID, line, str(error))]
 
 
-def parse_epd_line(text: str, line: int, remarks: list[Remark] | None = None) -> Position:
+def parse_epd_line(text: str, line: int, remarks: list[Remark] | None = None, chess960: bool = False) -> Position:
     """Raises `ValueError`."""
     remarks, text = [] if remarks is None else remarks, text.strip()
     parts = _LINE.fullmatch(text if text.isascii() else text.translate(_TYPESET))
@@ -48,8 +48,8 @@ def parse_epd_line(text: str, line: int, remarks: list[Remark] | None = None) ->
     placement, turn, castling, en_passant, halfmoves, fullmoves, _ = parts.groups()
     fields = placement, turn, castling, en_passant or "-"
     key = " ".join(fields)
-    if (board := plain_board(*fields)) is None:
-        board = mended_board(key, line, remarks)
+    if chess960 or (board := plain_board(*fields)) is None:
+        board = mended_board(key, line, remarks, chess960)
         key = board.epd()
     rest = text[parts.start(7) :].replace("“", '"').replace("”", '"')  # A name keeps its dashes.
     opcodes = read_opcodes(rest, line, remarks) if rest else {}
@@ -60,9 +60,10 @@ def parse_epd_line(text: str, line: int, remarks: list[Remark] | None = None) ->
     board.halfmove_clock, board.fullmove_number = int(halfmoves), int(fullmoves) or 1
     fen = f"{key} {board.halfmove_clock} {board.fullmove_number}"
     if not opcodes:
-        return Position(fen, "", line, over=ending(board))
+        return Position(fen, "", line, over=ending(board), chess960=chess960)
     best, avoid, mate = _solution(board, opcodes, line, remarks)
-    return Position(fen, one_line(" ".join(opcodes.get("id", ()))), line, best, avoid, ending(board), mate=mate)
+    name = one_line(" ".join(opcodes.get("id", ())))
+    return Position(fen, name, line, best, avoid, ending(board), mate=mate, chess960=chess960)
 
 
 def _solution(

@@ -7,7 +7,7 @@ import struct
 import chess
 
 from engine.reference.rules import position_fault
-from harness.books.position import Kind, Remark
+from harness.books.position import NEEDS_THE_KEY, Kind, Remark
 
 _STALE = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
 _BITBOARDS = struct.Struct("<8Q")
@@ -19,48 +19,63 @@ _CASTLING = {
 }
 
 
-def checked_board(fen: str) -> chess.Board:
-    """Raises `ValueError` unless the FEN is well formed and the position can arise in standard chess."""
-    board = _parsed(fen)
-    _require_possible(board)
+def typed_board(fen: str) -> chess.Board:
+    """Where no config names the game: it is Chess960 if the castling rights are whole only there, or name files.
+
+    Raises `ValueError`.
+    """
+    board = _parsed(fen, chess960=True)
+    is_whole = board.clean_castling_rights() == board.castling_rights
+    board.chess960 = is_whole and (board.has_chess960_castling_rights() or _names_files(fen))
     return board
 
 
-def mended_board(fen: str, line: int, remarks: list[Remark]) -> chess.Board:
-    """As `checked_board`, but a right to castle or to take en passant that the board rules out is dropped."""
-    board = _parsed(fen)
+def surely_chess960(fen: str) -> bool:
+    """Rights that only Chess960 has can also be a standard position's, left over after its king or rook moved.
+
+    Not so if they name files, belong to a full back rank, or are all four and mirror each other. Raises `ValueError`.
+    """
+    board = typed_board(fen)
+    if not (board.chess960 and board.has_chess960_castling_rights()):
+        return False
+    castlers = board.kings | board.castling_rights
+    mirrored = castlers.bit_count() == 6 and chess.flip_vertical(castlers) == castlers
+    return mirrored or _names_files(fen) or board.occupied & chess.BB_BACKRANKS == chess.BB_BACKRANKS
+
+
+def mended_board(fen: str, line: int, remarks: list[Remark], chess960: bool) -> chess.Board:
+    """A right to castle or to take en passant that the board rules out is dropped.
+
+    Raises `ValueError` unless the FEN is well formed and the position can arise in a game.
+    """
+    board = _parsed(fen, chess960)
     if stale := board.status() & _STALE:
         fields = fen.split()
         if stale & chess.Status.INVALID_CASTLING_RIGHTS:
-            if _is_chess960(fields):
-                raise ValueError("these are the castling rights of Chess960; only standard chess is supported")
+            if not chess960 and surely_chess960(fen):
+                raise ValueError(f"these are the castling rights of Chess960, {NEEDS_THE_KEY}")
             board.castling_rights = board.clean_castling_rights()
             change = f"{fields[2]} is read as {board.castling_xfen()}"
             text = f"dropped a castling right whose king or rook is not on its home square ({change})"
+            if not chess960 and typed_board(fen).chess960:
+                text += f"; the right stands in Chess960, {NEEDS_THE_KEY}"
             remarks.append(Remark(Kind.DROPPED_RIGHT, line, text))
         if stale & chess.Status.INVALID_EP_SQUARE:
             board.ep_square = None
             text = f"dropped the en passant square {fields[3]}, which no pawn can have just passed"
             remarks.append(Remark(Kind.DROPPED_RIGHT, line, text))
-    _require_possible(board)
+    if fault := position_fault(board):
+        raise ValueError(f"impossible position: {fault}")
     return board
 
 
-def _is_chess960(fields: list[str]) -> bool:
-    """Rights named by their files, or a full back rank that the other side mirrors."""
-    ranks = fields[0].split("/")
-    mirrored = sorted(ranks[0]) == sorted("rnbqkbnr") and ranks[0].upper() == ranks[-1]
-    return mirrored or bool(fields[2].strip("KQkq"))
+def _names_files(fen: str) -> bool:
+    return bool("".join(fen.split()[2:3]).strip("KQkq-"))
 
 
-def _require_possible(board: chess.Board) -> None:
-    if fault := position_fault(board):
-        raise ValueError(f"impossible position: {fault}")
-
-
-def _parsed(fen: str) -> chess.Board:
+def _parsed(fen: str, chess960: bool) -> chess.Board:
     try:
-        return chess.Board(fen)
+        return chess.Board(fen, chess960=chess960)
     except ValueError as error:
         raise ValueError(f"not a FEN or EPD position: {str(error)[:160]}") from None
 

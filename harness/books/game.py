@@ -8,9 +8,11 @@ import chess
 
 from harness.books.fen import mended_board
 from harness.books.moves import parse_move
-from harness.books.position import Finding, Kind, Position, Remark, ending, name_in_game
+from harness.books.position import NEEDS_THE_KEY, Finding, Kind, Position, Remark, name_in_game
 
 FIRST_MOVE = re.compile(r"(?:(?:[a-h]2-?)?[a-h][34]|(?:N|N?[bg]1-?)[acfh]3)(?!\w)")
+_CHESS960 = re.compile(r"chess ?960|fischer ?r?andom", re.IGNORECASE)
+"""As lichess and fastchess, and as cutechess, name the variant."""
 _SHARED_PLIES, _MOST_SHARED = 10, 100_000
 
 
@@ -30,11 +32,19 @@ class Game:
     fen_offset: int = 0
     numbered: bool = False
     fault: Remark | None = None
+    sound_plies: int = 0
+    """Those before the fault, if it spoils nothing but the rest of this game."""
+
+    @property
+    def names_chess960(self) -> bool:
+        return bool(_CHESS960.fullmatch(self.tags.get("Variant", "")))
 
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", self.start, offset)
 
-    def fail(self, cause: str, offset: int) -> None:
+    def fail(self, cause: str, offset: int, *, local: bool = False) -> None:
+        if not (self.fault and local):
+            self.sound_plies = len(self.moves) * local
         self.fault = self.fault or Remark(Kind.INVALID, self.line_at(offset), cause)
 
 
@@ -47,20 +57,29 @@ class _Opening:
 class Replayer:
     """The games of a book share their first moves, so those are played once."""
 
-    def __init__(self, plies: int | None, every: int | None = None) -> None:
-        """A game gives its last position within `plies` or, with `every`, one after every so many plies."""
-        self._plies, self._start, self._room = plies, _Opening(chess.Board()), _MOST_SHARED
+    def __init__(self, plies: int | None, every: int | None, chess960: bool, *, whole: bool) -> None:
+        """A game gives its last position within `plies` or, with `every`, one after every so many plies.
+
+        A fault after `plies` counts only if the `whole` game must be sound.
+        """
+        self.plies, self.every, self.chess960, self._whole = plies, every, chess960, whole
+        self._start, self._room, self._games = _Opening(chess.Board(chess960=chess960)), _MOST_SHARED, 0
         self._taken = range(every, (plies or sys.maxsize) + 1, every) if every else range(0)
-        self._every, self._games = every, 0
 
     def findings(self, game: Game) -> list[Finding]:
         """The positions with the remarks on them, or else why the game is invalid."""
         self._games += 1
-        if game.fault:
+        if game.names_chess960 and not self.chess960:
+            return [Remark(Kind.INVALID, game.line, f"this game is of Chess960, {NEEDS_THE_KEY}")]
+        # Bare moves on several lines may be several games, which only an illegal move would show.
+        is_one = game.numbered or game.tags or "\n" not in game.text[game.start : max(game.offsets, default=0)]
+        used = self.plies if is_one and not self._whole else None
+        if game.fault and not (used and used <= game.sound_plies):
             return [game.fault]
         remarks: list[Remark] = []
+        game.fault = None
         try:
-            positions = self._play(game, remarks)
+            positions = self._play(game, used, remarks)
         except ValueError:
             assert game.fault
             return [game.fault]
@@ -68,15 +87,15 @@ class Replayer:
             remarks += _possible_joins(game)
         return [*positions, *remarks]
 
-    def _play(self, game: Game, remarks: list[Remark]) -> list[Position]:
+    def _play(self, game: Game, used: int | None, remarks: list[Remark]) -> list[Position]:
         """Raises `ValueError`, and leaves its cause in the game's `fault`."""
         offset, cut, taken = game.fen_offset, None, []
         try:
             opening = self._start
             if "FEN" in game.tags:
-                opening = _Opening(mended_board(game.tags["FEN"], game.line_at(offset), remarks))
+                opening = _Opening(mended_board(game.tags["FEN"], game.line_at(offset), remarks, self.chess960))
             board, first, sharing = opening.board, opening.board, opening is self._start
-            for ply, (text, offset) in enumerate(zip(game.moves, game.offsets, strict=True), 1):  # noqa: B007
+            for ply, (text, offset) in enumerate(zip(game.moves[:used], game.offsets, strict=False), 1):  # noqa: B007
                 if sharing and text in opening.replies:
                     opening = opening.replies[text]
                     board = opening.board
@@ -90,14 +109,13 @@ class Replayer:
                         self._room -= 1
                     sharing = False
                 if ply in self._taken:
-                    name = name_in_game(self._games, ply)
-                    taken.append(Position(board.fen(), name, game.line, over=ending(board)))
-                if ply == self._plies:
+                    taken.append(Position.of(board, name_in_game(self._games, ply), game.line))
+                if ply == self.plies:
                     cut = board.copy(stack=False)
         except ValueError as error:
             game.fail(str(error), offset)
             raise
-        if self._every:
+        if self.every:
             return taken
         if cut is None and board.halfmove_clock > len(board.move_stack) and board.halfmove_clock >= 16:
             board = first.copy()  # A repetition may reach back into the shared moves.

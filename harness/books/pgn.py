@@ -49,14 +49,14 @@ def split_games(text: str, line: int) -> Iterator[Game]:
         at = token.start(kind)
         if game and kind != "move" and _begins_another(game, token, variations):
             if variations:
-                game.fail(_UNMATCHED, at)
+                game.fail(_UNMATCHED, at, local=token.lastgroup == "tag")
             yield game
             game, variations = None, 0
         if game is None:
             line, seen = line + text.count("\n", seen, at), at
             game = Game(text, at, line)
         if token[kind] == "{":
-            game.fail("a comment is opened and never closed", at)
+            game.fail("a comment is opened and never closed", at, local="Event" in game.tags)
         elif kind in ("move", "word"):
             if not variations:
                 game.moves.append(token[kind])
@@ -71,7 +71,7 @@ def split_games(text: str, line: int) -> Iterator[Game]:
             variations += 1
         elif kind == "close":
             if not variations:
-                game.fail(_UNMATCHED, at)
+                game.fail(_UNMATCHED, at, local=True)
             variations = max(0, variations - 1)
         elif not variations:
             game.result = token[kind]
@@ -100,7 +100,7 @@ def stream_games(path: Path, on_cut: Callable[[], None]) -> Iterator[Game]:
 
 
 def is_variant(game: Game) -> bool:
-    return game.tags.get("Variant", "").lower() not in _STANDARD
+    return game.tags.get("Variant", "").lower() not in _STANDARD and not game.names_chess960
 
 
 def _begins_another(game: Game, token: re.Match[str], variations: int) -> bool:
@@ -123,6 +123,6 @@ def _begins_another(game: Game, token: re.Match[str], variations: int) -> bool:
 def _add_tag(game: Game, key: str, value: str, at: int) -> None:
     game.tags[key] = value
     if key == "Variant" and is_variant(game):
-        game.fail(f"this game is of the variant {value}; only standard chess is supported", at)
+        game.fail(f"this game is of the variant {value}; only standard chess and Chess960 are supported", at)
     if key == "FEN":
         game.fen_offset = at

@@ -22,7 +22,7 @@ class _Entries(chess.polyglot.MemoryMappedReader):
         return len(cast(bytes, self.mmap)) // chess.polyglot.ENTRY_STRUCT.size
 
 
-def read_polyglot(data: bytes, source: str, plies: int | None) -> Iterator[Position]:
+def read_polyglot(data: bytes, source: str, plies: int | None, chess960: bool) -> Iterator[Position]:
     if len(data) % chess.polyglot.ENTRY_STRUCT.size:
         raise InputError("not a Polyglot book: its size is no multiple of 16 bytes", source, 1)
     reader = _Entries(data)
@@ -34,7 +34,7 @@ def read_polyglot(data: bytes, source: str, plies: int | None) -> Iterator[Posit
         """A repertoire lists one side's moves only. The other side's are those that it has an answer to."""
         return [child for move in sorted(board.legal_moves, key=str) if listed(child := _after(board, move))]
 
-    start = chess.Board()
+    start = chess.Board(chess960=chess960)
     has_white, has_black = bool(listed(start)), bool(answered(start))
     if not has_white and not has_black:
         raise InputError("not a Polyglot book, or one with no line from the starting position", source, 1)

@@ -9,6 +9,8 @@ import chess
 
 from engine.result import mate_in
 
+NEEDS_THE_KEY = "which needs 'chess960: on' under matches, or under positions if there are no matches"
+
 
 @dataclass(frozen=True, slots=True)
 class Position:
@@ -25,10 +27,15 @@ class Position:
     """For a position sampled from matches, the pair of games that it came from."""
     mate: int | None = None
     """EPD's `dm N` or `bm #N`: moves until mate, negative when the side to move is mated."""
+    chess960: bool = False
+    """Then the FEN is X-FEN, and castling is written as the king taking its own rook."""
 
     @classmethod
     def of(cls, board: chess.Board, name: str, line: int) -> Self:
-        return cls(board.fen(), one_line(name), line, over=ending(board))
+        return cls(board.fen(), one_line(name), line, over=ending(board), chess960=board.chess960)
+
+    def board(self) -> chess.Board:
+        return chess.Board(self.fen, chess960=self.chess960)
 
     @property
     def key(self) -> str:

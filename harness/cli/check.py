@@ -22,6 +22,7 @@ def execute(arguments: Namespace) -> None:
         preflight.try_evaluations(experiment, origin and origin.folder)
     plan, width = experiment.plan, max(len(entrant.name) for entrant in experiment.entrants)
     moves = experiment.matches and experiment.matches.moves
+    game = ", in Chess960" * experiment.chess960
     print(f"{experiment.name}: {counted(len(experiment.entrants), 'entrant')}")
     for at, entrant in enumerate(experiment.entrants):
         facts = [
@@ -32,9 +33,9 @@ def execute(arguments: Namespace) -> None:
     if plan and experiment.matches:
         cap = " at most, as SPRT may stop sooner" if experiment.matches.sprt else ""
         size = f"{moves:,} moves" if moves else f"{plan.games} games{cap}"
-        print(f"{size}, by {plan.pairing.replace('_', ' ').replace('self ', 'self-')} pairing")
+        print(f"{size}, by {plan.pairing.replace('_', ' ').replace('self ', 'self-')} pairing{game}")
     if experiment.positions:
-        print(f"{experiment.position_count} positions for every entrant")
+        print(f"{experiment.position_count} positions for every entrant{game}")
     for line in findings.compared:
         print(line)
     for line in preflight.remarks(experiment, findings):

@@ -11,7 +11,7 @@ PURPOSE = "count the legal move sequences of a given length"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("depth", type=whole(0, 32), metavar="DEPTH")
-    parser.add_argument("--fen", help="default: the starting position")
+    parser.add_argument("--fen", help="of standard chess or Chess960; default: the starting position")
 
 
 def execute(arguments: Namespace) -> None:
@@ -19,9 +19,10 @@ def execute(arguments: Namespace) -> None:
 
     import engine
     from engine.reference.rules import require_sound
+    from harness.books.fen import typed_board
 
     try:
-        board = chess.Board(chess.STARTING_FEN if arguments.fen is None else arguments.fen)
+        board = typed_board(chess.STARTING_FEN if arguments.fen is None else arguments.fen)
         require_sound(board)
     except ValueError as error:
         raise InputError(f"--fen: {error}") from None
@@ -29,5 +30,6 @@ def execute(arguments: Namespace) -> None:
     start = perf_counter()
     count = engine.perft(board, arguments.depth)
     seconds = perf_counter() - start
-    print(f"perft {arguments.depth} of {board.fen()}: {seconds:.3f} s, {count / seconds / 1e6:,.1f} M nodes/s")
+    position = board.fen() + " in Chess960" * board.chess960
+    print(f"perft {arguments.depth} of {position}: {seconds:.3f} s, {count / seconds / 1e6:,.1f} M nodes/s")
     print(count)

@@ -19,13 +19,15 @@ from harness.errors import InputError
 from harness.files.digests import hash_file
 from harness.files.paths import NUMBER, Paths, each_text
 from harness.languages import ENGLISH
-from harness.matches.openings import OpeningSource, opening_count, opening_fingerprints
+from harness.matches.openings import LATER_PLIES, OpeningSource, chess960_starts, opening_count, opening_fingerprints
 from harness.matches.schedule import SELF_PLAY, Plan, plan_matches
 from harness.matches.varied_openings import Varied
 from harness.players.entrant import MOVES_A_GAME, Entrant
 from harness.players.inputs import Input
 
 _MOVES_A_POSITION = 30
+_ALL_STARTS = Openings.model_construct()
+"""The default in Chess960. It names neither a file nor random plies."""
 ConfigSource = str | Path | Mapping[str, Any]
 
 
@@ -41,7 +43,7 @@ class Experiment:
     entry_paths: dict[str, KeyPath]
     plan: Plan | None = None
     book: list[Position] | None = None
-    """The openings, if they come from a file."""
+    """The openings, if they come from a file, or the start positions of Chess960."""
     suite: list[Position] | None = None
     """The positions, unless they come from the matches."""
     judge: Entrant | None = None
@@ -51,6 +53,10 @@ class Experiment:
     notes: list[str] = field(default_factory=list)
     language: str = ENGLISH
     """Of the report. It is no part of what the run is."""
+
+    @property
+    def chess960(self) -> bool:
+        return any(section.chess960 for section in (self.matches, self.positions) if section)
 
     @property
     def position_count(self) -> int:
@@ -63,6 +69,8 @@ class Experiment:
     def opening_source(self) -> OpeningSource:
         assert self.matches
         plies = self.matches.openings.random_plies or 0
+        if self.book and self.matches.openings == _ALL_STARTS:
+            return Varied(self.book, LATER_PLIES, bare=len(self.book))
         if self.matches.pairing == SELF_PLAY or (self.book and plies):
             return Varied(self.book, plies)
         return plies if self.book is None else self.book
@@ -154,8 +162,10 @@ def load_config(
     if settings.positions and settings.positions.judge:
         experiment.judge = read_judge(document, settings.positions.judge, experiment.entry_paths, notes)
         experiment.entry_paths[experiment.judge.name] = JUDGE_PATH
-    if settings.matches:
-        _plan_matches(experiment, settings.matches, quiet)
+    if experiment.chess960:
+        _for_chess960(experiment)
+    if experiment.matches:
+        _plan_matches(experiment, experiment.matches, quiet)
     if settings.positions and not settings.positions.source:
         _read_suite(experiment, settings.positions, quiet)
     return experiment
@@ -202,11 +212,31 @@ def _check_whole(experiment: Experiment) -> None:
         raise error(("baseline",), f"baseline: no entrant is named '{experiment.baseline}'; {hint}")
 
 
+def _for_chess960(experiment: Experiment) -> None:
+    """A run is of one game throughout, since a UCI engine and the rows spell castling by it."""
+    matches, positions = experiment.matches, experiment.positions
+    if matches and not matches.chess960:
+        cause = "the test positions are of Chess960, so the games must be too; move this key to matches"
+        raise experiment.document.error(("positions", "chess960"), cause)
+    if positions and not positions.chess960 and "chess960" in positions.model_fields_set:
+        cause = "the games are of Chess960, so the test positions are too; remove this key"
+        raise experiment.document.error(("positions", "chess960"), cause)
+    experiment.positions = positions and positions.model_copy(update={"chess960": True})
+    if matches and "openings" not in matches.model_fields_set:
+        experiment.matches = matches.model_copy(update={"openings": _ALL_STARTS})
+    experiment.change_players(lambda own: replace(own, chess960=True))
+
+
 def _plan_matches(experiment: Experiment, matches: Matches, quiet: bool) -> None:
     error, entrants = experiment.document.error, experiment.entrants
     if matches.openings.file:
         book = _read_file(experiment, ("matches", "openings", "file"), matches.openings, quiet)
         experiment.book = book.as_openings(experiment.notes)
+        if matches.chess960 and not any(own.board().has_chess960_castling_rights() for own in experiment.book[:1000]):
+            fix = "to play the 960 start positions, remove openings"
+            experiment.notes.append(f"{book.source} seems to hold only positions of standard chess; {fix}")
+    elif matches.chess960:
+        experiment.book = chess960_starts()
     if matches.sprt and len(entrants) != 2:
         raise error(("matches", "sprt"), f"sprt compares exactly two entrants, and there are {len(entrants)}")
     if matches.pairing == SELF_PLAY or (len(entrants) == 1 and "pairing" not in matches.model_fields_set):
@@ -232,7 +262,7 @@ def _for_self_play(experiment: Experiment, matches: Matches) -> Matches:
         raise error(("matches", "sprt"), "in self-play two entrants never meet; remove sprt, or the pairing")
     if matches.moves and "games" in matches.model_fields_set:
         raise error(("matches", "moves"), "give games or moves, not both")
-    plies = matches.openings.random_plies or 0
+    plies = LATER_PLIES if matches.openings == _ALL_STARTS else matches.openings.random_plies or 0
     supply = len(experiment.book) * _MOVES_A_POSITION**plies if experiment.book else opening_count(plies) or MAX_GAMES
     needed = max(matches.moves / (2 * MOVES_A_GAME), count) if matches.moves else matches.games * count
     if supply < min(needed, MAX_GAMES):
@@ -252,7 +282,7 @@ def _read_suite(experiment: Experiment, positions: Positions, quiet: bool) -> No
         book = Book(str(document.file or "fens"), [])
         for at, text in enumerate(positions.fens or ()):
             path = ("positions", "fens", at)
-            for finding in read_epd_line(text, document.lines.get(path, at + 1)):
+            for finding in read_epd_line(text, document.lines.get(path, at + 1), experiment.chess960):
                 if refusal := book.add(finding, positions.skip_invalid):
                     raise document.error(path, refusal)
     experiment.suite = book.as_suite(experiment.notes)
@@ -264,7 +294,9 @@ def _read_file(experiment: Experiment, key: KeyPath, section: Openings | Positio
     if not path.is_file():
         raise experiment.document.error(key, f"there is no file {path}; paths start from the config's folder")
     every = section.every if isinstance(section, Positions) else None
-    book = read_positions(path, section.plies, every=every, skip_invalid=section.skip_invalid, quiet=quiet)
+    book = read_positions(
+        path, section.plies, every=every, skip_invalid=section.skip_invalid, quiet=quiet, chess960=experiment.chess960
+    )
     digest = hash_file(path)
     experiment.books[".".join(map(str, key))] = Input(section.file, digest, digest, path)
     return book

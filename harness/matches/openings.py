@@ -17,6 +17,8 @@ OpeningSource = list[Position] | int | Varied
 _POSITIONS_AFTER = {0: 1, 1: 20, 2: 400, 3: 5_362, 4: 72_078, 5: 822_518}
 """Different positions after so many plies (OEIS A083276)."""
 _BATCH = 250
+LATER_PLIES = 8
+"""In Chess960 with no `openings`, so many random plies follow a start position once all 960 have been played."""
 
 
 class Batch(NamedTuple):
@@ -26,6 +28,11 @@ class Batch(NamedTuple):
     draws: int
     """Random picks since the sequence began."""
     choosy: bool
+
+
+def chess960_starts() -> list[Position]:
+    """Named by their usual numbers, in which standard chess is 518."""
+    return [Position.of(chess.Board.from_chess960_pos(number), f"Chess960 {number}", 0) for number in range(960)]
 
 
 def opening_count(source: OpeningSource) -> int | None:

@@ -5,6 +5,7 @@ Each is drawn from its own number, so that a long run resumes without drawing th
 
 import itertools
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import chess
@@ -22,6 +23,8 @@ PATIENCE = 300
 class Varied(NamedTuple):
     book: list[Position] | None
     plies: int
+    bare: int = 0
+    """So many of the first openings get no random plies."""
 
 
 def level_judge() -> engine.Searcher:
@@ -35,8 +38,8 @@ def varied_openings(source: Varied, seed: int, known: Mapping[int, str]) -> Iter
     order, judge, seen = Stream(seed, "openings").permutation(len(starts)), level_judge(), set[int]()
     for number in itertools.count():
         start = starts[order[number % len(order)]]
-        if number in known or not source.plies:
-            tries: Iterator[Position] = iter([Position(known[number]) if number in known else start])
+        if number in known or number < source.bare or not source.plies:
+            tries: Iterator[Position] = iter([replace(start, fen=known[number]) if number in known else start])
         else:
             stream = Stream(seed, "opening", number)
             tries = itertools.chain(_level(start, source, stream, judge), _any(starts, source.plies, stream))
@@ -48,19 +51,19 @@ def varied_openings(source: Varied, seed: int, known: Mapping[int, str]) -> Iter
 
 def _level(start: Position, source: Varied, stream: Stream, judge: engine.Searcher) -> Iterator[Position]:
     """A book's opening keeps its bias."""
-    first = chess.Board(start.fen)
+    first = start.board()
     usual = (judge.search(first).score or 0) * (-1) ** source.plies if source.book else 0
     for _ in range(PATIENCE):
         board = _walk(first.copy(), source.plies, stream)
         if board and abs((judge.search(board).score or 0) - usual) <= LEVEL:
-            yield Position(board.fen(), start.name)
+            yield Position(board.fen(), start.name, chess960=start.chess960)
 
 
 def _any(starts: list[Position], plies: int, stream: Stream) -> Iterator[Position]:
     for _ in range(100 * PATIENCE):
         start = starts[stream.below(len(starts))]
-        if board := _walk(chess.Board(start.fen), plies, stream):
-            yield Position(board.fen(), start.name)
+        if board := _walk(start.board(), plies, stream):
+            yield Position(board.fen(), start.name, chess960=start.chess960)
 
 
 def _walk(board: chess.Board, plies: int, stream: Stream) -> chess.Board | None:

@@ -78,6 +78,8 @@ class Entrant(ABC):
     """What it called itself in that trial."""
     folder: Path = Path()
     """The config's."""
+    chess960: bool = False
+    """Whether its run is of Chess960. A UCI engine is told at its start, and the others see it on the board."""
 
     @classmethod
     @abstractmethod

@@ -27,7 +27,7 @@ from harness.store.source import Source, Start
 _ENTRANTS = {GAMES: ("white", "black"), POSITIONS: ("entrant",)}
 _PLY = ("entrant", "color", "move", "nodes", "time_ns")
 _CALLED = {POSITIONS: "the search of {} by {}", JUDGEMENTS: "the judgement of {1} in {0}"}
-_FEN = r"^ *[1-8a-zA-Z/]+ [wb] [KQkq-]+ [a-h36-]+ \d+ \d+$"
+_FEN = r"^ *[1-8a-zA-Z/]+ [wb] [KQkqA-Ha-h-]+ [a-h36-]+ \d+ \d+$"
 _RENAMED = "is no entrant of this run's manifest; if a spreadsheet changed it, save as CSV UTF-8, with names as text"
 _TERMINATIONS = frozenset(Termination)
 _ROUNDING = 1e-5

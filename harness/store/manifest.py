@@ -67,14 +67,18 @@ def build_manifest(experiment: "Experiment", signature: str, workers: int, id_na
     return hidden(plain, Paths(folder)) | {PRIVATE: private}
 
 
-def imported_manifest(name: str, players: Sequence[Entrant], games: int) -> Manifest:
+def imported_manifest(name: str, players: Sequence[Entrant], games: int, chess960: bool = False) -> Manifest:
     """What a PGN does not tell is `None`. Of two players, the first is measured against the second, as in fastchess."""
     config = {"name": name, "seed": None, "baseline": players[1].name if len(players) == 2 else None}
     return {
         "format": FORMAT,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "config": config
-        | {"entrants": [own.describe() for own in players], "matches": {"pairing": None}, "positions": None},
+        | {
+            "entrants": [own.describe() for own in players],
+            "matches": {"pairing": None, "chess960": chess960},
+            "positions": None,
+        },
         "inputs": {},
         "planned_games": games,
         "planned_positions": 0,
@@ -172,6 +176,10 @@ def rebuilt(old: Manifest, new: Manifest, *, same_files: bool) -> Manifest:
 def plugin_columns(manifest: Manifest) -> tuple[str, ...]:
     counters = (counter for plugin in manifest.get("plugins", {}).values() for counter in plugin["counters"])
     return tuple(dict.fromkeys(COLUMN_PREFIX + counter for counter in counters))
+
+
+def is_chess960(manifest: Manifest) -> bool:
+    return any((manifest["config"][section] or {}).get("chess960") for section in ("matches", "positions"))
 
 
 def is_run(folder: Path) -> bool:

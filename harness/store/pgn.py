@@ -18,13 +18,15 @@ Controls = Mapping[str, object]
 
 
 def game_text(
-    event: str, game: GameRecord, controls: Controls, plies: Iterable[tuple[str, Measured, int | None]]
+    event: str, game: GameRecord, controls: Controls, plies: Iterable[tuple[str, Measured, int | None]], chess960: bool
 ) -> str:
     """From each move's SAN, which `moves.csv` has too, and the clock after it."""
     result = RESULTS[game.white_score]
     tags = {"Event": event, "Site": "?", "Date": "????.??.??", "Round": str(game.game_id)}
     tags |= {"White": game.white, "Black": game.black, "Result": result}
-    if game.opening_fen != chess.STARTING_FEN:
+    if chess960:
+        tags["Variant"] = "Chess960"
+    if chess960 or game.opening_fen != chess.STARTING_FEN:
         tags |= {"SetUp": "1", "FEN": game.opening_fen}
     if game.opening:
         tags["Opening"] = game.opening

@@ -29,7 +29,7 @@ from harness.store.config_changes import has_judge
 from harness.store.contents import Contents, Fault
 from harness.store.csv_reader import lines_of, where
 from harness.store.durable import append, flush, write_whole
-from harness.store.manifest import Manifest
+from harness.store.manifest import Manifest, is_chess960
 from harness.store.records import Judgements, Search, columns_of
 from harness.store.source import Source, Start
 
@@ -176,7 +176,8 @@ def _mend_pgn(contents: Contents, set_aside: Callable[..., None], *, backed_up: 
     # Games are compared below their first line. It holds the config's name, which may change.
     controls, written = {own["entrant"]: own.get("tc") for own in config["entrants"]}, {}
     for game_id, moves in contents.sources[layout.MOVES].moves_by_game(plies, past_start=bool(start.lines)):
-        text = pgn.game_text(config["name"], games[game_id], controls, ((m.san, m, m.clock_after_ms) for m in moves))
+        played = ((move.san, move, move.clock_after_ms) for move in moves)
+        text = pgn.game_text(config["name"], games[game_id], controls, played, is_chess960(contents.manifest))
         written[text.encode().partition(b"\n")[2]] = text.encode()
     with path.open("rb") as file:
         file.seek(start.extent.size)

@@ -1,12 +1,13 @@
 """A position and search options as people type them: a FEN, and words such as `killer=weighted`."""
 
+import contextlib
 from collections.abc import Iterable
 from typing import Any
 
 import chess
 
 from harness.books.epd import parse_epd_line
-from harness.books.fen import checked_board
+from harness.books.fen import mended_board, typed_board
 
 EXAMPLE_FEN = "8/8/8/8/2P2p2/8/5P1p/5k1K w - - 0 1"
 EXAMPLE_DEPTH = 3
@@ -18,9 +19,12 @@ def read_board(text: str) -> chess.Board:
     text = " ".join(text.split()).removeprefix("[FEN").removesuffix("]").strip()
     if text[:1] in "\"'“‘`" and text[-1:] in "\"'”’`":
         text = text[1:-1]
+    chess960 = False
+    with contextlib.suppress(ValueError):  # Reading the whole text names the fault, or mends it.
+        chess960 = typed_board(" ".join(text.split()[:3])).chess960
     if text.count(" ") < 3:  # The later fields are left out.
-        return checked_board(text)
-    return chess.Board(parse_epd_line(text, 1).fen)
+        return mended_board(text, 1, [], chess960)
+    return parse_epd_line(text, 1, chess960=chess960).board()
 
 
 def read_words(words: Iterable[str]) -> dict[str, Any]:

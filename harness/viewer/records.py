@@ -17,12 +17,12 @@ Record = dict[str, Any]
 _legal_move = functools.cache(chess.Move.from_uci)
 
 
-def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
+def game_record(game: GameRecord, moves: Sequence[MoveRecord], chess960: bool) -> Record:
     """Raises `ValueError` unless the moves make that game."""
     if sorted(searched.ply for searched in moves) != list(range(1, game.plies + 1)):
         raise ValueError("the game's moves are not all there")
-    board = chess.Board(game.opening_fen)
-    fen, check, plies, clocks = board.fen(), board.is_check(), [], dict[str, int]()
+    board = chess.Board(game.opening_fen, chess960=chess960)
+    fen, check, plies, clocks = board.fen(shredder=chess960), board.is_check(), [], dict[str, int]()
     moves = sorted(moves, key=lambda searched: searched.ply)
     as_played = moves_hash(game.opening_fen, " ".join(searched.move for searched in moves)) == game.moves_hash
     read = _legal_move if as_played else board.parse_uci
@@ -48,11 +48,21 @@ def game_record(game: GameRecord, moves: Sequence[MoveRecord]) -> Record:
 def push_edits(board: chess.Board, move: chess.Move) -> str:
     """Make the move, and list each changed square with what is now on it, origin and target first: `e2.e4P`."""
     white, black = board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
+    shown = (
+        _castling_squares(move) if board.chess960 and board.is_castling(move) else (move.from_square, move.to_square)
+    )
     board.push(move)
     changed = (white ^ board.occupied_co[chess.WHITE]) | (black ^ board.occupied_co[chess.BLACK])
-    others = changed & ~(1 << move.from_square | 1 << move.to_square)
-    squares = (move.from_square, move.to_square, *chess.scan_forward(others))
+    others = (changed | 1 << move.to_square) & ~(1 << shown[0] | 1 << shown[1])
+    squares = (*shown, *chess.scan_forward(others))
     return "".join(f"{chess.SQUARE_NAMES[square]}{board.piece_at(square) or '.'}" for square in squares)
+
+
+def _castling_squares(move: chess.Move) -> tuple[chess.Square, chess.Square]:
+    """From and to of the king, or of the rook if the king stays. The move is the king's onto its own rook."""
+    king, rook = move.from_square, move.to_square
+    king_to, rook_to = (king & 56 | file for file in ((6, 5) if rook > king else (2, 3)))
+    return (rook, rook_to) if king == king_to else (king, king_to)
 
 
 def shown_score(score: int | None, mover: chess.Color) -> int | str | None:

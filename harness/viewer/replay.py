@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from harness.languages import sentences, spoken, tr, tr_n
 from harness.store import layout
+from harness.store.manifest import is_chess960
 from harness.store.reader import Run
 from harness.viewer import assets
 from harness.viewer.records import entrant_limits, game_record
@@ -50,7 +51,7 @@ def _packed_games(run: Run) -> tuple[dict[int, str], int]:
     held, damaged, room = dict[int, str](), 0, MAX_DATA_BYTES
     for game, moves in run.games_with_moves(_choose(run.games)["game_id"].tolist()):
         try:
-            text = _script_json(game_record(game, moves))
+            text = _script_json(game_record(game, moves, is_chess960(run.manifest)))
         except ValueError:
             damaged += 1
             continue

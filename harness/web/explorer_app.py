@@ -16,7 +16,9 @@ def explorer_app(board: chess.Board, given: list[Options], under: str) -> Flask:
     """It opens on the searches given, which may have a plug-in, and offers the play page's too."""
     app, routes = guarded_app(), Blueprint("explorer", __name__)
     bases = {options.name: options for options in given}
-    query = {"fen": board.fen(), "under": under} | dict(zip(("base", "base2"), bases, strict=False))
+    query = {"fen": board.fen(shredder=board.chess960), "under": under} | dict(
+        zip(("base", "base2"), bases, strict=False)
+    )
 
     @routes.get("/")
     def page() -> Response:

@@ -20,7 +20,7 @@ from harness.players.entrant import MOVES_A_GAME
 from harness.running.stopping import SprtGate
 from harness.store import layout
 from harness.store.entrants import options_of
-from harness.store.manifest import Manifest, read_manifest
+from harness.store.manifest import Manifest, is_chess960, read_manifest
 from harness.store.owner import is_running
 from harness.store.records import GameRecord, PositionRecord, Sighting
 from harness.store.source import Source
@@ -185,7 +185,9 @@ class LiveRun:
         if game is None or game.game_id == known_game:
             return None
         try:
-            return game_record(game, recent_moves(self.folder / layout.MOVES, game.game_id, game.plies))
+            return game_record(
+                game, recent_moves(self.folder / layout.MOVES, game.game_id, game.plies), is_chess960(self._manifest)
+            )
         except (OSError, ValueError):
             return None
 

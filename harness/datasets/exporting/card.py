@@ -16,7 +16,7 @@ from harness.datasets.exporting.writing import SUMMED, Written
 from harness.files.paths import Paths, each_text
 from harness.languages import counted
 from harness.players.termination import UNPLAYED
-from harness.store.manifest import stages_of
+from harness.store.manifest import is_chess960, stages_of
 from harness.store.reader import Run
 from harness.version import CITATION, __version__
 
@@ -91,6 +91,12 @@ def _notes(runs: Sequence[Run], games: Games) -> Iterator[str]:
             yield f"The run {name} is unfinished, with {size}. A rebuild may have more."
         if analysed := run.manifest.get("imported", {}).get("analysed_moves"):
             yield f"In {name}, `score` of {counted(analysed, 'move')} is an analysis (%eval), not the player's own."
+        if is_chess960(run.manifest):
+            yield (
+                f"The games of {name} are of Chess960, so `fen` is X-FEN, and `move` has castling as the king taking "
+                "its own rook. Read a row with `chess.Board(fen, chess960=True)`. Where random plies follow the start "
+                "positions, different splits can hold openings that come from one of them."
+            )
         if (openings := matches.get("openings", {})).get("file") and openings.get("random_plies"):
             yield (
                 f"The openings of {name} are a book's, each followed by {openings['random_plies']} random plies. "

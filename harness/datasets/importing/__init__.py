@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from harness.books.game import Game as Written
 from harness.books.pgn import stream_games
-from harness.datasets.importing.games import Played, Skip, Skipped, replay, tag, white_score
+from harness.datasets.importing.games import Played, Skip, Skipped, is_chess960, replay, tag, white_score
 from harness.datasets.importing.pairs import find_pairs, seat_of
 from harness.errors import InputError
 from harness.files.text import read_bytes
@@ -31,6 +31,7 @@ from harness.store.writer import Writer
 
 _SKIPS = {
     Skip.VARIANT: "of a variant",
+    Skip.OTHER_GAME: "since a run cannot mix Chess960 with standard chess",
     Skip.UNFINISHED: "without a result",
     Skip.CUT: "cut short",
     Skip.EMPTY: "without moves",
@@ -46,6 +47,8 @@ class _Tally:
     moves: int = 0
     pairs: int = 0
     analysed: int = 0
+    chess960: bool = False
+    """Whether most of the games are of Chess960, and so the run is."""
     skipped: Counter[Skip] = field(default_factory=Counter)
     places: dict[Skip, list[str]] = field(default_factory=dict)
     cut_archives: set[Path] = field(default_factory=set)
@@ -89,14 +92,16 @@ def import_games(files: Sequence[Path], out: Path, *, quiet: bool = True) -> str
                 "\n".join(["there is no game to import.", *tally.losses()]), files[0] if len(files) == 1 else None
             )
         record = {"files": sources, "skipped": dict(tally.skipped), "analysed_moves": tally.analysed}
-        manifest = imported_manifest(out.name, list(tally.players.values()), tally.games) | {IMPORTED: record}
+        manifest = imported_manifest(out.name, list(tally.players.values()), tally.games, tally.chess960)
+        manifest |= {IMPORTED: record}
         entrants.write(draft, manifest, lambda *_: None)
         write_manifest(draft, manifest)
         _require_new(out)
         if out.exists():
             out.rmdir()
         draft.rename(out)
-    done = f"Imported {counted(tally.games, 'game')} of {counted(len(tally.players), 'player')} into {out}"
+    games = counted(tally.games, "Chess960 game" if tally.chess960 else "game")
+    done = f"Imported {games} of {counted(len(tally.players), 'player')} into {out}"
     done += f", with {counted(tally.moves, 'move')} and {counted(tally.pairs, 'pair')}."
     if tally.analysed:
         done += (
@@ -138,12 +143,14 @@ def _games(
 
 def _survey(files: Sequence[Path], tally: _Tally, quiet: bool) -> tuple[int, dict[int, int]]:
     """The number of games, and the pairs."""
-    seats, number = [], -1
+    seats, number, kinds = [], -1, Counter[bool]()
     for number, (file, written) in _games(files, tally, "finding pairs", None, quiet):
         with contextlib.suppress(Skipped):
             white_score(written)
+            kinds[is_chess960(written)] += 1
             if seat := seat_of(written, file, number):
                 seats.append(seat)
+    tally.chess960 = kinds[True] > kinds[False]
     return number + 1, find_pairs(seats)
 
 
@@ -161,7 +168,7 @@ def _write(
     with contextlib.closing(Writer(draft, judged=False)) as writer:
         for number, (file, written) in games:
             try:
-                played = replay(written)
+                played = replay(written, tally.chess960)
             except Skipped as skipped:
                 tally.skip(files[file], skipped)
                 continue

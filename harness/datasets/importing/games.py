@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import chess
 
-from harness.books.fen import mended_board
+from harness.books.fen import mended_board, surely_chess960
 from harness.books.game import Game as Written
 from harness.books.moves import parse_move
 from harness.books.pgn import is_variant
@@ -28,6 +28,7 @@ class Skip(StrEnum):
     """Why a game is left out."""
 
     VARIANT = auto()
+    OTHER_GAME = auto()
     UNFINISHED = auto()
     CUT = auto()
     EMPTY = auto()
@@ -63,6 +64,12 @@ def book_plies(written: Written) -> int:
     return next(ply for ply in itertools.count() if not is_book(written.comments.get(ply + 1, "")))
 
 
+def is_chess960(written: Written) -> bool:
+    with contextlib.suppress(KeyError, ValueError):
+        return written.names_chess960 or surely_chess960(written.tags["FEN"])
+    return False
+
+
 def white_score(written: Written) -> float:
     """Raises `Skipped` for all that shows without playing the moves."""
     if is_variant(written):
@@ -80,13 +87,15 @@ def white_score(written: Written) -> float:
     return last
 
 
-def replay(written: Written) -> Played:
+def replay(written: Written, chess960: bool) -> Played:
     """Raises `Skipped`."""
     score, book, offset = white_score(written), book_plies(written), written.fen_offset or written.start
+    if is_chess960(written) != chess960:
+        raise Skipped(Skip.OTHER_GAME, written.line, "standard chess" if chess960 else "Chess960")
     reason = stated_reason(tag(written, "Termination"), written.comments.get(len(written.moves), ""))
     plies, clocks, analysis, analysed = list[Ply](), dict[chess.Color, int | None](), None, 0
     try:
-        board = mended_board(written.tags["FEN"], 0, []) if "FEN" in written.tags else chess.Board()
+        board = mended_board(written.tags.get("FEN", chess.STARTING_FEN), 0, [], chess960)
         fen = board.fen()
         for number, (text, offset) in enumerate(zip(written.moves, written.offsets, strict=True), 1):  # noqa: B007
             try:
@@ -107,16 +116,17 @@ def replay(written: Written) -> Played:
                 fen = board.fen()
         termination = termination_of(board, score, reason)
     except ValueError as error:
-        why = Skip.VARIANT if "Chess960" in str(error) else Skip.INVALID
-        raise Skipped(why, written.line_at(offset), str(error)) from None
+        raise Skipped(Skip.INVALID, written.line_at(offset), str(error)) from None
     if termination == Termination.TIME_FORFEIT and plies and plies[-1].color != score and plies[-1].reply.depth:
         plies.pop()  # fastchess writes the move that came too late, which the referee does not count as made.
     if not written.moves and termination not in FORFEITS:
         raise Skipped(Skip.EMPTY, written.line)
     white, black = map(_entrant, (written, written), ("White", "Black"), names(written))
-    opening = Position(fen, ", ".join(filter(None, [tag(written, "Opening"), tag(written, "Variation")])))
+    name = ", ".join(filter(None, [tag(written, "Opening"), tag(written, "Variation")]))
     detail = "" if reason.lower() in (termination, "normal") and termination not in FORFEITS else reason
-    return Played(white, black, opening, Game(plies, score, termination, detail), analysed)
+    return Played(
+        white, black, Position(fen, name, chess960=chess960), Game(plies, score, termination, detail), analysed
+    )
 
 
 def _line(pv: str) -> tuple[chess.Move, ...]:

@@ -8,8 +8,12 @@ from engine import values
 
 # A name may hold any word, `type` too. It ends at the first `type` after which the rest makes sense.
 _DECLARATION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\S+)((?:\s+(?:default|min|max|var)\b.*)?)")
-_FIXED = {"ponder": "false", "uci_chess960": "false", "uci_variant": "chess"}
-"""Games are of standard chess, without pondering."""
+_REASONS = {
+    "ponder": "games are played without pondering",
+    "uci_chess960": "the key 'chess960' under matches sets it for all the players",
+    "uci_variant": "games are of standard chess or Chess960",
+}
+"""Why an entry cannot change these."""
 
 
 class Option(NamedTuple):
@@ -69,9 +73,12 @@ def read_option(line: str) -> Option | None:
     return Option(*found.groups()) if found else None
 
 
-def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> list[str]:
+def option_commands(declared: Iterable[Option], given: Mapping[str, Any], chess960: bool = False) -> list[str]:
     """The entry's options in its own order, then any default that has to be undone. Raises `ValueError`."""
     known, chosen = {option.name.lower(): option for option in declared}, dict[str, str | None]()
+    fixed = {"ponder": "false", "uci_chess960": str(chess960).lower(), "uci_variant": "chess"}
+    if chess960 and "uci_chess960" not in known:
+        raise ValueError("the engine has no option UCI_Chess960, so it cannot play under 'chess960: on'")
     for name, value in given.items():
         if (option := known.get(key := str(name).lower())) is None:
             hint = values.suggest(name, [own.name for own in known.values()]) if known else "it has none"
@@ -82,9 +89,9 @@ def option_commands(declared: Iterable[Option], given: Mapping[str, Any]) -> lis
             chosen[key] = option.text_of(value)
         except ValueError as error:
             raise ValueError(f"option {name}: {error}") from None
-        if key in _FIXED and chosen[key] != _FIXED[key]:
-            raise ValueError(f"option {name} stays {_FIXED[key]}: games are of standard chess, without pondering")
-    for key, text in (_FIXED | {"uci_analysemode": "false"}).items():
+        if key in fixed and chosen[key] != fixed[key]:
+            raise ValueError(f"option {name} stays {fixed[key]}: {_REASONS[key]}")
+    for key, text in (fixed | {"uci_analysemode": "false"}).items():
         if key in known and known[key].word_after("default") != text:
             chosen.setdefault(key, text)
     return [f"setoption name {known[key].name}" + f" value {text}" * (text is not None) for key, text in chosen.items()]

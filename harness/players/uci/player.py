@@ -101,10 +101,10 @@ class UciPlayer(OutsidePlayer):
             )
         engine.forget()  # Its greeting explains no failure.
         try:
-            commands = option_commands(declared, self.entrant.options)
+            commands = option_commands(declared, self.entrant.options, self.entrant.chess960)
         except ValueError as error:
             self.close()
-            raise Forfeit(Termination.CRASH, str(error), "options") from None
+            raise Forfeit(Termination.CRASH, str(error), "options" if self.entrant.options else "uci") from None
         self._settle(self._startup, *commands, key="options" if self.entrant.options else "uci")
 
     def _settle(self, patience: Patience, *commands: str, key: str | None = None) -> None:
@@ -135,7 +135,7 @@ class UciPlayer(OutsidePlayer):
 
 def position_command(board: chess.Board) -> str:
     """With the game's moves, from which an engine knows the repetitions."""
-    fen = board.root().fen(en_passant="fen")
+    fen = board.root().fen(shredder=board.chess960, en_passant="fen")
     start = "startpos" if fen == chess.STARTING_FEN else f"fen {fen}"
     return " ".join(["position", start, *["moves"] * bool(board.move_stack), *(m.uci() for m in board.move_stack)])
 

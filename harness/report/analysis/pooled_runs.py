@@ -10,6 +10,7 @@ import pandas as pd
 
 from harness.report.analysis.comparisons import Described
 from harness.report.analysis.study import RunStudy, file_games
+from harness.store.manifest import is_chess960
 from harness.store.reader import Run
 
 NEAR_FIFTY_MOVES = 80
@@ -32,6 +33,7 @@ class Member:
 
     def __init__(self, run: Run, label: str) -> None:
         self.run, self.label, self.study = run, label, RunStudy(run)
+        self.chess960 = is_chess960(run.manifest)
         self.entrants: dict[str, Described] = {
             own["entrant"]: own | {key: self.qualified(own[key]) for key in ("entrant", "family")}
             for own in run.config["entrants"]
@@ -46,7 +48,7 @@ class Member:
     def searches(self) -> pd.DataFrame:
         """Of test positions, with `key`. Of a repeated position, each entrant's first search that gave a move."""
         rows = self.run.positions
-        rows = rows.assign(key=rows["fen"].map(position_key).astype("str"))
+        rows = rows.assign(key=rows["fen"].map(position_key).astype("str") + " Chess960" * self.chess960)
         rows = rows.sort_values("move", key=pd.isna, kind="stable")
         return rows.drop_duplicates(["key", "entrant"]).sort_index()
 

@@ -12,10 +12,12 @@ from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Tables, Topic, always
 from harness.report.exhibits.wording import entrant_column, listed
 from harness.report.topics import endings, results
+from harness.store.manifest import is_chess960
 
 _MOST_NAMED, _MOST_ACTIVE = 12, 50
 _SKIPPED = {
     "variant": later("{n:,} of a variant of chess"),
+    "other_game": later("{n:,} since a run cannot mix Chess960 with standard chess"),
     "unfinished": later("{n:,} without a result"),
     "cut": later("{n:,} cut short"),
     "empty": later("{n:,} without moves"),
@@ -64,6 +66,8 @@ def _source(study: RunStudy) -> Iterator[str]:
         files=listed([own["name"] for own in record["files"]], _MOST_NAMED),
         date=manifest["created"][:10],
     )
+    if is_chess960(manifest):
+        yield tr("The games are of Chess960.")
     if skipped := [tr(_SKIPPED[why], n=n) for why, n in record["skipped"].items()]:
         yield tr("Some games were left out: {counts}.", counts=listed(skipped))
     if len(named) <= _MOST_NAMED:

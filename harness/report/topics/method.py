@@ -9,6 +9,7 @@ from harness.config.judge import JUDGE
 from harness.files.paths import without_folders
 from harness.languages import later, sentences, tr, tr_n
 from harness.languages.limits import has_limit, limit_in_words, limit_of
+from harness.matches.openings import LATER_PLIES
 from harness.report.analysis import caveats, costs, losses
 from harness.report.analysis.comparisons import Described, compare, fixed_depth, limits
 from harness.report.analysis.study import RunStudy, Study
@@ -18,6 +19,7 @@ from harness.report.exhibits.topic import Scope, Text, Topic, one_run, says
 from harness.report.exhibits.wording import listed, mcts_note
 from harness.report.topics import imported, move_quality
 from harness.stats.estimates import FEWEST_CLUSTERS
+from harness.store.manifest import is_chess960
 from harness.version import CITATION
 
 _POOLING = later(
@@ -83,7 +85,8 @@ def _limits(members: list[Described]) -> str:
 
 
 def design(study: RunStudy) -> str:
-    return sentences(*_matches(study), *_positions(study))
+    game = tr("The study is of Chess960, in which the pieces start on a shuffled back rank.")
+    return sentences(game if is_chess960(study.run.manifest) else None, *_matches(study), *_positions(study))
 
 
 def _matches(study: RunStudy) -> Iterator[str]:
@@ -102,7 +105,13 @@ def _matches(study: RunStudy) -> Iterator[str]:
     plies = matches["openings"]["random_plies"]
     book = _name(matches["openings"]["file"])
     source = book or tr("the starting position")
-    if plies and book:
+    if matches.get("chess960") and not book:
+        source = tr("the 960 start positions, drawn at random with no repeat until all were used")
+        if plies:
+            source = tr("{source}, each followed by {n} random plies", source=source, n=plies)
+        elif plies is None and study.run.games["opening_fen"].nunique() > 960:
+            source = tr("{source}, and after that each followed by {n} random plies", source=source, n=LATER_PLIES)
+    elif plies and book:
         source = tr("the positions of {book}, each followed by {n} random plies", book=book, n=plies)
     elif plies:
         source = tr("{n} random plies, with level positions preferred", n=plies)

@@ -58,6 +58,13 @@ def runs(study: JointStudy) -> Table:
 def warnings(study: JointStudy) -> list[str]:
     pool = study.run
     found = _unshared(pool)
+    if 0 < len(shuffled := [member.label for member in pool.members if member.chess960]) < len(pool.members):
+        mixed = tr(
+            "The game is Chess960 in {runs}, and standard chess in the rest. A difference between the two may come "
+            "from the game, and a test position of one is never shared with the other.",
+            runs=listed(shuffled),
+        )
+        found.insert(0, mixed)
     if run_differences.on_different_machines(pool):
         where = "; ".join(
             tr("{run} on machine {machine}", run=m.label, machine=own)

@@ -50,7 +50,7 @@ class BoardInput {
   attempt(target, dragged = false) {
     const { pieces } = this.board.frame;
     const castling = ["KR", "kr"].includes(pieces[this.chosen] + pieces[target]) && CASTLING[this.chosen + target];
-    const moves = this.legal.filter((move) => move.startsWith(castling || `${this.chosen}${target}`));
+    const moves = this.legal.filter((move) => move === castling || move.startsWith(`${this.chosen}${target}`));
     if (moves.length > 1) this.askPromotion(moves);
     else if (moves.length) this.onMove(moves[0], dragged);
     return moves.length > 0;
