@@ -38,3 +38,16 @@ def played(moves, fen=chess.STARTING_FEN):
     for san in moves.split():
         board.push_san(san)
     return board
+
+
+CASTLINGS = {
+    f"{rank}/pppppppp/8/8/8/8/PPPPPPPP/{rank.upper()} w {rights} -": san
+    for rank, rights, san in [
+        ("1r4kr", "KQkq", "O-O"),
+        ("r4kr1", "KQkq", "O-O"),
+        ("rk5r", "Qq", "O-O-O"),
+        ("r3k2r", "KQkq", "O-O"),
+        ("rr2k3", "Bb", "O-O-O"),
+    ]
+}
+"""In Chess960: the king stays, swaps with the rook, steps away from it, moves as usual, or takes the inner rook."""

@@ -12,7 +12,7 @@ from pathlib import Path
 import chess
 
 behaviour, log = sys.argv[1], Path(sys.argv[2]) if len(sys.argv) > 2 else None
-board, searches, script = chess.Board(), 0, ""
+board, searches, script, chess960 = chess.Board(), 0, "", False
 
 
 def note(text):
@@ -51,18 +51,24 @@ for line in sys.stdin:
         print("option name Search max depth type spin default 5 min 1 max 9")
         print("option name Hash type spin default 1 min 1 max 64")
         print("option name Careful type check default true")
+        if behaviour == "chess960":
+            print("option name UCI_Chess960 type check default false")
         print("uciok", flush=True)
     elif words[0] == "isready":
         print("readyok", flush=True)
     elif words[:3] == ["setoption", "name", "Script"]:
         script = line.strip().partition(" value ")[2]
+    elif words[:3] == ["setoption", "name", "UCI_Chess960"]:
+        chess960 = words[-1] == "true"
     elif words[0] == "position":
-        board = chess.Board(" ".join(words[2:8])) if words[1] == "fen" else chess.Board()
+        board = chess.Board(" ".join(words[2:8]), chess960=chess960) if words[1] == "fen" else chess.Board()
         for move in words[words.index("moves") + 1 :] if "moves" in words else []:
-            board.push_uci(move)
+            assert board.push_uci(move).uci() == move
     elif words[0] == "go":
         searches += 1
         move = min(move.uci() for move in board.legal_moves)
+        if chess960:
+            move = str(next(board.generate_castling_moves(), move))
         if script:
             for step in script.replace("MOVE", move).split("|"):
                 perform(step)

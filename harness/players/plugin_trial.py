@@ -12,8 +12,6 @@ from pathlib import Path
 from time import perf_counter_ns
 from typing import Any
 
-import chess
-
 from engine import Options, PluginError, Searcher, SearchResult
 from engine.errors import EndlessLoop
 from engine.options import LIMITS, OPTIONS
@@ -112,6 +110,6 @@ def _search(searcher: Searcher, fen: str, how: str = "") -> SearchResult:
     searcher.new_game()
     searcher.stop_at(perf_counter_ns() + _PATIENCE_NS)
     try:
-        return searcher.search(chess.Board(fen))
+        return searcher.search(fen)
     except PluginError as error:
         raise type(error)(error.file, error.line, f"{error.cause} ({how}searching {fen})") from None

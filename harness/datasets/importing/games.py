@@ -124,9 +124,8 @@ def replay(written: Written, chess960: bool) -> Played:
     white, black = map(_entrant, (written, written), ("White", "Black"), names(written))
     name = ", ".join(filter(None, [tag(written, "Opening"), tag(written, "Variation")]))
     detail = "" if reason.lower() in (termination, "normal") and termination not in FORFEITS else reason
-    return Played(
-        white, black, Position(fen, name, chess960=chess960), Game(plies, score, termination, detail), analysed
-    )
+    opening = Position(fen, name, chess960=chess960)
+    return Played(white, black, opening, Game(plies, score, termination, detail), analysed)
 
 
 def _line(pv: str) -> tuple[chess.Move, ...]:

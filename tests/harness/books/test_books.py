@@ -133,10 +133,15 @@ def test_public_pgn_files_end_where_python_chess_ends_them(public_data, name):
     assert [position.fen for position in read_positions(public_data / f"{name}.pgn").positions] == expected != []
 
 
-@pytest.mark.parametrize("name", ["antichess-programfox", "cutechess-fischerrandom"])
-def test_public_variant_games_are_refused(public_data, name):
+def test_public_variant_games_are_refused(public_data):
     with pytest.raises(InputError, match="only standard chess"):
-        read_positions(public_data / "pgn" / f"{name}.pgn")
+        read_positions(public_data / "pgn" / "antichess-programfox.pgn")
+
+
+def test_public_chess960_games_end_where_python_chess_ends_them(public_data):
+    with (path := public_data / "pgn" / "cutechess-fischerrandom.pgn").open() as file:
+        expected = [game.end().board() for game in iter(lambda: chess.pgn.read_game(file), None)]
+    assert [position.board() for position in read_positions(path, chess960=True).positions] == expected != []
 
 
 @pytest.mark.parametrize("name", ["lichess-a.tsv", "lichess-c.tsv"])

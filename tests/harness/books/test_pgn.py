@@ -33,6 +33,22 @@ def test_games_need_no_result_between_them(tmp_path, first, between):
     assert fens(read(tmp_path, "a.pgn", f"1. {first}{between}d4 d5")) == [played(first).fen(), played("d4 d5").fen()]
 
 
+@pytest.mark.parametrize("fault", ["-- Nc6", "Ke3", "Sf3", "Nf3 )", "Nf3 {open", "Nf3 (2. d4"])
+def test_a_fault_counts_only_within_the_plies_that_are_used(tmp_path, fault):
+    (path := tmp_path / "a.pgn").write_text(f'[Event "?"]\n1. e4 e5 2. {fault} *\n\n[Event "?"]\n1. d4 d5 *')
+    assert fens(read_positions(path, 2)) == [played("e4 e5").fen(), played("d4 d5").fen()]
+    assert fens(read_positions(path, 2, skip_invalid=True)) == [played("d4 d5").fen()]
+    with pytest.raises(InputError):
+        read_positions(path, 4)
+
+
+@pytest.mark.parametrize("text", ["e4 e5 Nf3\ne4 c5", "1. e4 e5 2. Nf3 (2. d4 *\n1. d4 d5 *"])
+def test_a_late_fault_that_hides_other_games_counts(tmp_path, text):
+    (path := tmp_path / "a.pgn").write_text(text)
+    with pytest.raises(InputError):
+        read_positions(path, 2)
+
+
 def test_games_that_cannot_be_told_apart_get_a_message(tmp_path):
     notes = []
     read(tmp_path, "a.pgn", "e4 e5\nd4 d5\n").as_openings(notes)

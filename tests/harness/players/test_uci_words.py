@@ -91,7 +91,7 @@ def test_an_option_is_set_whatever_its_name_and_pondering_is_turned_off(name, va
         ({"Search max depth": [1, 2]}, "whole number"),
         ({"Eval type": "New"}, "one of Old, Neural net, Off"),
         ({"min value": "a\nquit"}, "line break"),
-        ({"UCI_Chess960": True}, "standard chess"),
+        ({"UCI_Chess960": True}, "the key 'chess960'"),
     ],
 )
 def test_a_value_that_cannot_be_set_is_refused(given, cause):

@@ -11,6 +11,7 @@ from engine import Searcher
 from harness.web import searches
 from harness.web.play_app import play_app
 from harness.web.server import serving
+from tests.boards import CASTLINGS
 from tests.harness.web.pages import PHONE, expect, fits_a_phone, move, new_game, shown_board, square, swipe
 
 PROMOTION = "1r5k/P7/8/8/8/8/6P1/K7 w - - 0 1"
@@ -44,6 +45,18 @@ def test_mcts_plays_at_a_number_of_nodes(play):
     expect(play.locator("#figures")).to_contain_text("1,000")
     play.select_option("[name=black-algorithm]", label="Minimax")
     expect(play.locator("[name=black-depth] option:checked")).to_have_text("3")
+
+
+def test_in_chess960_the_king_castles_onto_its_rook(play):
+    play.select_option("[name=black-algorithm]", label="Human")
+    for fen, san in CASTLINGS.items():
+        board = chess.Board(fen, chess960=True)
+        new_game(play, board.shredder_fen())
+        expect(play.locator(".moves button")).to_have_count(0)
+        for count in (1, 2):
+            move(play, board.push_san(san).uci())
+            expect(play.locator(".moves button")).to_have_text([san] * count)
+            assert shown_board(play) == board.board_fen()
 
 
 def test_a_person_plays_the_computer_compares_and_takes_back(play):
