@@ -31,7 +31,6 @@ from harness.store.writer import Writer
 
 _SKIPS = {
     Skip.VARIANT: "of a variant",
-    Skip.OTHER_GAME: "since a run cannot mix Chess960 with standard chess",
     Skip.UNFINISHED: "without a result",
     Skip.CUT: "cut short",
     Skip.EMPTY: "without moves",

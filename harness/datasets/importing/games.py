@@ -28,7 +28,6 @@ class Skip(StrEnum):
     """Why a game is left out."""
 
     VARIANT = auto()
-    OTHER_GAME = auto()
     UNFINISHED = auto()
     CUT = auto()
     EMPTY = auto()
@@ -91,7 +90,8 @@ def replay(written: Written, chess960: bool) -> Played:
     """Raises `Skipped`."""
     score, book, offset = white_score(written), book_plies(written), written.fen_offset or written.start
     if is_chess960(written) != chess960:
-        raise Skipped(Skip.OTHER_GAME, written.line, "standard chess" if chess960 else "Chess960")
+        kind = "standard chess among games of Chess960" if chess960 else "Chess960 among games of standard chess"
+        raise Skipped(Skip.VARIANT, written.line, f"{kind}; import it from a file of its own")
     reason = stated_reason(tag(written, "Termination"), written.comments.get(len(written.moves), ""))
     plies, clocks, analysis, analysed = list[Ply](), dict[chess.Color, int | None](), None, 0
     try:

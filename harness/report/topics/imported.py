@@ -17,7 +17,6 @@ from harness.store.manifest import is_chess960
 _MOST_NAMED, _MOST_ACTIVE = 12, 50
 _SKIPPED = {
     "variant": later("{n:,} of a variant of chess"),
-    "other_game": later("{n:,} since a run cannot mix Chess960 with standard chess"),
     "unfinished": later("{n:,} without a result"),
     "cut": later("{n:,} cut short"),
     "empty": later("{n:,} without moves"),

@@ -180,7 +180,7 @@ def test_import_keeps_the_game_that_most_are_of(castled, tmp_path, capsys):
     standard = '[White "a"]\n[Black "b"]\n\n1. e4 e5 1-0\n\n'
     (tmp_path / "a.pgn").write_text(standard + (castled / "games.pgn").read_text())
     assert main(["import", str(tmp_path / "a.pgn"), "--out", str(tmp_path / "out")]) == 0
-    assert "Skipped 1 game since a run cannot mix Chess960 with standard chess" in capsys.readouterr().out
+    assert "line 1: standard chess among games of Chess960" in capsys.readouterr().out
     columns = ["fen", "move", "san"]
     assert harness.load(tmp_path / "out").moves[columns].equals(harness.load(castled).moves[columns])
     assert {game.headers["Variant"] for game in games_in(tmp_path / "out")} == {"Chess960"}
