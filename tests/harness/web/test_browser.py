@@ -13,6 +13,8 @@ from harness.report import write_report
 from harness.store.owner import owning
 from harness.web.live_app import Broadcast, live_app
 from harness.web.server import serving
+from tests.boards import CASTLINGS
+from tests.harness.running.test_chess960 import castled, games_in  # noqa: F401
 from tests.harness.web.pages import PHONE, expect, fits_a_phone, shown_board, swipe
 from tests.harness.web.test_runs import CONFIG, FORMULA_NAME, ODD_NAME
 
@@ -58,6 +60,20 @@ def test_the_report_replays_a_game(page, run):
     viewer.locator("[data-chart=score] svg").click(position={"x": 5, "y": 50})
     assert shown_board(page) == game["opening_fen"].split()[0]
     assert fits_a_phone(page)
+
+
+def test_the_replay_castles_in_chess960(page, castled):  # noqa: F811
+    write_report(harness.load(castled))
+    page.goto((castled / "report" / "index.html").as_uri())
+    games = [game for game in games_in(castled) if game.headers["White"] == "mock"]
+    assert len(games) == len(CASTLINGS)
+    for game in games:
+        page.locator(f"#game-{game.headers['Round']}").click()
+        for node in list(game.mainline())[:2]:
+            page.keyboard.press("ArrowRight")
+            assert "O-O" in node.san() and shown_board(page) == node.board().board_fen()
+            assert page.locator(".square.last").count() == 2
+        expect(page.locator(".captured [data-piece]")).to_have_count(0)
 
 
 def test_the_replay_shows_each_clock_as_it_stood_and_a_fallen_flag(page, tmp_path, inline, monkeypatch):

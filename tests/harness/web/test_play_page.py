@@ -48,7 +48,7 @@ def test_mcts_plays_at_a_number_of_nodes(play):
 
 
 def test_in_chess960_the_king_castles_onto_its_rook(play):
-    play.select_option("[name=black-algorithm]", label="Human")
+    play.check("[name=black][value=human]")
     for fen, san in CASTLINGS.items():
         board = chess.Board(fen, chess960=True)
         new_game(play, board.shredder_fen())
