@@ -21,9 +21,9 @@ _HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.TOO_MUCH_MATERIA
 
 
 def board_of(fen: str) -> chess.Board:
-    """A Chess960 board if the castling rights need one. Raises `ValueError`."""
-    board = chess.Board(fen)
-    board.chess960 = board.has_chess960_castling_rights()
+    """A Chess960 board if the castling rights need one, and are all valid there. Raises `ValueError`."""
+    board = chess.Board(fen, chess960=True)
+    board.chess960 = board.has_chess960_castling_rights() and board.clean_castling_rights() == board.castling_rights
     return board
 
 

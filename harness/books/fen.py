@@ -6,7 +6,7 @@ import struct
 
 import chess
 
-from engine.reference.rules import position_fault
+from engine.reference.rules import board_of, position_fault
 from harness.books.position import NEEDS_THE_KEY, Kind, Remark
 
 _STALE = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
@@ -20,14 +20,11 @@ _CASTLING = {
 
 
 def typed_board(fen: str) -> chess.Board:
-    """Where no config names the game: it is Chess960 if the castling rights are whole only there, or name files.
+    """Where no config names the game: it is Chess960 if the castling rights name files, or are valid only there.
 
     Raises `ValueError`.
     """
-    board = _parsed(fen, chess960=True)
-    is_whole = board.clean_castling_rights() == board.castling_rights
-    board.chess960 = is_whole and (board.has_chess960_castling_rights() or _names_files(fen))
-    return board
+    return _parsed(fen, chess960=True) if _names_files(fen) else board_of(fen)
 
 
 def surely_chess960(fen: str) -> bool:
@@ -35,8 +32,7 @@ def surely_chess960(fen: str) -> bool:
 
     Not so if they name files, belong to a full back rank, or are all four and mirror each other. Raises `ValueError`.
     """
-    board = typed_board(fen)
-    if not (board.chess960 and board.has_chess960_castling_rights()):
+    if not (board := board_of(fen)).chess960:
         return False
     castlers = board.kings | board.castling_rights
     mirrored = castlers.bit_count() == 6 and chess.flip_vertical(castlers) == castlers
@@ -57,7 +53,7 @@ def mended_board(fen: str, line: int, remarks: list[Remark], chess960: bool) -> 
             board.castling_rights = board.clean_castling_rights()
             change = f"{fields[2]} is read as {board.castling_xfen()}"
             text = f"dropped a castling right whose king or rook is not on its home square ({change})"
-            if not chess960 and typed_board(fen).chess960:
+            if not chess960 and board_of(fen).chess960:
                 text += f"; the right stands in Chess960, {NEEDS_THE_KEY}"
             remarks.append(Remark(Kind.DROPPED_RIGHT, line, text))
         if stale & chess.Status.INVALID_EP_SQUARE:

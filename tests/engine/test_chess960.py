@@ -88,3 +88,8 @@ def test_one_searcher_mates_by_castling_in_both_spellings(options):
 def test_a_fen_is_read_as_chess960_if_its_castling_rights_need_that():
     fen = "k7/8/8/8/8/8/8/5KR1 w K - 0 1"
     assert engine.Searcher(depth=1).search(fen).legal_moves == chess.Board(fen).legal_moves.count() + 1
+
+
+def test_rights_left_over_after_castling_make_no_chess960():
+    fen = "r5k1/8/8/8/8/8/8/R5K1 w KQkq - 0 1"
+    assert engine.Searcher(depth=1).search(fen).legal_moves == chess.Board(fen).legal_moves.count() == 17
