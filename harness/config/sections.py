@@ -178,6 +178,7 @@ class Positions(Section):
     skip_invalid: Switch = False
     every: Plies | None = None
     judge: Judge | None = None
+    chess960: Switch = False
 
     @classmethod
     def expand_shorthand(cls, given: Any) -> Any:

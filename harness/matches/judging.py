@@ -11,7 +11,7 @@ import chess
 from engine import SearchResult
 from engine.constants import MATE
 from engine.result import mate_in
-from harness.books.position import ending
+from harness.books.position import Position, ending
 from harness.matches.referee import checked_reply
 from harness.players.protocol import Forfeit, RefereedPlayer, Reply
 from harness.players.termination import Termination
@@ -29,14 +29,14 @@ class Worth(NamedTuple):
     nodes: int | None = None
 
 
-def own_move(judge: RefereedPlayer, fen: str) -> str:
+def own_move(judge: RefereedPlayer, position: Position) -> str:
     """Raises `Forfeit`."""
-    return _search(judge, chess.Board(fen)).move.uci()
+    return _search(judge, position.board()).move.uci()
 
 
-def worth(judge: RefereedPlayer, fen: str, move: str) -> Worth:
+def worth(judge: RefereedPlayer, position: Position, move: str) -> Worth:
     """The rules score a move that ends the game. Raises `Forfeit`."""
-    board = chess.Board(fen)
+    board = position.board()
     try:
         board.push_uci(move)
     except ValueError:

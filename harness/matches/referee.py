@@ -56,9 +56,9 @@ def ending(board: chess.Board, occurrences: int) -> Ending | None:
 _parsed = functools.lru_cache(maxsize=2)(chess.Board)
 
 
-def board_of(fen: str) -> chess.Board:
+def board_of(fen: str, chess960: bool) -> chess.Board:
     """A pair of games needs its opening four times, and a copy is far quicker than a parse."""
-    return _parsed(fen).copy()
+    return _parsed(fen, chess960=chess960).copy()
 
 
 def game_phase(board: chess.Board) -> str:
@@ -86,13 +86,14 @@ def play_game(
     seed: int,
     checkpoint: Callable[[], None] | None = None,
     controls: tuple[TimeControl | None, TimeControl | None] = (None, None),
+    chess960: bool = False,
 ) -> Game:
     """Play to the end. `checkpoint` runs before each move and may raise to give the game up.
 
     White's control comes first.
     """
     clocks = {color: control and SideClock(control) for color, control in zip(chess.COLORS, controls, strict=True)}
-    board, plies = board_of(opening_fen), list[Ply]()
+    board, plies = board_of(opening_fen, chess960), list[Ply]()
     seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules) if rules.draw or rules.resign else None
     color = chess.WHITE
     try:

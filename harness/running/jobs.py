@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
-import chess
-
 from harness.books.position import Position
 from harness.matches.clocks import SideClock
 from harness.matches.judging import own_move, worth
@@ -56,7 +54,8 @@ class GameJob:
         )
         players = roster.player(self.white), roster.player(black)
         controls = self.white.control, self.black.control
-        game = play_game(*players, self.opening.fen, self.rules, self.seed, lambda: _checkpoint(roster), controls)
+        fen, chess960 = self.opening.fen, self.opening.chess960
+        game = play_game(*players, fen, self.rules, self.seed, lambda: _checkpoint(roster), controls, chess960)
         rows = game_rows(self.event, self.game_id, self.pair_id, self.white, self.black, self.opening, game, self.added)
         white_lead = sum((ply.reply.time_ns or 0) * (1 if ply.color else -1) for ply in game.plies) / 1e9
         elapsed = perf_counter() - start
@@ -79,7 +78,7 @@ class PositionJob:
         return f"position {self.position.name}"
 
     def run(self, roster: Roster) -> Done:
-        board, rows, seconds, failure = chess.Board(self.position.fen), {}, {}, ""
+        board, rows, seconds, failure = self.position.board(), {}, {}, ""
         for entrant in self.entrants:
             _checkpoint(roster)
             start, player, reply, error = perf_counter(), roster.player(entrant), None, ""
@@ -126,15 +125,15 @@ class JudgeJob:
         if earlier:
             best, best_score = earlier.best_move, earlier.best_score
         else:
-            best = own_move(judge, fen)
+            best = own_move(judge, self.position)
             _checkpoint(roster)
-            found = worth(judge, fen, best)
+            found = worth(judge, self.position, best)
             best_score = found.score
             yield Judgement(fen, best, *found, best, best_score)
         for move in self.moves:
             _checkpoint(roster)
             if move != best:
-                yield Judgement(fen, move, *worth(judge, fen, move), best, best_score)
+                yield Judgement(fen, move, *worth(judge, self.position, move), best, best_score)
             elif earlier:  # Its own row was deleted, and the others still hold its score.
                 yield Judgement(fen, best, best_score, None, None, best, best_score)
 

@@ -5,6 +5,7 @@ import itertools
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness.books import Position
@@ -99,7 +100,7 @@ def choose_positions(
         for position in _sample_matches(folder, sizes, seed):
             if len(chosen) < count and position.key not in keys:
                 chosen.setdefault(position.name, position)
-    return list(chosen.values())
+    return [replace(position, chess960=experiment.chess960) for position in chosen.values()]
 
 
 def _last_game(stage: Manifest, folder: Path) -> int:
@@ -145,5 +146,5 @@ def judge_jobs(judge: Entrant, searches: Iterable[Search], judged: Judgements) -
             chosen[fen].add(move)
     earlier = {own.fen: own for own in judged.values()}
     missing = {fen: sorted(move for move in moves if (fen, move) not in judged) for fen, moves in chosen.items()}
-    jobs = [JudgeJob(judge, Position(fen, names[fen]), own, earlier.get(fen)) for fen, own in missing.items() if own]
-    return jobs, len(chosen)
+    positions = (Position(fen, names[fen], chess960=judge.chess960) for fen, own in missing.items() if own)
+    return [JudgeJob(judge, own, missing[own.fen], earlier.get(own.fen)) for own in positions], len(chosen)

@@ -37,7 +37,7 @@ def game_rows(
     game: Game,
     added: layout.Added,
 ) -> GameRows:
-    board, count = board_of(opening.fen), len(game.plies)
+    board, count = board_of(opening.fen, opening.chess960), len(game.plies)
     replies = [ply.reply for ply in game.plies]
     measured = dict(zip(FIELDS, zip(*replies, strict=True) if count else [()] * len(FIELDS), strict=True))
     notated = transcribe(board, list(measured["move"]))
@@ -60,7 +60,7 @@ def game_rows(
     row = csv_line(map(cells.get, (*layout.RELEASED[layout.GAMES], *added[layout.GAMES])))
     plies = [(own[2], ply.reply, ply.clock_after_ms) for own, ply in zip(fields, game.plies, strict=True)]
     controls = {side.name: side.control and str(side.control) for side in (white, black)}
-    return GameRows(record, moves, pgn.game_text(event, record, controls, plies), row)
+    return GameRows(record, moves, pgn.game_text(event, record, controls, plies, opening.chess960), row)
 
 
 def position_row(
