@@ -20,12 +20,12 @@ _COMMANDS = (
 )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, parser: argparse.ArgumentParser | None = None) -> int:
     """Exit status: 0 done, 2 bad input, 130 interrupted, 1 anything else."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows would give a file or pipe its code page.
-    arguments = _parser().parse_args(argv)
+    arguments = (parser or _parser()).parse_args(argv)
     resume = " Finished work is kept, and the same command resumes." if arguments.command == "run" else ""
     # A command starts by importing large libraries. At Python's own threshold, collecting takes a fifth of that time.
     usual = gc.get_threshold()
