@@ -87,3 +87,12 @@ def test_moves_that_cannot_be_searched_are_refused():
             Searcher().search(played("e4"), moves)
     with pytest.raises(OptionError, match="backend: compiled"):
         Searcher(backend="reference").search(chess.Board(), [chess.Move.from_uci("e2e4")])
+
+
+def test_a_mate_that_the_table_knows_has_its_whole_line():
+    searcher, board = Searcher(preset="modern", nodes=10**6), chess.Board("8/8/8/8/8/2k5/8/K2Q3R w - - 0 1")
+    first = searcher.search(board)
+    again = searcher.search(board)
+    for move in again.pv:
+        board.push(move)
+    assert again.depth < len(again.pv) == 30_000 - first.score and board.is_checkmate()

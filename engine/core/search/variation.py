@@ -1,12 +1,13 @@
 """What a search says of itself beside its counts: the principal variation, and how deep it went. Neither steers it."""
 
+from engine.constants import MATE, MAX_STATIC
 from engine.core.board.position import DRAWS, IDENTITY, NO_MOVE, make_move
 from engine.core.jit import compiled, inlined
 from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.memo import MEMO, memo_move
 from engine.core.search.table import proven_move
 from engine.core.search.tree import node_at
-from engine.core.state import MAX_PLY, Node, State
+from engine.core.state import MAX_PLY, MAX_TREE_PLY, Node, State
 
 
 @inlined
@@ -22,11 +23,14 @@ def keep_line(state: State, depth: int, score: int) -> None:
     """After an iteration, save the root's line.
 
     A table hit cuts a line short, and a null window yields none. The rest is then read from the table.
+    A mate that the table knew may lie past the horizon, and its line goes on to there.
     """
     root, kept = state.stack[0], state.lines[depth]
-    length = root.line_length
-    if state.options.table and length < depth and not root.line[0] & DRAWS:
-        for ply in range(depth):
+    length, plies = root.line_length, depth
+    if abs(score) > MAX_STATIC and state.options.table != MEMO:
+        plies = min(MATE - abs(score), MAX_TREE_PLY)
+    if state.options.table and length < plies and not root.line[0] & DRAWS:
+        for ply in range(plies):
             node = node_at(state, ply)
             if ply == length:
                 value = -score if ply & 1 else score
