@@ -58,6 +58,16 @@ class Searcher:
         finally:
             self._backend.clear_stop()
 
+    def search_within(self, board: chess.Board, moves: Iterable[chess.Move], depth: int, nodes: int) -> SearchResult:
+        """Like `search`, to these limits in place of its own, and on past a mate. Only a compiled search has it."""
+        if not self._compiled:
+            raise OptionError("only a compiled search takes other limits; use backend: compiled", "backend")
+        try:
+            banned = _all_but(board, set(moves))
+            return self._compiled.search_within(board, nodes, values.integer(depth, 1, MAX_DEPTH), banned)
+        finally:
+            self._backend.clear_stop()
+
     def new_game(self, seed: int | None = None) -> None:
         """Forget what `keep: game` and `recall` kept, and any pending `stop`. Reseeds `random` and `mcts`."""
         self._seeded.seed = self._seed if seed is None else seed
@@ -83,14 +93,9 @@ class Searcher:
         return self._backend.progress(board.turn)
 
     def _search_among(self, board: chess.Board, moves: set[chess.Move]) -> SearchResult:
-        require_sound(board)
-        legal = set(board.legal_moves)
-        if not moves or not moves <= legal:
-            raise PositionError(
-                f"the moves to choose from must be some of the legal moves, as `chess.Move`s, in {board.fen()}"
-            )
+        banned = _all_but(board, moves)
         if self._compiled:
-            return self._compiled.search(board, legal - moves)
+            return self._compiled.search(board, banned)
         if self._backend is self._mover:
             return self._mover.search(board, moves)
         raise OptionError("the reference backend searches every move; use backend: compiled", "backend")
@@ -116,6 +121,16 @@ def transcribe(board: chess.Board, moves: list[chess.Move]) -> list[str]:
     Commas part the four. It is the text that python-chess gives, far sooner.
     """
     return _move_generator().transcribe(board, moves)
+
+
+def _all_but(board: chess.Board, moves: set[chess.Move]) -> set[chess.Move]:
+    require_sound(board)
+    legal = set(board.legal_moves)
+    if not moves or not moves <= legal:
+        raise PositionError(
+            f"the moves to choose from must be some of the legal moves, as `chess.Move`s, in {board.fen()}"
+        )
+    return legal - moves
 
 
 def _board_of(fen: str) -> chess.Board:

@@ -99,6 +99,17 @@ class CompiledSearch:
                 return self._result(board.turn, time_ns, cpu_ns if time_ns >= SHORTEST_CPU_NS else None)
             self._storage.grow_memo()
 
+    def search_within(
+        self, board: chess.Board, nodes: int, depth: int | None = None, banned: Collection[chess.Move] = ()
+    ) -> SearchResult:
+        """It stops at so many nodes, whatever its own budget. If `depth` is given, a mate does not end it sooner."""
+        usual = self._limits
+        self._limits = (depth or usual[0], nodes, usual[2] and not depth)
+        try:
+            return self.search(board, banned)
+        finally:
+            self._limits = usual
+
     def progress(self, turn: chess.Color) -> SearchResult | None:
         """The last finished iteration with the counts so far, or `None` before the first."""
         result = self._result(turn, 0, 0)

@@ -29,18 +29,7 @@ class Log(NamedTuple):
     """One for each `Event.ENTER`. A null move's is empty."""
 
 
-class LimitedSearch(CompiledSearch):
-    def search_within(self, board: chess.Board, nodes: int) -> SearchResult:
-        """The usual search, but that it stops at so many nodes, whatever its own budget."""
-        usual = self._limits
-        self._limits = (usual[0], nodes, usual[2])
-        try:
-            return self.search(board)
-        finally:
-            self._limits = usual
-
-
-class TracedSearch(LimitedSearch):
+class TracedSearch(CompiledSearch):
     """Until `trace` is called it logs nothing, so earlier searches of a game can fill its tables."""
 
     def __init__(self, options: Options) -> None:

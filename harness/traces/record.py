@@ -8,7 +8,8 @@ from typing import TypeVar
 import chess
 
 from engine import OptionError, Options
-from engine.backends.traced import LimitedSearch, TracedSearch
+from engine.backends.compiled import CompiledSearch
+from engine.backends.traced import TracedSearch
 from engine.constants import MAX_DEPTH
 from engine.reference.rules import require_sound
 from harness.books.moves import parse_move
@@ -22,7 +23,7 @@ MAX_SEARCHED = 50_000_000
 _RECORDS_A_NODE = 12
 
 Line = str | Sequence[str | chess.Move]
-Search = TypeVar("Search", bound=LimitedSearch)
+Search = TypeVar("Search", bound=CompiledSearch)
 
 
 def record(board: chess.Board, options: Options, under: Line = (), earlier: Mapping[int, int] = {}) -> Trace:
@@ -38,7 +39,7 @@ def record(board: chess.Board, options: Options, under: Line = (), earlier: Mapp
     line = _read_line(board, under)
     most = MAX_SEARCHED if line else MAX_NODES
     budget = min(options.nodes or most + 1, most + 1)
-    if _after(LimitedSearch(options), board, earlier).search_within(board, budget).nodes > most:
+    if _after(CompiledSearch(options), board, earlier).search_within(board, budget).nodes > most:
         raise InputError(_too_large(board, options, most))
     log = _after(TracedSearch(options), board, earlier).trace(
         board, min(budget, most), line, _RECORDS_A_NODE * MAX_NODES
@@ -75,7 +76,7 @@ def _read_line(board: chess.Board, given: Line) -> list[chess.Move]:
 def _too_large(board: chess.Board, options: Options, most: int) -> str:
     fitting, best = "", ""
     for depth in range(1, options.depth or MAX_DEPTH):
-        found = LimitedSearch(replace(options, depth=depth)).search_within(board, MAX_NODES + 1)
+        found = CompiledSearch(replace(options, depth=depth)).search_within(board, MAX_NODES + 1)
         if found.nodes > MAX_NODES:
             break
         fitting, best = f"depth {depth} has {found.nodes:,}. Use that", board.san(found.move)
