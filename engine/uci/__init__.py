@@ -16,6 +16,6 @@ def serve(options: Options | None, name: str) -> None:
             session.run(commands)
     finally:
         session.stop()
-    if session.loading:
+    if session.searchers.loading:
         # The compiler cannot be interrupted, and an orderly exit would pull its libraries away under it.
         os._exit(0)

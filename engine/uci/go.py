@@ -23,6 +23,8 @@ class Plan:
     """Those to choose from, if not all."""
     infinite: bool
     ponder: bool
+    lines: int = 1
+    """How many of the best lines are wanted."""
 
 
 def plan(
@@ -33,7 +35,7 @@ def plan(
     warn: Callable[[str], None],
     mcts: bool = False,
 ) -> Plan:
-    """A limit in `words` replaces the entrant's `own`. Clocks only ever shorten a search."""
+    """A depth, nodes or a mate in `words` replaces the entrant's `own` limits. Time never lifts a depth or nodes."""
     go, moves = _read(words, board, warn)
     if mcts and ("depth" in go or "mate" in go or "depth" in own):
         warn("ignoring depth and mate: mcts does not search to a depth; use nodes, movetime or a clock")
@@ -41,10 +43,11 @@ def plan(
     asked: dict[str, int] = {key: go[key] for key in ("depth", "nodes") if key in go}
     if "mate" in go:
         asked = {"depth": 2 * go["mate"] - 1, "nodes": ENDLESS} | asked
-    if "movetime" in go:
-        asked["time_ms"] = go["movetime"] - min(overhead_ms, go["movetime"] // 10)
     infinite = "infinite" in go
-    limits = {key: max(value, 1) for key, value in (asked if asked or infinite else own).items()}
+    wanted = asked if asked or infinite else own
+    if "movetime" in go:
+        wanted = wanted | {"time_ms": go["movetime"] - min(overhead_ms, go["movetime"] // 10)}
+    limits = {key: max(value, 1) for key, value in wanted.items()}
     if "depth" in limits:
         limits["depth"] = min(limits["depth"], MAX_DEPTH)
     side, time = "w" if board.turn else "b", Allotment()

@@ -1,5 +1,6 @@
 """The UCI dialogue. Searches run in other threads, so every command is heard at once."""
 
+import dataclasses
 import functools
 import importlib
 import threading
@@ -12,8 +13,8 @@ import chess
 from engine import values
 from engine.options import Options
 from engine.reference.rules import position_fault
-from engine.searcher import Searcher
 from engine.uci.go import plan
+from engine.uci.searchers import Searchers, is_compiled
 from engine.uci.settings import Settings
 from engine.uci.thinking import Thinking
 
@@ -25,9 +26,9 @@ class Session:
         self._board: chess.Board | None = chess.Board()
         self._pending: list[Thinking] = []
         self._game = 0
-        self._searcher: Searcher | None = None
-        self._searcher_game, self._searcher_seed = 0, 0
-        self._speaking, self._building = threading.Lock(), threading.Lock()
+        self.searchers = Searchers()
+        self._ready_for: Options | None = None
+        self._speaking = threading.Lock()
         self._commands: dict[str, Callable[[list[str]], object]] = {
             "uci": lambda _: self._identify(),
             "isready": lambda _: self._get_ready(),
@@ -40,11 +41,6 @@ class Session:
             "debug": lambda _: None,
             "register": lambda _: None,
         }
-
-    @property
-    def loading(self) -> bool:
-        """Whether a thread is still waiting for the compiler."""
-        return self._building.locked()
 
     def run(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -80,13 +76,14 @@ class Session:
         self._say("uciok")
 
     def _get_ready(self) -> None:
-        """Compile and allocate now, off the clock, for the search that a GUI is most likely to ask for."""
+        """Compile and allocate now, off the clock, for a timed search. Any other `go` runs on the same build."""
         try:
             if all(thinking.answered for thinking in self._pending):
-                timed = plan(["wtime", "1"], chess.Board(), self._settings.limits(), 0, self._warn)
+                timed = plan(["wtime", "1"], chess.Board(), self._settings.limits(), 0, lambda _: None)
                 options = self._settings.options(timed, lambda _: None)
-                if self._searcher is None or _size(self._searcher.options) != _size(options):
-                    self._searcher_for(options, self._settings.own["seed"], self._game)
+                if options != self._ready_for:
+                    self._ready_for = options
+                    self.searchers.player(options, self._settings.own["seed"], self._game)
         finally:
             self._say("readyok")
 
@@ -102,10 +99,11 @@ class Session:
     def _set_position(self, words: list[str]) -> None:
         self._board = None  # After a bad position, no move is better than a move for the one before.
         at = words.index("moves") if "moves" in words else len(words)
+        chess960 = self._settings.own["chess960"]
         if words[:at] == ["startpos"]:
-            board = chess.Board()
+            board = chess.Board(chess960=chess960)
         elif words[:1] == ["fen"] and at > 1:
-            board = chess.Board(" ".join(words[1:at]))
+            board = chess.Board(" ".join(words[1:at]), chess960=chess960)
         else:
             raise ValueError("expected startpos or fen FEN, then perhaps moves")
         if fault := position_fault(board, strict=False):
@@ -124,12 +122,15 @@ class Session:
         settings = self._settings
         board, overhead_ms = self._board or chess.Board(), settings.own["move_overhead"]
         limits = plan(words, board, settings.limits(), overhead_ms, self._warn, settings.is_mcts)
+        limits = dataclasses.replace(limits, lines=settings.own["multi_pv"])
         options = settings.options(limits, self._warn)
-        if _is_compiled(options):
+        while settings.notes:
+            self._warn(settings.notes.popitem()[1])
+        if is_compiled(options):
             importlib.import_module("numpy")  # Not in the search's thread, while this one reads: see `take_stdin`.
-        searcher = functools.partial(self._searcher_for, options, settings.own["seed"], self._game)
+        player = functools.partial(self.searchers.player, options, settings.own["seed"], self._game)
         previous = self._pending[-1] if self._pending else None
-        self._pending.append(Thinking(self._board, limits, searcher, self._say, previous, heard))
+        self._pending.append(Thinking(self._board, limits, player, self.searchers, self._say, previous, heard))
 
     def _ponderhit(self) -> None:
         for thinking in self._pending:
@@ -140,17 +141,6 @@ class Session:
         for thinking in self._pending:
             if thinking.needs_stop:
                 thinking.stop()
-
-    def _searcher_for(self, options: Options, seed: int, game: int) -> Searcher:
-        """The same searcher for as long as the options hold, since it carries what `keep: game` keeps."""
-        with self._building:
-            if self._searcher is None or self._searcher.options != options:
-                self._searcher = None  # Frees the old table first.
-                self._searcher = Searcher(seed=seed + game, **vars(options))
-            elif (self._searcher_game, self._searcher_seed) != (game, seed):
-                self._searcher.new_game(seed + game)
-            self._searcher_game, self._searcher_seed = game, seed
-            return self._searcher
 
     def _warn(self, message: str) -> None:
         self._say("info string " + " ".join(message.split())[:300])
@@ -163,13 +153,3 @@ class Session:
             except OSError:
                 return False
         return True
-
-
-def _is_compiled(options: Options) -> bool:
-    return options.algorithm != "random" and options.backend == "compiled"
-
-
-def _size(options: Options) -> tuple[object, ...]:
-    """What makes a searcher slow to build: the compiled engine in one of its builds, its table or tree, a plug-in."""
-    tree_mb = options.tree_mb * (options.algorithm == "mcts")
-    return _is_compiled(options), options.is_plain, options.table, options.table_mb, tree_mb, options.plugin

@@ -10,13 +10,15 @@ import chess
 from engine.errors import PluginError, PositionError
 from engine.options import Options
 from engine.reference import ReferenceSearch
-from engine.result import SearchResult, mate_in
+from engine.result import SearchResult
 from engine.searcher import Searcher
 from engine.uci.go import Plan
+from engine.uci.lines import shown
+from engine.uci.multipv import rounds
+from engine.uci.searchers import Searchers
 
 _POLL_S = 0.002
 _HEARTBEAT_NS = 10**9
-_RESCUE_NODES = 20_000
 _STALEMATE = "7k/5Q2/8/8/8/8/8/K7 b - - 0 1"
 
 
@@ -41,26 +43,28 @@ class Thinking:
         self,
         board: chess.Board | None,
         plan: Plan,
-        searcher: Callable[[], Searcher],
+        player: Callable[[], Searcher],
+        searchers: Searchers,
         say: Callable[[str], bool],
         after: "Thinking | None",
         heard: int,
     ) -> None:
         """`heard` is when the `go` came, by `perf_counter_ns`."""
         self.plan = plan
-        self._board, self._get_searcher, self._say, self._after = board, searcher, say, after
+        self._board, self._get_player, self._searchers, self._say, self._after = board, player, searchers, say, after
         self._started = self._clock_started = heard
         self._pondering = plan.ponder
         self._stopped, self._searched, self._answered = threading.Event(), threading.Event(), threading.Event()
         self._lock = threading.Lock()
         self._active: Searcher | None = None
-        self._result: SearchResult | None = None
-        self._has_alphabeta = False
+        self._results: list[SearchResult] = []
+        """One for each line, the best first."""
         threading.Thread(target=self._answer, daemon=True).start()
 
     @property
     def answered(self) -> bool:
-        return self._answered.is_set()
+        with self._lock:  # Or a GUI could hear `bestmove` and ask again before this is true.
+            return self._answered.is_set()
 
     @property
     def needs_stop(self) -> bool:
@@ -85,10 +89,14 @@ class Thinking:
     def _set_deadline(self) -> None:
         """Call it with the lock held."""
         if self._active and not self._pondering:
-            self._active.stop_at(*self.plan.time.moments(self._clock_started))
+            hard, soft = self.plan.time.moments(self._clock_started)
+            self._active.stop_at(hard, soft if self.plan.lines == 1 else 0)
 
-    def _is_out_of_time(self) -> bool:
-        return not self._pondering and perf_counter_ns() - self._clock_started >= self.plan.time.hard_ms * 1e6
+    def _has_spent(self, ms: float) -> bool:
+        return not self._pondering and perf_counter_ns() - self._clock_started >= ms * 1e6
+
+    def _is_cut_short(self) -> bool:
+        return self._stopped.is_set() or self._has_spent(self.plan.time.hard_ms)
 
     def _answer(self) -> None:
         if self._after:
@@ -98,63 +106,61 @@ class Thinking:
         move = "(none)"
         try:
             if self._board and any(self._board.generate_legal_moves()):
-                move = self._think(self._board).uci()
+                move = " ponder ".join(each.uci() for each in self._think(self._board)[:2])
             elif self._board:
                 self._say(f"info depth 0 score {'mate' if self._board.is_check() else 'cp'} 0")
             while self.needs_stop and not self._stopped.wait(0.01):
                 pass
         finally:
-            self._say(f"bestmove {move}")
-            self._answered.set()
+            with self._lock:
+                self._say(f"bestmove {move}")
+                self._answered.set()
 
-    def _think(self, board: chess.Board) -> chess.Move:
+    def _think(self, board: chess.Board) -> list[chess.Move]:
+        """Returns the best line."""
         threading.Thread(target=self._search, args=(board.copy(),), daemon=True).start()
         self._follow(board)
-        result = self._result
-        cut_short = self._stopped.is_set() or self._is_out_of_time()
-        if result is None or (result.score is None and cut_short):
+        results = self._results
+        if not results or (results[0].score is None and self._is_cut_short()):
             # No iteration finished. A glance still beats whichever move happens to come first.
-            if self._has_alphabeta:
-                result = Searcher(nodes=_RESCUE_NODES, captures="mvv_lva", quiescence=True).search(
-                    board, self.plan.moves
-                )
-            else:
-                result = _OnePly(self.plan.moves).search(board)
+            spare, moves = self._searchers.spare, self.plan.moves
+            results = [spare.search(board, moves) if spare else _OnePly(moves).search(board)]
             self._say("info string no iteration finished, so this move is from a shallow search")
-        self._report(result)
-        return result.move
+        return self._report(results, board)
 
     def _follow(self, board: chess.Board) -> None:
         """Report and keep time until the search ends, or is stopped before it began."""
         depth, heard = 0, perf_counter_ns()
         while not self._searched.wait(_POLL_S):
             now = perf_counter_ns()
-            if self._is_out_of_time():
+            if self._is_cut_short():
                 self.stop()
             with self._lock:
-                if self._stopped.is_set() and not self._active and not self._result:
+                if self._stopped.is_set() and not self._active and not self._results:
                     return
-                found = self._active.progress(board) if self._active else None
-            if found and found.depth > depth:
-                depth, heard = found.depth, now
-                self._report(found)
+                progress = self._active.progress(board) if self._active and self.plan.lines == 1 else None
+            found = [progress] if progress else self._results
+            if found and found[0].depth > depth:
+                depth, heard = found[0].depth, now
+                self._report(found, board)
             elif now - heard >= _HEARTBEAT_NS:
                 heard = now
-                if not self._say(f"info {self._effort(found)}"):
+                if not self._say(f"info {self._effort(found[0] if found else None)}"):
                     self.stop()  # Nobody is listening any more.
 
     def _search(self, board: chess.Board) -> None:
         try:
-            searcher = self._get_searcher()
+            searcher = self._get_player()
             with self._lock:
-                options = searcher.options
-                self._has_alphabeta = options.backend == "compiled" and options.algorithm not in ("random", "mcts")
                 if self._stopped.is_set():
                     return
                 self._active = searcher
                 self._set_deadline()
             try:
-                self._result = searcher.search(board, self.plan.moves)
+                if self.plan.lines == 1 or searcher.options.algorithm == "random":
+                    self._results = [searcher.search(board, self.plan.moves)]
+                else:
+                    self._search_lines(searcher, board)
             finally:
                 with self._lock, contextlib.suppress(PositionError):
                     self._active = None
@@ -167,14 +173,27 @@ class Thinking:
         finally:
             self._searched.set()
 
-    def _report(self, result: SearchResult) -> None:
-        score = ""
-        if result.score is not None:
-            mate = mate_in(result.score)
-            score = f"score cp {result.score} " if mate is None else f"score mate {mate} "
-        seldepth = result.depth if result.seldepth is None else result.seldepth
-        line = " ".join(move.uci() for move in result.pv or [result.move])
-        self._say(f"info depth {result.depth} seldepth {seldepth} {score}{self._effort(result)} pv {line}")
+    def _search_lines(self, searcher: Searcher, board: chess.Board) -> None:
+        def search(moves: set[chess.Move], depth: int, nodes: int) -> SearchResult:
+            with self._lock:
+                self._set_deadline()  # Each search clears it.
+            return searcher.search_within(board, moves, depth, nodes)
+
+        moves = self.plan.moves or list(board.legal_moves)
+        for results in rounds(search, self._is_cut_short, searcher.options, moves, self.plan.lines):
+            self._results = results
+            if self._has_spent(self.plan.time.soft_ms):
+                return
+
+    def _report(self, results: list[SearchResult], board: chess.Board) -> list[chess.Move]:
+        """Returns the best line, as it was shown."""
+        is_late = len(results) > 1 and self._has_spent(self.plan.time.hard_ms)
+        lines = [shown(result, board, None if is_late else self._searchers.spare) for result in results]
+        for rank, (result, (score, line)) in enumerate(zip(results, lines, strict=True), 1):
+            depths = f"depth {result.depth} seldepth {result.depth if result.seldepth is None else result.seldepth}"
+            place = f"multipv {rank} " * (self.plan.lines > 1)
+            self._say(f"info {depths} {place}{score}{self._effort(result)} pv {' '.join(map(str, line))}")
+        return lines[0][1]
 
     def _effort(self, result: SearchResult | None) -> str:
         seconds = (perf_counter_ns() - self._started) / 1e9

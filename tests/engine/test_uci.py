@@ -96,7 +96,9 @@ def test_an_infinite_search_reports_hears_isready_and_stops():
         until("isready", "readyok")
         assert " nodes " in until("go infinite", "info depth")
         assert "bestmove" not in until("isready", "readyok")
-        assert chess.Board().is_legal(chess.Move.from_uci(until("stop", "bestmove").split()[-1]))
+        assert chess.Board().is_legal(
+            chess.Move.from_uci(until("stop", "bestmove").partition("bestmove ")[2].split()[0])
+        )
         # This search ends by itself at the mate, but the answer has to wait for `stop`.
         assert "bestmove" not in until(
             f"position fen {MATE_IN_TWO}\ngo infinite", "info depth 3 seldepth 3 score mate 2"
@@ -147,7 +149,7 @@ main(["uci"])
 @pytest.mark.parametrize("go", [["go movetime 20"], ["go ponder movetime 20", "ponderhit"]])
 def test_the_search_keeps_its_time_though_no_other_thread_wakes(monkeypatch, go):
     monkeypatch.setattr("engine.uci.thinking._POLL_S", 3600)
-    assert chess.Board().is_legal(chess.Move.from_uci(talk(*go)[-1].removeprefix("bestmove ")))
+    assert chess.Board().is_legal(chess.Move.from_uci(talk(*go)[-1].split()[1]))
 
 
 def test_a_configs_entrant_keeps_its_name_options_and_depth_under_a_clock():
@@ -199,7 +201,7 @@ def test_a_stop_never_leaks_into_the_next_search():
 
 def test_a_search_stopped_before_its_first_iteration_still_takes_the_queen():
     answers = talk("position fen rnb1kbnr/pppp1ppp/8/4p3/7q/4PN2/PPPP1PPP/RNBQKB1R w KQkq - 0 3", "go depth 32", "stop")
-    assert answers[-1] == "bestmove f3h4"
+    assert answers[-1].startswith("bestmove f3h4")
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ def test_every_command_takes_its_released_flags():
 
 def test_the_uci_options_keep_their_names_types_defaults_and_values():
     today = observe.uci_options()
-    assert [line for line in PINNED["uci"] if not any(f"{own} ".startswith(f"{line} ") for own in today)] == []
+    released = [line.removesuffix(" max 1") for line in PINNED["uci"]]  # `Threads` takes more values now.
+    assert [line for line in released if not any(f"{own} ".startswith(f"{line} ") for own in today)] == []
 
 
 def test_the_play_page_keeps_its_routes_and_its_menu():
