@@ -83,7 +83,7 @@ class Session:
                 options = self._settings.options(timed, lambda _: None)
                 if options != self._ready_for:
                     self._ready_for = options
-                    self.searchers.player(options, self._settings.own["seed"], self._game)
+                    self.searchers.get_ready(options, self._settings.own["seed"], self._game)
         finally:
             self._say("readyok")
 

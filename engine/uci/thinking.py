@@ -130,7 +130,7 @@ class Thinking:
 
     def _follow(self, board: chess.Board) -> None:
         """Report and keep time until the search ends, or is stopped before it began."""
-        depth, heard = 0, perf_counter_ns()
+        reported, heard = 0, perf_counter_ns()
         while not self._searched.wait(_POLL_S):
             now = perf_counter_ns()
             if self._is_cut_short():
@@ -140,8 +140,9 @@ class Thinking:
                     return
                 progress = self._active.progress(board) if self._active and self.plan.lines == 1 else None
             found = [progress] if progress else self._results
-            if found and found[0].depth > depth:
-                depth, heard = found[0].depth, now
+            reached = progress.depth if progress else found[0].nodes if found and self.plan.lines > 1 else 0
+            if reached > reported:
+                reported, heard = reached, now
                 self._report(found, board)
             elif now - heard >= _HEARTBEAT_NS:
                 heard = now

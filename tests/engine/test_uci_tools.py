@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 import tomllib
 
 import chess
@@ -142,6 +143,18 @@ assert loaded == [count()] and sum(count()[:2]) == 1, (loaded, count())
     assert done.returncode == 0, done.stderr
     found = results(done.stdout.splitlines())
     assert [each["bestmove"] for each in found] == ["f3h4"] * 5 and all(int(each["nodes"]) > 30 for each in found)
+
+
+def test_a_slow_isready_leaves_the_same_build_to_a_process_that_outlives_the_engine(monkeypatch):
+    started, heirs = threading.Event(), []
+    with monkeypatch.context() as patch:
+        patch.setattr("engine.uci.searchers._LONGEST_LOAD_S", 0)
+        patch.setattr("engine.uci.searchers.Searchers.player", lambda *_: started.wait(60))
+        patch.setattr("subprocess.Popen", lambda command, **how: (heirs.append((command, how)), started.set()))
+        talk(preset="modern")
+    [((*python, code), how)] = heirs
+    assert how["start_new_session"]
+    assert subprocess.run([*python, f"{code}.options.is_plain and exit(1)"], cwd=ROOT).returncode == 0
 
 
 @pytest.mark.parametrize("go", ["movetime 600000", "wtime 6000000", "movetime 600000 wtime 6000000"])
