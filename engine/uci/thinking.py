@@ -105,19 +105,20 @@ class Thinking:
             self._clock_started = self._started
         move = "(none)"
         try:
-            if self._board and any(self._board.generate_legal_moves()):
-                move = " ponder ".join(each.uci() for each in self._think(self._board)[:2])
-            elif self._board:
-                self._say(f"info depth 0 score {'mate' if self._board.is_check() else 'cp'} 0")
+            board = self._board
+            results = self._think(board) if board and any(board.generate_legal_moves()) else []
+            if board and self.needs_stop and not self._stopped.is_set():
+                self._report(results, board)
             while self.needs_stop and not self._stopped.wait(0.01):
                 pass
+            if board and (line := self._report(results, board)):  # A GUI drops what it heard before `ponderhit`.
+                move = " ponder ".join(each.uci() for each in line[:2])
         finally:
             with self._lock:
                 self._say(f"bestmove {move}")
                 self._answered.set()
 
-    def _think(self, board: chess.Board) -> list[chess.Move]:
-        """Returns the best line."""
+    def _think(self, board: chess.Board) -> list[SearchResult]:
         threading.Thread(target=self._search, args=(board.copy(),), daemon=True).start()
         self._follow(board)
         results = self._results
@@ -126,7 +127,7 @@ class Thinking:
             spare, moves = self._searchers.spare, self.plan.moves
             results = [spare.search(board, moves) if spare else _OnePly(moves).search(board)]
             self._say("info string no iteration finished, so this move is from a shallow search")
-        return self._report(results, board)
+        return results
 
     def _follow(self, board: chess.Board) -> None:
         """Report and keep time until the search ends, or is stopped before it began."""
@@ -187,7 +188,10 @@ class Thinking:
                 return
 
     def _report(self, results: list[SearchResult], board: chess.Board) -> list[chess.Move]:
-        """Returns the best line, as it was shown."""
+        """Returns the best line, as it was shown. A finished game has no results, and no line."""
+        if not results:
+            self._say(f"info depth 0 score {'mate' if board.is_check() else 'cp'} 0")
+            return []
         is_late = len(results) > 1 and self._has_spent(self.plan.time.hard_ms)
         lines = [shown(result, board, None if is_late else self._searchers.spare) for result in results]
         for rank, (result, (score, line)) in enumerate(zip(results, lines, strict=True), 1):

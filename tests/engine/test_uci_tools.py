@@ -1,8 +1,10 @@
 """`plyground-uci` as tools use it: lichess-bot's settings, pondering, MultiPV, and fastchess's checks of a line."""
 
+import io
 import subprocess
 import sys
 import threading
+import time
 import tomllib
 
 import chess
@@ -11,6 +13,7 @@ import pytest
 from chess.engine import Limit
 
 from engine import Searcher
+from engine.uci.session import Session
 from tests.engine.test_uci import ITALIAN, MATE_IN_TWO, results, talk
 from tests.runs import ROOT
 
@@ -67,6 +70,21 @@ def test_lichess_bots_stock_settings_play_and_ponder(caplog):
         bot.ping()
     assert (caplog.text.count("<< ponderhit"), caplog.text.count("<< stop")) == (2, 3)
     assert not [record for record in caplog.records if record.levelname != "DEBUG"]
+
+
+def test_a_search_that_ends_while_it_ponders_is_reported_again_after_ponderhit():
+    output = io.StringIO()
+
+    def commands():
+        yield from ["isready", position(chess.Board(MATE_IN_TWO)), "go ponder depth 3"]
+        while "mate 2" not in output.getvalue():
+            time.sleep(0.01)
+        time.sleep(0.05)
+        output.write("hit\n")
+        yield "ponderhit"
+
+    Session(None, "test", output).run(commands())
+    assert results(output.getvalue().partition("hit\n")[2].splitlines())[0]["mate"] == "2"
 
 
 def test_options_without_effect_say_so_once_and_change_nothing():
