@@ -18,7 +18,8 @@ class SideClock:
 
     def __init__(self, control: TimeControl) -> None:
         self._control = control
-        self._left_ns, self._moves_to_go = control.base_ms * _MS, control.moves
+        # Under 0+1 the first move has the increment, as in fastchess.
+        self._left_ns, self._moves_to_go = (control.base_ms or control.increment_ms) * _MS, control.moves
         self._margin_ns = control.margin_ms * _MS
 
     @property

@@ -42,7 +42,7 @@ def read_time_control(given: object) -> TimeControl:
     base_ms, increment_ms = 1000 * (60 * int(minutes or 0) + Decimal(seconds)), 1000 * Decimal(increment or 0)
     if base_ms % 1 or increment_ms % 1:
         raise ValueError(f"{text} is finer than a millisecond")
-    if not base_ms:
+    if not base_ms and not increment_ms:
         raise ValueError(f"{text} leaves no time for the first move; for a fixed time a move, use time_ms")
     if moves and not int(moves):
         raise ValueError(f"{text} has a period of no moves; {_FORMS}")

@@ -42,6 +42,7 @@ def play(times, white, black, moves=QUIET, fen=chess.STARTING_FEN):
         (" 10s + .10 s", (10_000, 100, None), "10+0.1"),
         ("40/60", (60_000, 0, 40), "40/60"),
         ("40/2:30+1", (150_000, 1000, 40), "40/150+1"),
+        ("0+1", (0, 1000, None), "0+1"),
         (60, (60_000, 0, None), "60"),
         ("0.57+0", (570, 0, None), "0.57"),
     ],
@@ -59,7 +60,7 @@ def test_a_time_control_is_read_as_people_type_it(typed, expected, written):
         ({"tc": "-5"}, "no time control"),
         ({"tc": None}, "tc has no value"),
         ({"tc": []}, "no time control"),
-        ({"tc": "0+1"}, "use time_ms"),
+        ({"tc": "0+0"}, "use time_ms"),
         ({"tc": "0/60"}, "period of no moves"),
         ({"tc": "1+0.0005"}, "finer than a millisecond"),
         ({"tc": "99999999"}, "past the limit"),
@@ -79,6 +80,13 @@ def test_each_side_has_its_own_increment_and_period():
     ]
     assert shown[2:4] == [Clock(710, 10, None, 399, 0), Clock(399, 0, 1, 520, 10)]
     assert (shown[5].moves_to_go, game.termination) == (2, "max_plies")
+
+
+def test_without_a_base_time_the_first_move_has_the_increment():
+    control = read_time_control("0+1")
+    game, _ = play([400, 1000, 1600, 1051], control, control)
+    assert [(ply.clock_ms, ply.clock_after_ms) for ply in game.plies] == [(1000, 1600), (1000, 1000), (1600, 1000)]
+    assert (game.white_score, game.termination) == (1, "time_forfeit")
 
 
 def test_a_clock_for_the_whole_match_is_pointed_to_the_entrants():
