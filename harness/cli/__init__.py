@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None, parser: argparse.ArgumentParser | No
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows would give a file or pipe its code page.
-    arguments = (parser or _parser()).parse_args(argv)
+    arguments = parser.parse_args(argv) if parser else _parse(argv)
     resume = " Finished work is kept, and the same command resumes." if arguments.command == "run" else ""
     # A command starts by importing large libraries. At Python's own threshold, collecting takes a fifth of that time.
     usual = gc.get_threshold()
@@ -45,6 +45,18 @@ def main(argv: Sequence[str] | None = None, parser: argparse.ArgumentParser | No
     finally:
         gc.set_threshold(*usual)
     return 0
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments, unknown = parser.parse_known_args(argv)
+    if unknown:
+        from harness.config.fastchess import ADVICE, their_word
+
+        words = dict.fromkeys(their_word(own) for own in unknown if own.startswith("-") or "=" in own)
+        hints = [f"\n  '{own}' is a word of fastchess or cutechess. {ADVICE[own]}." for own in words if own]
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}" + "".join(hints) * (arguments.command == "run"))
+    return arguments
 
 
 def _parser() -> argparse.ArgumentParser:

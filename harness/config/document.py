@@ -18,6 +18,7 @@ from yaml.scanner import ScannerError
 
 from engine import values
 from harness.config.commas import two_readings
+from harness.config.fastchess import ADVICE, their_word
 from harness.errors import InputError
 from harness.files.text import ILLEGIBLE, WRONG_ENCODING, decode, read_bytes
 
@@ -72,6 +73,10 @@ class Document:
 
 
 def unknown_key(key: object, known: list[str]) -> str:
+    if word := their_word(key):
+        near = values.nearest(word, [own for own in known if own != word and (own in word or word in own)])
+        start = f"{near} It is also" if near else "it is"
+        return f"unknown key '{key}'; {start} a word of fastchess or cutechess. {ADVICE[word]}"
     return f"unknown key '{key}'; {missing_space(key) or values.suggest(key, known)}"
 
 
