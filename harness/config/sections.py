@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 from typing import Annotated, Any, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -28,6 +29,14 @@ def read_label(value: object) -> str:
     return text
 
 
+def _read_folder(value: object) -> str:
+    """A run knows a folder by its name."""
+    path = PurePosixPath(values.path(value))
+    if not path.name.strip(".~"):
+        raise ValueError(f"end the path with the folder's name, like ../syzygy, in place of '{path}'")
+    return str(path)
+
+
 def _whole(low: int, high: int) -> BeforeValidator:
     return BeforeValidator(lambda value: values.integer(value, low, high))
 
@@ -42,6 +51,7 @@ def _one_of(*names: str) -> BeforeValidator:
 
 Label = Annotated[str, BeforeValidator(read_label)]
 File = Annotated[str, BeforeValidator(values.path)]
+Folder = Annotated[str, BeforeValidator(_read_folder)]
 Plies = Annotated[int, _whole(1, 20_000)]
 Switch = Annotated[bool, BeforeValidator(values.switch)]
 
@@ -120,6 +130,7 @@ class ResignRule(Section):
 class Adjudication(Section):
     draw: DrawRule | None = None
     resign: ResignRule | None = None
+    tablebase: Folder | None = None
 
 
 class Matches(Section):
@@ -150,6 +161,7 @@ def _read_options(given: object) -> object:
 
 class Judge(Section):
     uci: Any = None
+    tablebase: Folder | None = None
     depth: Annotated[int, _whole(1, 200)] | None = None
     nodes: Annotated[int, _whole(1, 10**15)] | None = None
     time_ms: Annotated[int, _whole(1, 10**9)] | None = None
@@ -164,8 +176,12 @@ class Judge(Section):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if self.uci is None or not (self.depth or self.nodes or self.time_ms):
-            raise ValueError("give a program and a limit (depth, nodes or time_ms), like {uci: stockfish, depth: 12}")
+        limited = self.depth or self.nodes or self.time_ms
+        if self.tablebase and (self.uci is not None or limited or self.options):
+            raise ValueError("a tablebase judges alone, with no program, limit or options")
+        if not self.tablebase and (self.uci is None or not limited):
+            forms = "like {uci: stockfish, depth: 12}, or Syzygy tables, like {tablebase: syzygy}"
+            raise ValueError(f"give a program and a limit (depth, nodes or time_ms), {forms}")
         return self
 
 
@@ -191,6 +207,8 @@ class Positions(Section):
             raise ValueError("give one of 'from: matches', 'file: suite.epd' or 'fens: [...]'; plies goes with file")
         if self.skip_invalid and self.source:
             raise ValueError("skip_invalid goes with file or fens")
+        if self.source and self.judge and self.judge.tablebase:
+            raise ValueError("most positions from matches are in no tablebase; give this judge a file of endings")
         if self.every and not self.file:
             raise ValueError("every goes with a file of games; 'from: matches' draws on all of their positions already")
         if self.every and self.plies and self.every > self.plies:

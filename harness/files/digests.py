@@ -8,6 +8,8 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from chess.syzygy import is_tablename
+
 _MOST_FILES = 5000
 """A folder with more is no player's data, but a place such as /usr."""
 _READ_IN_FULL, _END = 1 << 28, 1 << 14
@@ -29,6 +31,22 @@ def hash_folder(folder: Path) -> str:
             file.seek(max(size - _END, 0))
             digest.update(file.read())
     return digest.hexdigest()
+
+
+def hash_tables(folder: Path) -> str:
+    """Of a folder's Syzygy tables, by their names and the checksums that they end in. Nothing else there counts."""
+    digest = hashlib.sha256()
+    for name, path in sorted(tables_in(folder).items()):
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - 16, 0))
+            digest.update(name.encode() + file.read())
+    return digest.hexdigest()
+
+
+def tables_in(folder: Path) -> dict[str, Path]:
+    """The Syzygy files in a folder and in its subfolders, by name."""
+    found = (path for pattern in ("*/K*.rtb[wz]", "K*.rtb[wz]") for path in sorted(folder.glob(pattern)))
+    return {path.name: path for path in found if path.suffix.islower() and is_tablename(path.stem)}
 
 
 def hash_code(source: str | bytes) -> str:

@@ -13,6 +13,7 @@ from engine.constants import MATE
 from engine.result import mate_in
 from harness.books.position import Position, ending
 from harness.matches.referee import checked_reply
+from harness.matches.tablebase import DRAW, LOSS, WIN, Tablebase
 from harness.players.protocol import Forfeit, RefereedPlayer, Reply
 from harness.players.termination import Termination
 
@@ -20,6 +21,7 @@ CAP_CP = 1000
 """A score beyond this, or a mate, counts as this: a game is no more won at +20 than at +10."""
 BLUNDER_CP = 200
 """The least loss that is a blunder."""
+_WORDS = {WIN: "win", DRAW: "draw", LOSS: "loss", None: None}
 
 
 class Worth(NamedTuple):
@@ -50,6 +52,18 @@ def worth(judge: RefereedPlayer, position: Position, move: str) -> Worth:
     if mate_in(score) is not None:
         score += -1 if score > 0 else 1
     return Worth(score, reply.depth, reply.nodes)
+
+
+def graded(judge: Tablebase, fen: str, move: chess.Move | None) -> dict[str, object]:
+    """A search's cells by a tablebase. A move solves a position if it keeps the result, and a lost one sets no task."""
+    board = chess.Board(fen)
+    before, after = judge.result(board), None
+    solved = None if before in (LOSS, None) else 0
+    if move:
+        board.push(move)
+        after = (theirs := judge.result(board)) and -theirs
+        solved = None if before is None or before == LOSS or after is None else int(after >= before)
+    return {"solved": solved, "tablebase_before": _WORDS[before], "tablebase_after": _WORDS[after]}
 
 
 def capped(score: int) -> int:

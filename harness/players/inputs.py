@@ -68,11 +68,17 @@ def read_input(file: Named, now: int | None) -> Input:
     return Input(file.name, *_digests(file.path, file.is_code, now), file.path, now, file.is_code)
 
 
+def found_here(path: Path) -> Path:
+    """Another machine of a cluster may keep it in its own folders."""
+    if path.exists():
+        return path
+    tails = (Path(*path.parts[at:]) for at in range(1, len(path.parts)))
+    return next(filter(Path.exists, (Path(root, tail) for tail in tails for root in ("", *sys.path))), path)
+
+
 def check_unchanged(own: Input, path: Path, player: str) -> None:
     """A file is read only when its stamp is new. Raises `RunError`."""
-    if not path.parent.exists():  # Another machine of a cluster may keep it in its own folders.
-        tails = (Path(*path.parts[at:]) for at in range(1, len(path.parts)))
-        path = next(filter(Path.exists, (Path(root, tail) for tail in tails for root in ("", *sys.path))), path)
+    path = path if path.parent.exists() else found_here(path)
     now = stamp(path)
     with contextlib.suppress(OSError):
         if now is not None and (now == own.stamp or _digests(path, own.is_code, now)[1] == own.digest):

@@ -12,6 +12,7 @@ class Termination(StrEnum):
     MAX_PLIES = auto()
     ADJUDICATED_DRAW = auto()
     ADJUDICATED_RESIGN = auto()
+    TABLEBASE = auto()
     ILLEGAL_MOVE = auto()
     TIMEOUT = auto()
     CRASH = auto()
@@ -37,7 +38,7 @@ class Termination(StrEnum):
         if self in FORFEITS:
             return "rules infraction"
         adjudicated = Termination.MAX_PLIES, Termination.ADJUDICATED_DRAW, Termination.ADJUDICATED_RESIGN
-        return "adjudication" if self in adjudicated else "normal"
+        return "adjudication" if self in (*adjudicated, Termination.TABLEBASE) else "normal"
 
 
 FORFEITS = (
@@ -45,10 +46,15 @@ FORFEITS = (
     *(Termination.TIME_FORFEIT, Termination.FORFEIT),
 )
 """A player failed, and lost for it."""
-DRAWS = (
+_DRAWS = (
     *(Termination.STALEMATE, Termination.INSUFFICIENT_MATERIAL, Termination.THREEFOLD_REPETITION),
     *(Termination.FIFTY_MOVES, Termination.MAX_PLIES, Termination.ADJUDICATED_DRAW, Termination.TIME_WITHOUT_MATERIAL),
     *(Termination.AGREEMENT, Termination.UNKNOWN_DRAW),
 )
 UNPLAYED = (*FORFEITS, Termination.TIME, Termination.TIME_WITHOUT_MATERIAL)
 """The result does not come from the board."""
+
+
+def fits(termination: str, white_score: float) -> bool:
+    """Whether a game that ended in this way can have this result."""
+    return termination == Termination.TABLEBASE or (termination in _DRAWS) == (white_score == 0.5)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from harness.config import Experiment, load_config, shipped_folder
 from harness.config.document import Document, read_document
 from harness.config.experiment import ConfigSource, find_config
+from harness.config.tablebases import ADJUDICATING, JUDGING
 from harness.errors import InputError
 from harness.files.paths import whole_words
 from harness.files.text import read_text
@@ -21,6 +22,7 @@ from harness.players.imported import IMPORTED
 from harness.players.inputs import ABSENT
 from harness.players.uci.program import find_executable
 from harness.store import layout
+from harness.store.config_changes import judge_of
 from harness.store.identity import file_name, holds
 from harness.store.manifest import Manifest, read_manifest
 from harness.store.own_config import HEADING, as_stored, config_of, relocated
@@ -157,13 +159,16 @@ def _namesakes(need: _Need, folder: Path) -> list[Path]:
 
 def _pythons(manifest: Manifest) -> dict[str, str]:
     """An engine that is a script gets the Python that has our packages, even if that is not on the PATH."""
-    judge = (manifest["config"]["positions"] or {}).get("judge") or {}
-    programs = {own["uci"][0] for own in (*manifest["config"]["entrants"], judge) if "uci" in own}
+    programs = {own["uci"][0] for own in (*manifest["config"]["entrants"], judge_of(manifest)) if own.get("uci")}
     beside = {name: Path(sys.executable).with_name(name) for name in programs if re.fullmatch(r"python[\w.]*", name)}
     return {name: path.as_posix() for name, path in beside.items() if path.exists()}
 
 
 def _fault(origin: Origin, need: _Need, found: list[Path]) -> str:
+    if need.owner in (ADJUDICATING, JUDGING):
+        state = f"{found[0]} holds other tables" if found else "it is missing"
+        where = f"Link or copy it to {origin.folder / layout.INPUTS / need.place}, or give `run` the original config."
+        return f"the run needs the tablebase {file_name(need.place)}, and {state}. {where}"
     id_name = origin.manifest.get("id_names", {}).get(need.owner)
     what = f"{file_name(need.place)}{f' of the engine {id_name!r}' if id_name else ''} with the SHA-256 {need.sha256}"
     state = f"{found[0]} is a different file" if found else "it is missing"

@@ -11,6 +11,7 @@ from pathlib import Path
 from harness.books import Position
 from harness.config import Experiment
 from harness.config.sections import MAX_GAMES
+from harness.config.tablebases import ADJUDICATING, JUDGING
 from harness.matches.openings import Batch, opening_count, opening_sequence
 from harness.matches.referee import Rules
 from harness.matches.sampling import sample_sightings, sample_suite
@@ -78,6 +79,7 @@ def game_jobs(
         matches.max_plies,
         (draw.after_ply, draw.plies, draw.score) if draw else None,
         (resign.plies, resign.score) if resign else None,
+        experiment.tablebases.get(ADJUDICATING),
     )
     fixtures = (fixture for fixture in schedule if fixture.game_id not in played)
     named = {entrant.name: entrant for entrant in experiment.entrants}
@@ -134,7 +136,8 @@ def position_job(
     entrants, seed = experiment.entrants, experiment.seed
     order = (entrants[at] for at in Stream(seed, "order", position.name).permutation(len(entrants)))
     missing = [entrant for entrant in order if (position.name, entrant.name) not in searched]
-    return PositionJob(position, missing, derive(seed, "position", position.name), added)
+    judge = experiment.tablebases.get(JUDGING)
+    return PositionJob(position, missing, derive(seed, "position", position.name), added, judge)
 
 
 def judge_jobs(judge: Entrant, searches: Iterable[Search], judged: Judgements) -> tuple[list[JudgeJob], int]:

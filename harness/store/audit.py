@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from harness.languages import counted
 from harness.matches.judging import loss_cp
-from harness.players.termination import DRAWS, Termination
+from harness.players.termination import Termination, fits
 from harness.store import layout
 from harness.store.checksums import HEADER, header_checksum, row_checksum, summed_columns, unit_key
 from harness.store.contents import Contents, Fault
@@ -208,5 +208,5 @@ def _disagreement(game: GameRecord, played: Any) -> str | None:
             if abs(found - (total or 0)) > (found * _ROUNDING if found >= 10**11 else 0):
                 return what
     mated = game.termination == Termination.CHECKMATE and game.white_score != (played.last_color == "white")
-    drawn = (game.termination in DRAWS) != (game.white_score == 0.5)
+    drawn = not fits(game.termination, game.white_score)
     return "the result" if mated or drawn or game.termination not in _TERMINATIONS else None

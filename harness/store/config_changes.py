@@ -44,8 +44,13 @@ def changes(old: Manifest, new: Manifest, *, players: bool = True) -> Changes:
 
 
 def has_judge(manifest: Manifest) -> bool:
+    """Whether an engine judges its test positions."""
+    return bool(judge_of(manifest).get("uci"))
+
+
+def judge_of(manifest: Manifest) -> dict[str, Any]:
     """A manifest that is older than the key has none."""
-    return bool((manifest["config"]["positions"] or {}).get("judge"))
+    return (manifest["config"]["positions"] or {}).get("judge") or {}
 
 
 def _unsaid_settings(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
@@ -125,7 +130,7 @@ def _take_out_sample(before: dict[str, Any], after: dict[str, Any]) -> Iterator[
 
 def _take_out_judge(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
     old, new = before["positions"], after["positions"]
-    if old and new and new["judge"] and not old.get("judge"):
+    if old and new and new["judge"] and new["judge"]["uci"] and not old.get("judge"):
         yield "a judge"
         new["judge"] = None
 

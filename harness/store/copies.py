@@ -78,6 +78,8 @@ def keep_inputs(experiment: Experiment, manifest: Manifest, folder: Path, say: C
 def _public_parts(own: Input, is_book: bool, config_folder: Path, most: int) -> dict[str, bytes]:
     """A folder's files by their paths from it, or a file's bytes under no name. Raises `_LeftOut`."""
     path, is_other = own.path, not own.is_code and not is_book
+    if is_book and path.is_dir():
+        raise _LeftOut("a tablebase")
     files = files_in(path) if path.is_dir() else [path]
     if is_other and path.is_file() and (path.suffix.lower() in _LAUNCHED or _PROGRAM.match(read_bytes(path, 64))):
         raise _LeftOut("a program")

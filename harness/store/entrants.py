@@ -13,6 +13,7 @@ from engine.options.counters import idle_counters
 from engine.options.resolved import UCB1_EXPLORATION
 from harness.players.kinds import KINDS
 from harness.store import layout
+from harness.store.config_changes import judge_of
 from harness.store.durable import write_whole
 from harness.store.manifest import Manifest, plugin_columns, stages_of
 
@@ -47,6 +48,7 @@ def filled_columns(manifest: Manifest) -> Iterator[str]:
         used = {own.get("plugin") for own in entrants}
         yield from plugin_columns({"plugins": {name: own for name, own in plugins.items() if name in used}})
     yield from plugin_columns(manifest)
+    yield from layout.TABLEBASE * bool(judge_of(manifest).get("tablebase"))
 
 
 def write(folder: Path, manifest: Manifest, set_aside: Callable[[str, bytes], None]) -> None:

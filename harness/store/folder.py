@@ -78,7 +78,7 @@ def _size(folder: Path) -> tuple[int, int]:
 def _admit(folder: Path, manifest: Manifest, extend: bool) -> list[str]:
     found = _changes(folder, manifest)
     if found.conflicts or (found.growth and not extend):
-        why = " --extend adds games, a larger sample, entrants or a judge, and changes nothing else." if extend else ""
+        why = " --extend adds games, a larger sample, entrants or a UCI judge, and nothing else." if extend else ""
         raise InputError(f"{_describe(found)}.{why} For a separate run, choose another folder with --out.", folder)
     return found.growth
 

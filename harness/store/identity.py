@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.files.digests import hash_code, stamp
+from harness.files.digests import hash_code, hash_tables, stamp
 from harness.files.paths import NUMBER, Paths, each_text
 from harness.files.text import read_text
 from harness.players.inputs import ABSENT, Named, read_input
@@ -120,6 +120,8 @@ def holds(path: Path, digest: str, manifest: Manifest) -> bool:
     """Whether the file or folder is the one with this digest. The first releases hashed the text of code."""
     aliases, found = manifest.get("aliases", {}), set[str | None]()
     with contextlib.suppress(OSError):
+        if path.is_dir() and hash_tables(path) == digest:
+            return True
         if (now := stamp(path)) is not None:
             found.add(read_input(Named("", path), now).sha256)
             if (

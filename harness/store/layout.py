@@ -65,12 +65,14 @@ RELEASED_ENTRANT_COLUMNS = (
 Added = dict[str, tuple[str, ...]]
 """By file: its columns after the released ones."""
 CLOCKS = ("clock_ms", "clock_after_ms")
+TABLEBASE = ("tablebase_before", "tablebase_after")
 _LATER = ("seldepth", "pv", "waited_ns", "repeats", *LATER_COUNTERS, "memory_bytes")
 # `loss_cp` stays last. It is empty when a row is appended, so a row that a crash cut short always lacks a comma.
-ADDED: Added = {MOVES: (*CLOCKS, *_LATER), GAMES: (), POSITIONS: (*_LATER, "loss_cp"), JUDGEMENTS: ()}
+ADDED: Added = {MOVES: (*CLOCKS, *_LATER), GAMES: (), POSITIONS: (*_LATER, *TABLEBASE, "loss_cp"), JUDGEMENTS: ()}
 COLUMNS = {name: (*RELEASED[name], *ADDED[name]) for name in RELEASED}
 """All that a file may have, and `load` gives. Plug-ins add their counters."""
-LEAN = {name: tuple(own for own in COLUMNS[name] if own not in (*CLOCKS, *LATER_COUNTERS)) for name in COLUMNS}
+_OPTIONAL = (*CLOCKS, *TABLEBASE, *LATER_COUNTERS)
+LEAN = {name: tuple(own for own in COLUMNS[name] if own not in _OPTIONAL) for name in COLUMNS}
 """What a new file starts with. It gains the others that its entrants can fill."""
 MEASUREMENTS = (*RELEASED_MEASUREMENTS, "seldepth", "waited_ns", "repeats", *LATER_COUNTERS, "memory_bytes")
 """The numbers of a reply."""

@@ -14,6 +14,7 @@ from engine.options import OPTIONS
 from engine.options.resolved import preset_values
 from harness.config.document import MAX_BYTES, Unquoted, native
 from harness.config.judge import JUDGE
+from harness.config.tablebases import ADJUDICATING, JUDGING
 from harness.files.paths import whole_words
 from harness.players.entrant import Entrant
 from harness.store import layout
@@ -22,7 +23,7 @@ from harness.store.manifest import Manifest
 
 HEADING = "# The config of the run in the folder above"
 _ADVICE = "# To extend the run, raise the numbers or add entrants here, and give its folder to `run` with --extend.\n"
-_NAMING_FILES = ("uci", "python", "plugin", "options", "file")
+_NAMING_FILES = ("uci", "python", "plugin", "options", "file", "tablebase")
 
 
 def config_of(manifest: Manifest) -> dict[str, Any]:
@@ -34,8 +35,8 @@ def config_of(manifest: Manifest) -> dict[str, Any]:
         "seed": config["seed"],
         "baseline": config.get("baseline") and _label(config["baseline"]),
         "entrants": [relocated(_entry(own), places[own["entrant"]]) for own in config["entrants"]],
-        "matches": relocated(matches, places["matches.openings.file"]),
-        "positions": relocated(positions, places["positions.file"] | places[JUDGE]),
+        "matches": relocated(matches, places["matches.openings.file"] | places[ADJUDICATING]),
+        "positions": relocated(positions, places["positions.file"] | places[JUDGE] | places[JUDGING]),
         "report": {"language": manifest.get("language")},
     }
     return dict(_given(parts))

@@ -56,9 +56,8 @@ def _layout(files: Mapping[str, Input], entry: str, config_folder: Path) -> dict
 
     def as_named(name: str) -> PurePosixPath:
         number = NUMBER.search(name)
-        return _below(files[name].path, config_folder) or PurePosixPath(
-            number[0][2:-1] if number else "", file_name(name)
-        )
+        below = _below(files[name].path, config_folder)
+        return below if below and below.name else PurePosixPath(number[0][2:-1] if number else "", file_name(name))
 
     places = {name: as_named(name) for name in files}
     if main := next((name for name, own in files.items() if own.is_code), None):

@@ -6,7 +6,7 @@ import chess
 
 from harness.books.position import one_line
 from harness.matches.referee import ending
-from harness.players.termination import DRAWS, Termination
+from harness.players.termination import Termination, fits
 
 _OURS = re.compile(rf"(?:^|\sms|\])\s+({'|'.join(Termination)})$")
 _TAKEN_AS_STATED = set(Termination) - {Termination.CHECKMATE, Termination.TIME}
@@ -21,6 +21,7 @@ _FAILURES = {
     r"abandoned|rules infraction": Termination.FORFEIT,
 }
 _DECISIONS = {
+    r"SyzygyTB": (Termination.TABLEBASE, Termination.TABLEBASE),
     r"adjudication": (Termination.ADJUDICATED_RESIGN, Termination.ADJUDICATED_DRAW),
     r"resign|^normal$": (Termination.RESIGNATION, None),
     r"agreement|^normal$": (None, Termination.AGREEMENT),
@@ -39,7 +40,7 @@ def stated_reason(tag: str, last_comment: str) -> str:
 def termination_of(board: chess.Board, white_score: float, reason: str) -> Termination:
     """Raises `ValueError` if the board rules the result out."""
     drawn = white_score == 0.5
-    if reason in _TAKEN_AS_STATED and (reason in DRAWS) == drawn:
+    if reason in _TAKEN_AS_STATED and fits(reason, white_score):
         return Termination(reason)
     failure = next((own for words, own in _FAILURES.items() if re.search(words, reason, re.IGNORECASE)), None)
     if failure and not drawn:

@@ -20,6 +20,7 @@ _ENDINGS: dict[str, str] = {
     Termination.MAX_PLIES: later("the move limit"),
     Termination.ADJUDICATED_DRAW: later("adjudicated draw"),
     Termination.ADJUDICATED_RESIGN: later("adjudicated resignation"),
+    Termination.TABLEBASE: later("tablebase adjudication"),
     Termination.ILLEGAL_MOVE: later("forfeit (illegal move)"),
     Termination.TIMEOUT: later("forfeit (no answer in time)"),
     Termination.CRASH: later("forfeit (crash)"),

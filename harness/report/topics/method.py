@@ -17,7 +17,7 @@ from harness.report.exhibits import vocabulary
 from harness.report.exhibits.page import Advised, Place
 from harness.report.exhibits.topic import Scope, Text, Topic, one_run, says
 from harness.report.exhibits.wording import listed, mcts_note
-from harness.report.topics import imported, move_quality
+from harness.report.topics import imported, move_quality, tablebase
 from harness.stats.estimates import FEWEST_CLUSTERS
 from harness.store.manifest import is_chess960
 from harness.version import CITATION
@@ -144,6 +144,11 @@ def _matches(study: RunStudy) -> Iterator[str]:
         yield tr("From ply {after_ply:,} on, {plies} plies in a row within {score:,} centipawns were a draw.", **draw)
     if resign := matches["adjudication"]["resign"]:
         yield tr("A side lost after {plies} plies in a row on which it was {score:,} centipawns behind.", **resign)
+    if matches["adjudication"].get("tablebase"):
+        yield tr(
+            "A game that reached an ending in the Syzygy tablebase was given its result under best play and the "
+            "fifty-move rule."
+        )
 
 
 def _positions(study: RunStudy) -> Iterator[str]:
@@ -252,6 +257,7 @@ TOPIC = Topic(
         Text(entrants, Scope.EACH_RUN, when=_was_played),
         Text(design, Scope.EACH_RUN, when=_was_played),
         Text(move_quality.rule, Scope.EACH_RUN, when=losses.is_judged),
+        Text(says(tablebase.RULE), Scope.EACH_RUN, when=tablebase.is_judged),
         Text(measures, when=_was_played),
         Text(says(_POOLING), Scope.COMPARE_ONLY),
         Text(history, Scope.EACH_RUN, when=_was_played),

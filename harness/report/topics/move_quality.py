@@ -23,6 +23,7 @@ from harness.report.exhibits.page import Advised
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.topic import Plot, Scope, Tables, Text, Topic, always, one_run
 from harness.report.exhibits.wording import by_entrant, entrant_column, extremes, mark, mark_note
+from harness.report.topics import tablebase
 from harness.stats.estimates import Estimate
 from harness.store.config_changes import has_judge
 
@@ -211,6 +212,7 @@ TOPIC = Topic(
         Plot(loss_by_cost, Scope.EACH_RUN, when=losses.is_judged, needs="a judge"),
         Tables(loss_differences, Scope.EACH_RUN, when=losses.is_judged),
         Text(_limits_of_the_judge, Scope.EACH_RUN, when=losses.is_judged),
+        Tables(tablebase.results_kept, Scope.EACH_RUN, when=tablebase.is_judged, in_terminal=one_run),
     ],
     leads=always,
 )

@@ -155,7 +155,7 @@ def test_pairs_are_found_in_any_order(imported):
         ("1. e4 {0.1s, Black's connection stalls}", "1-0", "stalled connection", "timeout", 1),
         ("{White disconnects}", "0-1", "abandoned", "crash", 0),
         ("1. e4", "1-0", "Abandoned", "forfeit", 1),
-        ("1. e4 {0.1s, Draw by adjudication: SyzygyTB}", "1/2-1/2", "adjudication", "adjudicated_draw", 1),
+        ("1. e4 {0.1s, Draw by adjudication: SyzygyTB}", "1/2-1/2", "adjudication", "tablebase", 1),
         ("1. e4 {+0.10/1 20 nodes 0.010 ms}\n{max_plies}", "1/2-1/2", "adjudication", "max_plies", 1),
         ("1. e4 {Black had no time}", "1/2-1/2", "", "unknown_draw", 1),
         ("1. e4 {time}", "1-0", "", "time_forfeit", 1),

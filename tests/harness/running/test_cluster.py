@@ -80,6 +80,17 @@ def test_a_cluster_that_loses_a_worker_gives_a_local_run_s_rows(dask, tmp_path):
     )
 
 
+def test_workers_adjudicate_and_judge_by_a_tablebase(dask, public_data, tmp_path):
+    tables = {"tablebase": str(public_data / "syzygy")}
+    (tmp_path / "book.epd").write_text("4k3/2p5/8/3q4/8/8/3R4/3K4 w - -\n")
+    matches = {"games": 2, "openings": str(tmp_path / "book.epd"), "adjudication": tables}
+    positions = {"fens": "k7/8/8/8/8/8/8/K6R w - -", "judge": tables}
+    dask.add_workers(1)
+    config = {"entrants": [{"depth": [1, 2]}], "matches": matches, "positions": positions}
+    done = harness.run(config, tmp_path / "out", cluster=dask.address, quiet=True, report=False)
+    assert (list(done.games["termination"]), list(done.positions["solved"])) == (["tablebase"] * 2, [True] * 2)
+
+
 def test_a_worker_with_another_signature_is_refused(dask, tmp_path):
     preload = tmp_path / "older_release.py"
     preload.write_text("import engine.signature\nengine.signature._POSITIONS = engine.signature._POSITIONS[:1]\n")
