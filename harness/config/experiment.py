@@ -15,12 +15,14 @@ from harness.config.entrants import read_entrants
 from harness.config.judge import JUDGE_PATH, read_judge
 from harness.config.sections import MAX_GAMES, Matches, Openings, Positions, read_settings
 from harness.config.sweeps import spelled, tag
+from harness.config.tablebases import ADJUDICATING, JUDGING, judgeable, read_tablebase, undecided
 from harness.errors import InputError
 from harness.files.digests import hash_file
 from harness.files.paths import NUMBER, Paths, each_text
 from harness.languages import ENGLISH
 from harness.matches.openings import LATER_PLIES, OpeningSource, chess960_starts, opening_count, opening_fingerprints
 from harness.matches.schedule import SELF_PLAY, Plan, plan_matches
+from harness.matches.tablebase import Tablebase
 from harness.matches.varied_openings import Varied
 from harness.players.entrant import MOVES_A_GAME, Entrant
 from harness.players.inputs import Input
@@ -49,7 +51,8 @@ class Experiment:
     judge: Entrant | None = None
     """What scores the moves chosen in the positions. It is none of the `entrants`, but has an entry's path."""
     books: dict[str, Input] = field(default_factory=dict)
-    """The files of the openings and the positions, by their dotted keys."""
+    """The files of the openings and the positions, and the folders of tablebases, by their dotted keys."""
+    tablebases: dict[str, Tablebase] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     language: str = ENGLISH
     """Of the report. It is no part of what the run is."""
@@ -159,7 +162,7 @@ def load_config(
     )
     experiment.change_players(lambda own: adapt(_placed(own, document.folder.absolute())))
     _check_whole(experiment)
-    if settings.positions and settings.positions.judge:
+    if settings.positions and settings.positions.judge and not settings.positions.judge.tablebase:
         experiment.judge = read_judge(document, settings.positions.judge, experiment.entry_paths, notes)
         experiment.entry_paths[experiment.judge.name] = JUDGE_PATH
     if experiment.chess960:
@@ -237,6 +240,10 @@ def _plan_matches(experiment: Experiment, matches: Matches, quiet: bool) -> None
             experiment.notes.append(f"{book.source} seems to hold only positions of standard chess; {fix}")
     elif matches.chess960:
         experiment.book = chess960_starts()
+    if matches.adjudication.tablebase:
+        tablebase = _read_tables(experiment, ADJUDICATING, matches.adjudication.tablebase)
+        if experiment.book:
+            experiment.book = undecided(experiment.document, tablebase, experiment.book, experiment.notes)
     if matches.sprt and len(entrants) != 2:
         raise error(("matches", "sprt"), f"sprt compares exactly two entrants, and there are {len(entrants)}")
     if matches.pairing == SELF_PLAY or (len(entrants) == 1 and "pairing" not in matches.model_fields_set):
@@ -285,7 +292,16 @@ def _read_suite(experiment: Experiment, positions: Positions, quiet: bool) -> No
             for finding in read_epd_line(text, document.lines.get(path, at + 1), experiment.chess960):
                 if refusal := book.add(finding, positions.skip_invalid):
                     raise document.error(path, refusal)
-    experiment.suite = book.as_suite(experiment.notes)
+    experiment.suite = suite = book.as_suite(experiment.notes)
+    if positions.judge and positions.judge.tablebase:
+        tablebase = _read_tables(experiment, JUDGING, positions.judge.tablebase)
+        experiment.suite = judgeable(experiment.document, tablebase, suite, positions.skip_invalid, experiment.notes)
+
+
+def _read_tables(experiment: Experiment, key: str, given: str) -> Tablebase:
+    experiment.tablebases[key] = found = read_tablebase(experiment.document, key, given, experiment.notes)
+    experiment.books[key] = Input(given, found.digest, found.digest, found.folder)
+    return found
 
 
 def _read_file(experiment: Experiment, key: KeyPath, section: Openings | Positions, quiet: bool) -> Book:

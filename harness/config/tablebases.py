@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import chess
-
 from harness.books import Position
 from harness.config.document import Document, KeyPath
 from harness.languages import counted
@@ -55,7 +53,7 @@ def judgeable(
 def _covered_by(tablebase: Tablebase) -> Callable[[Position], bool]:
     """Counting the letters spares a long book the parsing of its positions."""
     return lambda own: (
-        sum(map(str.isalpha, own.fen.partition(" ")[0])) <= tablebase.pieces and tablebase.covers(chess.Board(own.fen))
+        sum(map(str.isalpha, own.fen.partition(" ")[0])) <= tablebase.pieces and tablebase.covers(own.board())
     )
 
 

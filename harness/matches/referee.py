@@ -9,6 +9,7 @@ import chess
 
 from engine import PositionError, SearchResult
 from harness.matches.clocks import SideClock
+from harness.matches.tablebase import Tablebase
 from harness.players.protocol import Forfeit, RefereedPlayer, Reply
 from harness.players.termination import Termination
 from harness.players.time_control import TimeControl
@@ -24,6 +25,7 @@ class Rules:
     """From this ply on, so many plies in a row within this score are a draw."""
     resign: tuple[int, int] | None = None
     """So many plies in a row on which both sides see one of them behind by this score are a loss."""
+    tablebase: Tablebase | None = None
 
 
 @dataclass(slots=True)
@@ -94,7 +96,8 @@ def play_game(
     """
     clocks = {color: control and SideClock(control) for color, control in zip(chess.COLORS, controls, strict=True)}
     board, plies = board_of(opening_fen, chess960), list[Ply]()
-    seen, adjudicator = dict[tuple[int, ...], int](), _Adjudicator(rules) if rules.draw or rules.resign else None
+    seen = dict[tuple[int, ...], int]()
+    adjudicator = _Adjudicator(rules) if rules.draw or rules.resign or rules.tablebase else None
     color = chess.WHITE
     try:
         white.new_game(seed)
@@ -105,7 +108,7 @@ def play_game(
             player, outline = white if color else black, (*board.occupied_co, color)
             clock = clocks[color]
             occurrences = seen[outline] = seen.get(outline, 0) + 1
-            result = _drawn_by_rule(board, occurrences) or (adjudicator and adjudicator.verdict(plies))
+            result = _drawn_by_rule(board, occurrences) or (adjudicator and adjudicator.verdict(board, plies))
             if not result and len(plies) >= rules.max_plies:
                 result = 0.5, Termination.MAX_PLIES
             # Looking for mate is the referee's dearest step. A legal reply shows that there was none.
@@ -155,8 +158,10 @@ class _Adjudicator:
         self._rules = rules
         self._level = self._ahead = 0  # `_ahead` is positive for White and negative for Black
 
-    def verdict(self, plies: list[Ply]) -> Ending | None:
+    def verdict(self, board: chess.Board, plies: list[Ply]) -> Ending | None:
         rules = self._rules
+        if rules.tablebase and (result := rules.tablebase.result(board)) is not None:
+            return (1 + (result if board.turn else -result)) / 2, Termination.TABLEBASE
         if plies:
             score = plies[-1].reply.score
             if rules.resign:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from harness.books.position import Position
 from harness.matches.clocks import SideClock
-from harness.matches.judging import own_move, worth
+from harness.matches.judging import graded, own_move, worth
 from harness.matches.referee import Rules, checked_reply, play_game
+from harness.matches.tablebase import Tablebase
 from harness.players.entrant import Entrant
 from harness.players.protocol import Forfeit
 from harness.players.roster import Abandoned, Roster
@@ -73,6 +74,7 @@ class PositionJob:
     entrants: list[Entrant]
     seed: int
     added: Added
+    judge: Tablebase | None = None
 
     def __str__(self) -> str:
         return f"position {self.position.name}"
@@ -88,7 +90,8 @@ class PositionJob:
             except Forfeit as forfeit:
                 error = f"{forfeit.termination}: {forfeit.detail}"
                 failure = f"{entrant.name} failed on {self} ({error})"
-            row = position_row(self.position, entrant, board, reply, error, self.added)
+            grade = graded(self.judge, self.position.fen, reply and reply.move) if self.judge else {}
+            row = position_row(self.position, entrant, board, reply, error, self.added, grade)
             rows[self.position.name, entrant.name] = row
             seconds[entrant.name] = perf_counter() - start
         return Done(rows, seconds, failure)

@@ -70,6 +70,7 @@ def position_row(
     reply: Reply | SearchResult | None,
     error: str,
     added: layout.Added,
+    grade: Mapping[str, object],
 ) -> str:
     move = reply.move.uci() if reply else ""
     solved = position.solved_by(move, reply.score if reply else None)
@@ -83,7 +84,7 @@ def position_row(
         "pair_id": position.pair_id,
         "error": Paths(entrant.folder).hide(error),
     }
-    cells |= {"host": machine.host(), "cpu": machine.cpu_model()}
+    cells |= {"host": machine.host(), "cpu": machine.cpu_model(), **grade}
     return csv_line(map(cells.get, (*layout.RELEASED[layout.POSITIONS], *added[layout.POSITIONS])))
 
 

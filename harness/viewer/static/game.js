@@ -15,6 +15,7 @@ const ENDINGS = {
   max_plies: tr("the move limit"),
   adjudicated_resign: tr("adjudication"),
   adjudicated_draw: tr("adjudication"),
+  tablebase: tr("tablebase adjudication"),
   illegal_move: tr("forfeit (illegal move)"),
   timeout: tr("forfeit (no answer in time)"),
   crash: tr("forfeit (crash)"),
