@@ -43,7 +43,7 @@ class Setting(NamedTuple):
         """The value as the manifest has it, for an entrant that took it."""
         if self.key in (*LIMIT_KEYS, "plugin"):
             return entrant.describe()[self.key]
-        if (option := OPTIONS.get(self.key)) and _find(self.value, ["file"]) is None:
+        if (option := OPTIONS.get(self.key)) and value_at(self.value, ["file"]) is None:
             preset = getattr(entrant.player, "preset", "off")
             return option.plain(read_options({"preset": preset, self.key: self.value})[self.key])
         if self.key == "evaluation.base":
@@ -58,28 +58,11 @@ Point = Sequence[Setting]
 """One setting of each swept key."""
 
 
-class Sweep:
-    def __init__(self, document: Document, path: KeyPath, entry: Mapping[str, Any], kind: type[Entrant]) -> None:
-        """`path` is the entry's. Raises `InputError`."""
-        self._document, self._entry, self._kind, self.path = document, entry, kind, (*path, "sweep")
-        given = entry["sweep"]
-        if not isinstance(given, Mapping) or not given:
-            fix = missing_space(given) or f"give keys with lists of values, {_EXAMPLE}"
-            raise document.error(self.path, f"sweep: got {values.describe(given or None)}; {fix}")
-        self.axes: dict[str, list[Setting]] = {}
-        """The settings of each key."""
-        for words, place, choices in _leaves((), self.path, given):
-            parts = self._parts(".".join(words), place)
-            if (key := ".".join(parts)) in self.axes:
-                raise document.error(place, f"{key} is swept twice; keep one list of its values")
-            self.axes[key] = self._settings(parts, place, choices)
-            # So that a fault which only shows when the player starts finds the line, in the nested form too.
-            document.lines[(*self.path, key)] = document.line(place)
+class Keys:
+    """The dotted keys of one entry. `verb` says in an error what was to be done with a key."""
 
-    def overridden(self) -> list[str]:
-        """The swept keys to which the entry gives a value too. A mapping is not replaced, but added to."""
-        given = {key: _find(self._entry, settings[0].parts) for key, settings in self.axes.items()}
-        return [key for key, value in given.items() if value is not None and not isinstance(value, Mapping)]
+    def __init__(self, document: Document, entry: Mapping[str, Any], kind: type[Entrant], verb: str) -> None:
+        self._document, self._entry, self._kind, self._verb = document, entry, kind, verb
 
     def apply(self, chosen: Mapping[str, Any], point: Point) -> dict[str, Any]:
         """The entry with what was `chosen` from its lists, and with the point in place of its sweep."""
@@ -91,18 +74,19 @@ class Sweep:
             try:
                 changed = _put(changed, setting.parts, setting.value)
             except ValueError as error:
-                raise self._document.error(setting.place, f"cannot sweep {setting.key}: {error}") from None
+                raise self._document.error(setting.place, f"cannot {self._verb} {setting.key}: {error}") from None
         return changed
 
-    def _parts(self, key: str, place: KeyPath) -> tuple[str, ...]:
+    def parts(self, key: str, place: KeyPath) -> tuple[str, ...]:
+        """The way to a dotted key from the top of the entry. Raises `InputError`."""
         root, dot, rest = (text.strip() for text in key.partition("."))
         if root not in self._kind.keys:
-            raise self._document.error(place, f"cannot sweep '{key}'; {self._hint(key, root)}")
+            raise self._document.error(place, f"cannot {self._verb} '{key}'; {self._hint(key, root)}")
         if not dot:
             return (root,)
         if root not in ("options", "evaluation", "params") or not rest:
-            fix = f"sweep '{root}' itself" if rest else "name a key after the dot"
-            raise self._document.error(place, f"cannot sweep '{key}'; {fix}")
+            fix = f"{self._verb} '{root}' itself" if rest else "name a key after the dot"
+            raise self._document.error(place, f"cannot {self._verb} '{key}'; {fix}")
         if root == "evaluation":
             return (root, *(part.strip().lower() for part in rest.split(".")))
         if root == "params":
@@ -115,7 +99,7 @@ class Sweep:
 
     def _hint(self, key: str, root: str) -> str:
         if root in ("name", "games", "sweep"):
-            return "sweep what changes how an entrant plays"
+            return f"{self._verb} what changes how an entrant plays"
         hint = values.suggest(root, self._kind.keys)
         if "options" in self._kind.keys:
             return hint if "." in key else f"for the player's own option, write 'options.{key}'; or else {hint}"
@@ -126,6 +110,30 @@ class Sweep:
         if root in (*EVALUATION_KEYS, *PIECE_NAMES):
             return f"write 'evaluation.{'pieces.' * (root in PIECE_NAMES)}{key}'"
         return hint
+
+
+class Sweep(Keys):
+    def __init__(self, document: Document, path: KeyPath, entry: Mapping[str, Any], kind: type[Entrant]) -> None:
+        """`path` is the entry's. Raises `InputError`."""
+        super().__init__(document, entry, kind, "sweep")
+        self.path, given = (*path, "sweep"), entry["sweep"]
+        if not isinstance(given, Mapping) or not given:
+            fix = missing_space(given) or f"give keys with lists of values, {_EXAMPLE}"
+            raise document.error(self.path, f"sweep: got {values.describe(given or None)}; {fix}")
+        self.axes: dict[str, list[Setting]] = {}
+        """The settings of each key."""
+        for written, place, choices in leaves(self.path, given):
+            parts = self.parts(written, place)
+            if (key := ".".join(parts)) in self.axes:
+                raise document.error(place, f"{key} is swept twice; keep one list of its values")
+            self.axes[key] = self._settings(parts, place, choices)
+            # So that a fault which only shows when the player starts finds the line, in the nested form too.
+            document.lines[(*self.path, key)] = document.line(place)
+
+    def overridden(self) -> list[str]:
+        """The swept keys to which the entry gives a value too. A mapping is not replaced, but added to."""
+        given = {key: value_at(self._entry, settings[0].parts) for key, settings in self.axes.items()}
+        return [key for key, value in given.items() if value is not None and not isinstance(value, Mapping)]
 
     def _settings(self, parts: tuple[str, ...], place: KeyPath, given: object) -> list[Setting]:
         key = ".".join(parts)
@@ -207,17 +215,19 @@ def spelled(value: object) -> str:
     return "null" if value is None else str(value)
 
 
-def _leaves(words: tuple[str, ...], place: KeyPath, given: Any) -> Iterator[tuple[tuple[str, ...], KeyPath, Any]]:
-    """The nested form, as if it had been written with dots."""
-    if isinstance(given, Mapping) and given:
-        for key, inner in given.items():
-            yield from _leaves((*words, str(key)), (*place, key), inner)
-    else:
-        yield words, place, given
+def leaves(place: KeyPath, given: Mapping[Any, Any], ends: Container[str] = ()) -> Iterator[tuple[str, KeyPath, Any]]:
+    """The nested form, as if it had been written with dots. A mapping with one of the keys `ends` is a value."""
+    for key, inner in given.items():
+        if isinstance(inner, Mapping) and inner and not any(own in ends for own in inner):
+            yield from ((f"{key}.{rest}", at, own) for rest, at, own in leaves((*place, key), inner, ends))
+        else:
+            yield str(key), (*place, key), inner
 
 
-def _find(given: Any, parts: Sequence[str]) -> Any:
+def value_at(given: Any, parts: Sequence[str]) -> Any:
     for part in parts:
+        if isinstance(given, list):
+            given = {str(at): item for at, item in enumerate(given)}
         given = given.get(part) if isinstance(given, Mapping) else None
     return given
 
@@ -228,7 +238,7 @@ def _put(given: Any, parts: Sequence[str], value: Any) -> Any:
         return {**given, **value} if isinstance(given, Mapping) and isinstance(value, Mapping) else value
     part, rest = parts[0], parts[1:]
     if given is None or isinstance(given, Mapping):
-        return {**(given or {}), part: _put(_find(given, [part]), rest, value)}
+        return {**(given or {}), part: _put(value_at(given, [part]), rest, value)}
     if not isinstance(given, list):
         raise ValueError(f"the entry has {values.describe(given)} there, which has no key '{part}'")
     if part not in map(str, range(len(given))):

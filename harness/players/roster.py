@@ -41,6 +41,13 @@ class Roster:
         self._players.move_to_end(entrant.name)
         return self._players[entrant.name][0]
 
+    def renew(self, entrant: Entrant) -> None:
+        """Replace the player of this name. The old one goes last, so that Python entrants keep their process."""
+        old = self._players.pop(entrant.name, None)
+        self.player(entrant)
+        if old:
+            old[0].close()
+
     def notes(self) -> tuple[str, ...]:
         """What its players have reported that could not be recorded."""
         outside = [player for player, _ in self._players.values() if isinstance(player, OutsidePlayer)]

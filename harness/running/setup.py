@@ -120,11 +120,15 @@ def _noting_new_files(folder: Path, manifest: Manifest, survey: Survey) -> Itera
 
 
 def _executor(experiment: Experiment, workers: int | None, cluster: str | None) -> Executor:
+    most_jobs = max(experiment.plan.games if experiment.plan else 0, experiment.position_count)
+    return open_executor(experiment.entrants, workers, cluster, most_jobs)
+
+
+def open_executor(entrants: list[Entrant], workers: int | None, cluster: str | None, most_jobs: int) -> Executor:
     if cluster:
         from harness.running.executors.cluster import Cluster
 
-        return Cluster(cluster, experiment.entrants, say)
-    most_jobs = max(experiment.plan.games if experiment.plan else 0, experiment.position_count)
+        return Cluster(cluster, entrants, say)
     return LocalPool(min(workers or machine.default_workers(), most_jobs))
 
 

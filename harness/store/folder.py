@@ -21,12 +21,19 @@ from harness.store.owner import is_running
 
 @contextlib.contextmanager
 def claim_folder(folder: Path, manifest: Manifest, *, extend: bool, repair: bool) -> Iterator[list[str]]:
-    """Hold the folder's lock, which does not outlast the process. Gives how the config has grown."""
+    """Hold the folder's lock. Gives how the config has grown."""
     _admit(folder, manifest, extend)
     if (extend or repair) and not (folder / layout.MANIFEST).exists():
         raise InputError(
             f"there is no run here to {'extend' if extend else 'repair'}; give its folder with --out", folder
         )
+    with locking(folder):
+        yield _admit(folder, manifest, extend)  # Again, now that nobody else can be setting it up.
+
+
+@contextlib.contextmanager
+def locking(folder: Path) -> Iterator[None]:
+    """The lock does not outlast the process. Raises `InputError`."""
     try:
         lock = file_lock(folder / layout.LOCK, wait=False, on_loss=_give_way)
         if isinstance(lock, Lease) and is_running(folder):  # Its lease lapses if it is suspended, as by Ctrl-Z.
@@ -39,7 +46,7 @@ def claim_folder(folder: Path, manifest: Manifest, *, extend: bool, repair: bool
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise InputError(f"cannot write here: {error.strerror}", folder) from None
     try:
-        yield _admit(folder, manifest, extend)  # Again, now that nobody else can be setting it up.
+        yield
     finally:
         lock.release()
 
@@ -49,13 +56,17 @@ def _give_way() -> None:
     _thread.interrupt_main()
 
 
+def named_folder(name: str) -> Path:
+    return Path("results", re.sub(r'[\\/:*?"<>|]', "_", name).strip(". ") or "experiment")
+
+
 def default_folder(manifest: Manifest, say: Callable[[str], None], *, extend: bool, repair: bool) -> Path:
     """The numbered folder that holds this very run, or else the first free one.
 
     `extend` takes the largest run that the config has grown from. Neither it nor `repair` starts a second run.
     """
-    stem = re.sub(r'[\\/:*?"<>|]', "_", manifest["config"]["name"]).strip(". ") or "experiment"
-    first = Path("results", stem)
+    first = named_folder(manifest["config"]["name"])
+    stem = first.name
     numbered = [path for path in first.parent.glob("*") if re.fullmatch(re.escape(stem) + r"-\d+", path.name)]
     runs = {path: _changes(path, manifest) for path in [first, *sorted(numbered)] if (path / layout.MANIFEST).exists()}
     same = [path for path, found in runs.items() if not any(found)]

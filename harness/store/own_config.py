@@ -65,10 +65,14 @@ def as_stored(manifest: Manifest, entrant: Entrant) -> Entrant:
 
 def write_config(folder: Path, manifest: Manifest) -> None:
     """A config too large to be read is left out, since the manifest then stands in for it."""
-    body = _ADVICE + yaml.dump(config_of(manifest), Dumper=_Dumper, **_STYLE)
+    body = _ADVICE + config_text(config_of(manifest))
     if len(data := (_heading(body) + body).encode()) < MAX_BYTES // 2:
         (folder / layout.INPUTS).mkdir(exist_ok=True)
         write_whole(folder / layout.CONFIG, [data])
+
+
+def config_text(config: Mapping[str, Any]) -> str:
+    return yaml.dump(config, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
 
 
 def is_unedited(text: str) -> bool:
@@ -112,6 +116,10 @@ class _Dumper(yaml.SafeDumper):
         quoted = native(Unquoted(text)) != text or re.search(r"[\n\xa0]", text)
         return self.represent_scalar("tag:yaml.org,2002:str", text, '"' if quoted else None)
 
+    def represent_unquoted(self, text: Unquoted) -> yaml.ScalarNode:
+        tag = self.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+        return self.represent_scalar(tag, str(text))
+
 
 _Dumper.add_representer(str, _Dumper.represent_text)
-_STYLE: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "default_flow_style": None, "width": 120}
+_Dumper.add_representer(Unquoted, _Dumper.represent_unquoted)

@@ -50,8 +50,11 @@ def given_up(job: Job) -> str:
     return f"{job} has killed its worker {ATTEMPTS} times; is memory short, or does an entrant crash Python?"
 
 
-def results(executor: Executor, jobs: Iterable[Job], tick: Callable[[], None]) -> Iterator[Done]:
-    """Keep the executor at its capacity, so that no worker idles and memory does not grow with the run."""
+def results(executor: Executor, jobs: Iterable[Job | None], tick: Callable[[], None]) -> Iterator[Done]:
+    """Keep the executor at its capacity, so that no worker idles and memory does not grow with the run.
+
+    `None` in `jobs` says that the next job depends on one that is in flight.
+    """
     waiting, in_flight, noted = iter(jobs), 0, set[str]()
     while True:
         while in_flight < executor.capacity and (job := next(waiting, None)):
