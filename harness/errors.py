@@ -12,5 +12,9 @@ class InputError(ValueError):
         self.cause, self.line = message, line
 
 
+class ForOptimize(InputError):
+    """A config with an `optimize` section was read as that of a run."""
+
+
 class RunError(RuntimeError):
     """A run had to stop. What it wrote is kept, and the same command resumes it. Exit status 1."""

@@ -15,7 +15,7 @@ from harness.errors import InputError, RunError
 from harness.version import __version__
 
 _COMMANDS = (
-    *("lab", "run", "check", "report", "compare", "import", "export", "tune", "tree", "init"),
+    *("lab", "run", "check", "report", "compare", "import", "export", "tune", "optimize", "tree", "init"),
     *("perft", "bench", "watch", "play", "uci", "reproduce"),
 )
 
@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None, parser: argparse.ArgumentParser | No
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows would give a file or pipe its code page.
     arguments = parser.parse_args(argv) if parser else _parse(argv)
-    resume = " Finished work is kept, and the same command resumes." if arguments.command == "run" else ""
+    resume = " Finished work is kept, and the same command resumes." * (arguments.command in ("run", "optimize"))
     # A command starts by importing large libraries. At Python's own threshold, collecting takes a fifth of that time.
     usual = gc.get_threshold()
     gc.set_threshold(100_000)

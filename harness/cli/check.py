@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from harness.cli.flags import CONFIG_HELP
+from harness.errors import ForOptimize
 
 PURPOSE = "validate a config and its files, and list its entrants"
 
@@ -13,6 +14,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
+    try:
+        _check_run(arguments)
+    except ForOptimize:
+        from harness.learning.optimize.plan import Plan
+
+        print(Plan(arguments.config, quiet=False, python=False).outline())
+
+
+def _check_run(arguments: Namespace) -> None:
     from harness.languages import counted
     from harness.running import preflight
     from harness.running.origin import reading

@@ -14,7 +14,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    show_report(arguments.folder, arguments.quiet, arguments.language)
+    from harness.store.layout import OPTIMIZATION
+
+    if (arguments.folder / OPTIMIZATION).exists():
+        from harness.learning.optimize.report import write_report
+
+        print(write_report(arguments.folder, arguments.language))
+    else:
+        show_report(arguments.folder, arguments.quiet, arguments.language)
 
 
 def show_report(folder: Path, quiet: bool = False, language: str | None = None) -> None:

@@ -14,6 +14,8 @@ FORMAT = 3
 MANIFEST, ENTRANTS, LOCK, REPORT = "manifest.json", "entrants.csv", "run.lock", "report"
 CHECKSUMS = "checksums.txt"
 OPENINGS = ".openings"
+OPTIMIZATION = "optimize.json"
+"""It takes the place of the manifest in a folder of `optimize`."""
 OWNER = "run.owner"
 """It is there while a process writes the run."""
 EXHIBITS = ".exhibits"

@@ -20,7 +20,7 @@ from harness.players.entrant import Entrant
 from harness.store import machine
 from harness.store.durable import write_whole
 from harness.store.identity import CLASSES_UNDER_SECOND, PRIVATE, hidden
-from harness.store.layout import FORMAT, MANIFEST
+from harness.store.layout import FORMAT, MANIFEST, OPTIMIZATION
 from harness.version import __version__
 
 if TYPE_CHECKING:
@@ -102,6 +102,8 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        if (folder / OPTIMIZATION).exists():
+            cause = f"`optimize CONFIG --out {folder}` works here, and its final match is the run {folder / 'match'}"
         raise InputError(f"not a run's folder: {cause}", folder)
     try:
         manifest = json.loads(read_text(path))

@@ -9,6 +9,7 @@ import pytest
 
 import harness
 from harness import InputError, RunError
+from tests.harness.learning.optimize.test_command import SMALL, optimize
 from tests.runs import ROOT, contents, interrupt, line_count, start, wait_for, write_config
 
 distributed = pytest.importorskip("distributed")
@@ -136,3 +137,11 @@ def test_ctrl_c_frees_the_workers_and_a_lost_scheduler_is_a_clear_stop(dask):
     error = process.communicate(timeout=120)[1]
     assert process.returncode == 1
     assert "Stopped: " in error
+
+
+def test_a_cluster_takes_the_steps_of_a_local_tuning(dask, tmp_path):
+    dask.add_workers(2)
+    config = write_config(tmp_path, SMALL)
+    assert optimize(config, tmp_path / "there", "--cluster", dask.address) == 0
+    assert optimize(config, tmp_path / "here", "--workers", "1") == 0
+    assert (tmp_path / "there" / "steps.csv").read_bytes() == (tmp_path / "here" / "steps.csv").read_bytes()

@@ -113,7 +113,8 @@ def test_every_kind_of_input_travels_and_no_byte_names_a_folder(home, publish, m
 
 
 @pytest.mark.parametrize(
-    "name", [path.stem for path in sorted(shipped_folder().glob("*.yaml")) if path.stem != "judge"]
+    "name",
+    [path.stem for path in sorted(shipped_folder().glob("*.yaml")) if path.stem not in ("judge", "piece-values")],
 )
 def test_the_written_config_has_the_entrants_and_sections_of_each_shipped_one(name, tmp_path):
     resolved = json.loads(json.dumps(load_config(name).resolved()))

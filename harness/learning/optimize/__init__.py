@@ -1,0 +1,1 @@
+"""Tune an entrant's numbers by playing games. Start reading at `command.py`."""
