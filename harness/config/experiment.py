@@ -30,7 +30,7 @@ from harness.players.inputs import Input
 _MOVES_A_POSITION = 30
 _ALL_STARTS = Openings.model_construct()
 """The default in Chess960. It names neither a file nor random plies."""
-ConfigSource = str | Path | Mapping[str, Any]
+ConfigSource = str | Path | Mapping[str, Any] | Document
 
 
 @dataclass
@@ -136,7 +136,7 @@ def shipped_folder() -> Path:
 
 
 def load_config(
-    source: ConfigSource | Document, *, quiet: bool = False, adapt: Callable[[Entrant], Entrant] = lambda own: own
+    source: ConfigSource, *, quiet: bool = False, adapt: Callable[[Entrant], Entrant] = lambda own: own
 ) -> Experiment:
     """Read a config from a path, a shipped config's name, or a mapping. Raises `InputError`.
 

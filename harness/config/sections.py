@@ -12,6 +12,7 @@ from engine import values
 from engine.options import LIMITS
 from harness import languages
 from harness.config.document import Document, KeyPath, missing_space, native, unknown_key
+from harness.errors import ForOptimize
 from harness.matches.schedule import SELF_PLAY
 from harness.players.entrant import CLOCK_KEYS
 
@@ -232,6 +233,9 @@ class Settings(Section):
 
 def read_settings(document: Document) -> Settings:
     """Raises `InputError` for the first fault."""
+    if isinstance(document.data, Mapping) and "optimize" in document.data:
+        fix = "give it to `python -m harness optimize`, or remove the section"
+        raise document.error(("optimize",), f"this config has an optimize section; {fix}", ForOptimize)
     try:
         return Settings.model_validate(document.data)
     except ValidationError as invalid:

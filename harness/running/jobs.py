@@ -14,12 +14,12 @@ from harness.players.entrant import Entrant
 from harness.players.protocol import Forfeit
 from harness.players.roster import Abandoned, Roster
 from harness.store.layout import Added
-from harness.store.records import Judgement
+from harness.store.records import GameRecord, Judgement
 from harness.store.row_text import GameRows, game_rows, position_row
 
 
 class Done(NamedTuple):
-    rows: GameRows | dict[tuple[str, str], str] | list[Judgement]
+    rows: GameRows | dict[tuple[str, str], str] | list[Judgement] | tuple[GameRecord, ...]
     seconds: dict[str, float]
     """The job's wall time, shared out among its entrants, for the estimate of time left."""
     failure: str = ""

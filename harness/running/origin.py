@@ -85,7 +85,7 @@ def _working_in(folder: Path) -> Iterator[None]:
 
 
 def _origin_of(source: ConfigSource, out: Path | None) -> Origin | None:
-    if isinstance(source, Mapping):
+    if isinstance(source, Mapping | Document):
         return None
     path = Path(source)
     if path.name == layout.CONFIG.name and path.is_file() and read_text(path).startswith(HEADING):

@@ -15,7 +15,7 @@ from harness.players.protocol import Forfeit, Limit, Reply
 from harness.players.termination import Termination
 from harness.players.uci.connection import Connection
 from harness.players.uci.info import SearchInfo
-from harness.players.uci.options import option_commands, read_option
+from harness.players.uci.options import Option, option_commands, read_option
 from harness.players.uci.program import UciProgram
 
 MIN_STARTUP_S = 30.0
@@ -25,6 +25,7 @@ class UciPlayer(OutsidePlayer):
     def __init__(self, entrant: Entrant) -> None:
         super().__init__(entrant)
         self.id_name: str | None = None
+        self.declared: list[Option] = []
         self._program: UciProgram = entrant.player
         self._startup = Patience(max(self._program.timeout_s, MIN_STARTUP_S))
         self._engine: Connection | None = None
@@ -86,7 +87,7 @@ class UciPlayer(OutsidePlayer):
             self._engine = Connection(self._program)
         except OSError as error:
             raise Forfeit(Termination.CRASH, str(error), "uci") from None
-        declared = []
+        declared = self.declared = list[Option]()
         with self._talking(self._startup, "uci") as (engine, lines):
             engine.send("uci")
             while (line := next(lines)) != "uciok":
