@@ -34,6 +34,10 @@ CANNOT_WIN, OPPOSITE_BISHOPS = 8, 2
 MOP_UP_EDGE, MOP_UP_NEAR = 20, 14
 """Against a bare king: centipawns for each step it is from the centre, and each step ours is nearer."""
 
+NETWORK_INPUTS, MAX_UNITS, MAX_NETWORK_BYTES = 768, 1024, 8_000_000
+HIDDEN_ONE, OUTPUT_ONE = 255, 64
+"""The integers that stand for 1 in a network's hidden layer, and in its output weights."""
+
 
 class Event(IntEnum):
     """What a record in the log of a traced search tells of the node at its ply, and its values."""

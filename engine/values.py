@@ -8,7 +8,9 @@ import math
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from pathlib import Path
 
 _TRUE = frozenset({"on", "true", "yes", "y"})
 _FALSE = frozenset({"off", "false", "no", "n", "none"})
@@ -93,6 +95,19 @@ def choice(value: object, names: Iterable[str], on: str | None = None) -> str:
     if on is not None and (word in _TRUE or word in _FALSE):
         return on if word in _TRUE else "off"
     raise ValueError(f"{describe(value)} is not a choice here; {suggest(value, known.values())}")
+
+
+@dataclass(frozen=True)
+class InFolder:
+    """A value whose path starts from this folder, and not from the working one."""
+
+    folder: Path
+    given: object
+
+
+def located(value: object) -> tuple[Path, object]:
+    """The folder that its paths start from, and the value itself."""
+    return (value.folder, value.given) if isinstance(value, InFolder) else (Path(), value)
 
 
 def path(value: object) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import chess
 import numpy as np
 
+from engine.backends.packed_network import packed_network
 from engine.backends.packed_weights import packed_weights
 from engine.backends.table_memory import Storage
 from engine.constants import MAX_DEPTH
@@ -57,6 +58,7 @@ class CompiledSearch:
         for key, option in OPTIONS.items():
             setattr(self._state.options, key, option.code(getattr(options, key)))
         np.asarray(self._states)["weights"] = packed_weights(options.evaluation)
+        self._network = options.evaluation.network and packed_network(options.evaluation.network, self._state.net)
         most_nodes = options.nodes if options.nodes and options.node_limit == "hard" else _NO_LIMIT
         self._limits = (options.depth or MAX_DEPTH, most_nodes, options.budgeted)
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None

@@ -24,6 +24,7 @@ def packed_weights(evaluation: Evaluation) -> Array[Weights]:
     weights.mobility_phase = evaluation.mobility_phase if any(opening.mobility + ending.mobility) else _OUT_OF_REACH
     weights.mop_up = evaluation.mop_up
     weights.drawish, weights.is_positional = evaluation.drawish, evaluation.is_positional
+    weights.is_cached = evaluation.is_costly
     for at, (early, late) in enumerate(zip(opening.positional, ending.positional, strict=True)):
         weights.positional[at] = (early << PACKING) + late
     return packed

@@ -167,6 +167,17 @@ class Tree:
     """By ply, the vertices that this simulation went through."""
 
 
+class Net:
+    """A network, whose blocks Python owns. See `evaluation.network`."""
+
+    address: Annotated[int, np.uint64]
+    """0 for none."""
+    width: int
+    bias: int
+    scale: int
+    last: Position
+
+
 class Trace:
     """The log, whose records Python owns. See `search.trace`."""
 
@@ -266,6 +277,7 @@ class State:
     losing: Annotated[Array[Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]], MAX_TREE_PLY]
     """By ply, the captures that are put off to the end."""
     rankings: Annotated[Array[Ranking], MAX_TREE_PLY]
+    net: Net
     trace: Trace
     full_build: int
     """Only its name matters. See `builds`."""

@@ -12,7 +12,7 @@ CACHED_SCORES = 1 << 15
 
 
 class Cache:
-    """Scores under these weights. See `positional.cache`."""
+    """Scores under these weights. See `evaluation.cache`."""
 
     words: Annotated[Array[int], CACHED_SCORES]
 
@@ -30,4 +30,5 @@ class Weights:
     drawish: int
     is_positional: int
     positional: Annotated[Array[int], len(SLOTS)]
+    is_cached: int
     cache: Cache

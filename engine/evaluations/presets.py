@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import yaml
 
 from engine.constants import FULL_BLEND, MAX_PHASE
+from engine.evaluations.network import Network
 from engine.evaluations.terms import FLAT, PIECE_NAMES, USUAL_BLEND, USUAL_PHASE_WEIGHTS, Evaluation, Table, Terms
 from engine.evaluations.weight_keys import changed
 
-__all__ = ["FLAT", "NAMED", "NO_EVALUATION", "PIECE_NAMES", "PRESETS", "Evaluation", "Terms"]
+__all__ = ["FLAT", "NAMED", "NO_EVALUATION", "PIECE_NAMES", "PRESETS", "Evaluation", "Terms", "of_network"]
 
 
 def _table(bonus: Callable[[int, int], int]) -> Table:
@@ -150,3 +151,9 @@ PRESETS = {preset.name: preset for preset in (_standard(), _MATERIAL, _rais(), _
 NO_EVALUATION = Evaluation("none", Terms((0,) * 6), Terms((0,) * 6))
 """It leaves the whole score to a plug-in. It is no preset, as it cannot play alone."""
 NAMED = PRESETS | {NO_EVALUATION.name: NO_EVALUATION}
+
+
+def of_network(network: Network) -> Evaluation:
+    """It is named after its file, in full if the short name is a preset's."""
+    file = PurePosixPath(network.name)
+    return replace(NO_EVALUATION, name=file.name if file.stem in NAMED else file.stem, network=network)

@@ -31,6 +31,8 @@ def static_score(board: chess.Board, evaluation: Evaluation) -> int:
             ending += late_weight * (ours[slot] - theirs[slot])
     share = evaluation.share(phase)
     score = int((opening * share + ending * (FULL_BLEND - share)) / FULL_BLEND)
+    if evaluation.network:
+        score += evaluation.network.arrays.score(board)
     if evaluation.mop_up:
         score += _mop_up(board, board.turn) - _mop_up(board, not board.turn)
     if evaluation.drawish:

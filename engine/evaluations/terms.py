@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.constants import FULL_BLEND, MAX_PHASE
+from engine.evaluations.network import Network
 
 PIECE_NAMES = ("pawn", "knight", "bishop", "rook", "queen", "king")
 _OFFICERS, _RANKS = PIECE_NAMES[1:5], tuple("234567")
@@ -87,11 +88,18 @@ class Evaluation:
     """Reward driving a bare king to the edge."""
     drawish: bool = False
     """Shrink the score of an ending that is hard to win."""
+    network: Network | None = None
+    """Its score is added to that of the terms."""
 
     @property
     def is_positional(self) -> bool:
         """Whether any of `TERMS` has a weight."""
         return any(self.opening.positional) or any(self.ending.positional)
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether a score takes more than the sums that each move keeps up to date, and mobility."""
+        return self.is_positional or self.network is not None
 
     def share(self, phase: int) -> int:
         """Of the opening terms. Phases past the end of `blend` take its last value."""

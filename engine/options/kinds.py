@@ -258,8 +258,8 @@ class EvaluationOption(Option):
     default = PRESETS["standard"]
 
     def traits(self, value: object = None) -> Traits:
-        """Only the full build has the positional terms and `drawish`."""
-        full = isinstance(value, Evaluation) and (value.is_positional or value.drawish)
+        """Only the full build has the positional terms, networks and `drawish`."""
+        full = isinstance(value, Evaluation) and (value.is_costly or value.drawish)
         return self._traits | {"plain": False} if full else self._traits
 
     @property

@@ -1,7 +1,6 @@
 """The two options of a plug-in: its file, and the parameters that depart from its defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from engine import values
@@ -10,14 +9,6 @@ from engine.options.plugin_file import LARGEST_NUMBER, Plugin, read_plugin
 
 Overrides = tuple[tuple[str, int], ...]
 ORDERING_HOOKS = {"order", "on_cutoff"}
-
-
-@dataclass(frozen=True)
-class InFolder:
-    """A value whose path starts from this folder, and not from the working one."""
-
-    folder: Path
-    given: object
 
 
 def _is_off(given: object) -> bool:
@@ -36,7 +27,7 @@ class PluginOption(Option):
         return self._traits
 
     def read(self, given: object) -> Plugin | None:
-        folder, given = (given.folder, given.given) if isinstance(given, InFolder) else (Path(), given)
+        folder, given = values.located(given)
         if isinstance(given, Plugin):
             return given
         if _is_off(given):

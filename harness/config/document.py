@@ -50,13 +50,6 @@ class Document:
         """What relative paths start from."""
         return self.file.parent if self.file else self.base
 
-    def with_paths(self, given: object) -> object:
-        """A value whose `file`, if it has one, no longer depends on the config's folder."""
-        if isinstance(given, Mapping):
-            with suppress(KeyError, ValueError):  # Its reader will say what is wrong with a bad path.
-                return {**given, "file": self.folder / values.path(given["file"])}
-        return given
-
     def line(self, path: KeyPath) -> int:
         """That of `path`, or of the nearest key above it."""
         while path and path not in self.lines:

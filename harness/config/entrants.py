@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from engine import OptionError, Options, values
 from engine.evaluations.presets import NO_EVALUATION
+from engine.evaluations.spec import names_file
 from engine.options import OPTIONS, read_option, read_options
-from engine.options.plugin import InFolder
 from harness.config.document import Document, KeyPath, listed, missing_space, native
 from harness.config.sections import MAX_ENTRANTS, MAX_GAMES, read_label
 from harness.config.sweeps import Point, Sweep, depths, family_of
@@ -166,9 +166,7 @@ class _Entry:
 
     def _located(self, key: str, value: object) -> object:
         """Paths start from the config's folder."""
-        if key == "plugin":
-            return InFolder(self.folder, value)
-        return self._document.with_paths(value) if key == "evaluation" else value
+        return values.InFolder(self.folder, value) if key in ("plugin", "evaluation") else value
 
 
 class _SweptEntry(_Entry):
@@ -229,7 +227,7 @@ def _combinations(choices: Mapping[str, list[_Choice]]) -> Iterator[dict[str, _C
 
 
 def _is_relative(key: str, written: object) -> bool:
-    return key == "evaluation" and isinstance(written, Mapping) and "file" not in written
+    return key == "evaluation" and isinstance(written, Mapping) and not names_file(written)
 
 
 def _values(chosen: Mapping[str, _Choice]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine import OptionError, Options, values
 from engine.evaluations.presets import NAMED, PIECE_NAMES, Evaluation
-from engine.evaluations.spec import EVALUATION_KEYS, evaluation_spec
+from engine.evaluations.spec import EVALUATION_KEYS, STARTS, evaluation_spec, names_file
 from engine.evaluations.terms import TERMS
 from engine.options import LIMITS, OPTIONS, read_option, read_options
 from engine.options.resolved import preset_values
@@ -19,9 +19,7 @@ LIMIT_KEYS = (*LIMITS, "tc")
 """A name ends in their values, so they need no tag."""
 _PLAYER_KEYS = ("algorithm", "uci", "python")
 """They say who plays, so an unnamed entrant's name starts with their value."""
-_SELF_EXPLAINING = (*_PLAYER_KEYS, "options", "params", "evaluation", "evaluation.base", "evaluation.file")
-_RIVALS = {"evaluation.base": "file", "evaluation.file": "base"}
-"""An evaluation starts from one or the other."""
+_SELF_EXPLAINING = (*_PLAYER_KEYS, "options", "params", "evaluation", *(f"evaluation.{key}" for key in STARTS))
 _LONGEST_WORD = 24
 _EXAMPLE = "like {options.Hash: [16, 64]} or {nodes: [1000, 4000]}"
 
@@ -43,7 +41,7 @@ class Setting(NamedTuple):
         """The value as the manifest has it, for an entrant that took it."""
         if self.key in (*LIMIT_KEYS, "plugin"):
             return entrant.describe()[self.key]
-        if (option := OPTIONS.get(self.key)) and value_at(self.value, ["file"]) is None:
+        if (option := OPTIONS.get(self.key)) and not names_file(self.value):
             preset = getattr(entrant.player, "preset", "off")
             return option.plain(read_options({"preset": preset, self.key: self.value})[self.key])
         if self.key == "evaluation.base":
@@ -70,7 +68,8 @@ class Keys:
         for setting in sorted(point, key=lambda setting: len(setting.parts)):
             if setting.parts[0] == "evaluation" and setting.parts[1:]:
                 changed["evaluation"] = _as_mapping(changed.get("evaluation", _unnamed_evaluation(changed)))
-                changed["evaluation"].pop(_RIVALS.get(setting.key), None)
+                for start in STARTS * (setting.parts[1] in STARTS):
+                    changed["evaluation"].pop(start, None)
             try:
                 changed = _put(changed, setting.parts, setting.value)
             except ValueError as error:

@@ -13,6 +13,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 
 from engine import Options, PluginError
+from engine.evaluations.spec import names_file
 from engine.system.own_modules import is_own
 from harness.config import Experiment
 from harness.files.digests import hash_code, stamp
@@ -61,6 +62,10 @@ class Survey:
             yield Input(code.name, *digests, Path(code.path), is_code=True, source=code.source)
             used, written = self._used(code.path, code.source, _setup(entrant))
             files = [*files, *used]
+        if isinstance(entrant.player, Options) and names_file(entrant.settings()["evaluation"]):
+            network = entrant.player.evaluation.network
+            assert network
+            yield Input(network.name, network.sha256, network.sha256, network.path)
         seen = set(self._ours)
         for file in files:
             if (now := self._stamp(file.path)) is None:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from engine import Options
+from engine.evaluations.network import Network
 from engine.evaluations.presets import NO_EVALUATION
+from engine.evaluations.spec import names_file
 from engine.options import LATER_COUNTERS, OPTIONS
 from engine.options.counters import idle_counters
 from engine.options.resolved import UCB1_EXPLORATION
@@ -81,7 +83,9 @@ def _table(columns: list[str], rows: list[dict[str, Any]]) -> bytes:
 
 
 def options_of(entrant: Mapping[str, Any]) -> Options:
-    """Of a built-in entrant in a manifest. A plug-in stays a name, since its file may be gone."""
-    named = {key: entrant[key] for key in ("plugin", "params")}
-    named |= {"evaluation": NO_EVALUATION} if entrant["evaluation"] == "none" else {}  # It is refused without one.
+    """Of a built-in entrant in a manifest. A plug-in or network stays a name, since its file may be gone."""
+    named, evaluation = {key: entrant[key] for key in ("plugin", "params")}, entrant["evaluation"]
+    named |= {"evaluation": NO_EVALUATION} if evaluation == "none" else {}  # It is refused without one.
+    if names_file(evaluation):
+        entrant = {**entrant, "evaluation": evaluation | {"network": Network(evaluation["network"], "", Path(), b"")}}
     return replace(Options.parse({key: entrant[key] for key in OPTIONS if key not in named}), **named)

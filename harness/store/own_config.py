@@ -23,7 +23,7 @@ from harness.store.manifest import Manifest
 
 HEADING = "# The config of the run in the folder above"
 _ADVICE = "# To extend the run, raise the numbers or add entrants here, and give its folder to `run` with --extend.\n"
-_NAMING_FILES = ("uci", "python", "plugin", "options", "file", "tablebase")
+_NAMING_FILES = ("uci", "python", "plugin", "options", "file", "network", "tablebase")
 
 
 def config_of(manifest: Manifest) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from flask import Blueprint, render_template, request
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StrictInt
 
 from engine import Options
+from engine.evaluations.spec import names_file
 from harness.books.moves import parse_move
 from harness.traces.nodes import Node, Trace
 from harness.traces.settings import EXAMPLE_DEPTH, EXAMPLE_FEN, read_board, read_words
@@ -62,7 +63,7 @@ def _traced(asked: _Search, bases: Bases) -> Trace:
     if asked.base not in bases:
         raise ValueError(f"there is no search named '{asked.base}' here")
     words = read_words(asked.words.replace(": ", "=").replace(",", " ").split())
-    if "plugin" in words or (isinstance(words.get("evaluation"), dict) and "file" in words["evaluation"]):
+    if "plugin" in words or names_file(words.get("evaluation")):
         raise ValueError("a page cannot name a file; give it to the command, as in: tree --set plugin=idea.py")
     options = Options.parse(bases[asked.base].given() | words)
     with _TRACING:

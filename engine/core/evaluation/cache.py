@@ -15,7 +15,7 @@ _SCORE_BITS = 16
 
 @technique(otherwise=MISSING)
 def cached_score(state: State, position: Position) -> int:
-    if not state.weights.is_positional:
+    if not state.weights.is_cached:
         return MISSING
     key = signed(position.key)
     word = state.weights.cache.words[unsigned(key & CACHED_SCORES - 1)]
@@ -24,7 +24,7 @@ def cached_score(state: State, position: Position) -> int:
 
 @technique(otherwise=None)
 def cache_score(state: State, position: Position, score: int) -> None:
-    if state.weights.is_positional:
+    if state.weights.is_cached:
         key = signed(position.key)
         state.weights.cache.words[unsigned(key & CACHED_SCORES - 1)] = key & -1 << _SCORE_BITS | score + INFINITY
 
@@ -32,5 +32,5 @@ def cache_score(state: State, position: Position, score: int) -> None:
 @technique(otherwise=None)
 def forget_scores(state: State) -> None:
     """So that a search from a clean state takes the same time whatever came before it."""
-    if state.weights.is_positional:
+    if state.weights.is_cached:
         clear(state.weights.cache)

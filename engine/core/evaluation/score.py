@@ -4,6 +4,7 @@ from engine.constants import FULL_BLEND, MAX_STATIC, MOP_UP_EDGE, MOP_UP_NEAR
 from engine.core.board.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3, piece_attacks
 from engine.core.evaluation.cache import MISSING, cache_score, cached_score
 from engine.core.evaluation.drawish import divisor_for
+from engine.core.evaluation.network import network_score
 from engine.core.evaluation.total import positional_lead
 from engine.core.jit import compiled, inlined, technique
 from engine.core.jit.intrinsics import flip, lowest, popcount, unsigned, without_lowest
@@ -60,6 +61,11 @@ def _positional(state: State, position: Position) -> int:
     return positional_lead(state.weights, state.weights, position) if state.weights.is_positional else 0
 
 
+@technique(otherwise=0)
+def _network(state: State, position: Position) -> int:
+    return network_score(state.net, position) if state.net.address else 0
+
+
 @technique(otherwise=1)
 def _divisor(state: State, position: Position, score: int) -> int:
     return divisor_for(position, position.us if score > 0 else position.them) if state.weights.drawish else 1
@@ -84,7 +90,7 @@ def evaluate(state: State, position: Position) -> int:
     weights, packed = state.weights, position.score + _positional(state, position)
     if position.phase >= weights.mobility_phase:
         packed += _mobility(weights, position)
-    score = blended(weights, packed, position.phase)
+    score = blended(weights, packed, position.phase) + _network(state, position)
     if weights.mop_up:
         score += mop_up_lead(position)
     divisor = _divisor(state, position, score)

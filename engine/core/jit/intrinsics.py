@@ -67,6 +67,18 @@ clear: Callable[[object], None] = intrinsic(_clear)
 """Zero every field of a record."""
 
 
+def _copy(_typing: Any, record: Any, _source: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        cgutils.raw_memcpy(builder, arguments[0], arguments[1], context.get_constant(types.intp, record.size), 1)
+        return context.get_dummy_value()
+
+    return types.none(record, record), emit
+
+
+copy: Callable[[object, object], None] = intrinsic(_copy)
+"""Give the first record every field of the second."""
+
+
 LANES = 64
 
 

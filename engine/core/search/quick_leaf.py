@@ -17,7 +17,7 @@ from engine.core.state import Node, State
 
 @technique(otherwise=False)
 def _has_positional_terms(state: State) -> bool:
-    return bool(state.weights.is_positional or state.weights.drawish)
+    return bool(state.weights.is_cached or state.weights.drawish)
 
 
 @inlined

@@ -152,11 +152,11 @@ def features(study: RunStudy, entrant: Described) -> dict[str, str]:
 
 
 def evaluation_of(entrant: Described) -> str | None:
-    """The named evaluation that its own is, or starts from."""
+    """The named evaluation or the network that its own is, or starts from."""
     own = entrant.get("evaluation", "none")
     if own == "none" or "random" in (entrant["algorithm"], entrant["playout"]):
         return None
-    return own if isinstance(own, str) else str(own.get("base", "material"))
+    return own if isinstance(own, str) else str(own.get("network") or own.get("base", "material"))
 
 
 def _feature(study: RunStudy, key: str, entrant: Described) -> str:
@@ -176,7 +176,10 @@ def _evaluation(entrant: Described) -> str:
     name, given = evaluation_of(entrant), entrant["evaluation"]
     if isinstance(given, str):
         return tr("the evaluation “{name}”", name=name)
-    weights = list(_weights({key: own for key, own in given.items() if key != "base"}))
+    weights = list(_weights({key: own for key, own in given.items() if key not in ("base", "network")}))
+    if "network" in given:
+        network = tr("the neural network {name}", name=without_folders(given["network"]))
+        return f"{network} ({listed(weights, _MOST_WEIGHTS)})" if weights else network
     return tr(
         "the evaluation “{name}” with other weights ({weights})", name=name, weights=listed(weights, _MOST_WEIGHTS)
     )

@@ -1,0 +1,56 @@
+"""A network is one of a run's inputs."""
+
+import shutil
+
+import chess
+import pytest
+
+import harness
+from engine import Searcher
+from tests.networks import write_network
+from tests.runs import TIMES, cli, write_config
+
+CONFIG = """
+entrants:
+  - {depth: 2, evaluation: {network: nets/first.npz}}
+  - {preset: modern, depth: 2, table_mb: 1, sweep: {evaluation.network: [nets/first.npz, OUTSIDE]}}
+matches: {games: 4, max_plies: 12}
+"""
+
+
+@pytest.fixture
+def config(tmp_path):
+    (tmp_path / "study" / "nets").mkdir(parents=True)
+    (tmp_path / "someone").mkdir()
+    write_network(tmp_path / "study" / "nets" / "first.npz")
+    outside = write_network(tmp_path / "someone" / "second.npz", seed=1)
+    return write_config(tmp_path / "study", CONFIG.replace("OUTSIDE", outside.as_posix()))
+
+
+def moves(run):
+    return run.moves.drop(columns=TIMES, errors="ignore").sort_values(["game_id", "ply"], ignore_index=True)
+
+
+def test_a_folder_with_networks_is_enough_to_report_and_to_rebuild(config, tmp_path):
+    run = harness.run(config, tmp_path / "run", quiet=True, report=False)
+    row = run.moves[run.moves["entrant"] == "alphabeta+first-d2"].iloc[0]
+    alone = Searcher(depth=2, evaluation={"network": config.parent / "nets" / "first.npz"}).search(chess.Board(row.fen))
+    assert (row.move, row.score, row.nodes) == (alone.move.uci(), alone.score, alone.nodes)
+    shutil.rmtree(config.parent), shutil.rmtree(tmp_path / "someone")
+    assert cli("report", tmp_path / "run").returncode == 0
+    page = (tmp_path / "run" / "report" / "index.html").read_text("utf-8")
+    assert "the neural network first.npz" in page and "second.npz" in page
+    assert not [own for own in (tmp_path / "run").rglob("*.*") if b"someone" in own.read_bytes()]
+    assert moves(harness.run(tmp_path / "run", tmp_path / "again", quiet=True, report=False)).equals(moves(run))
+
+
+def test_a_run_does_not_resume_with_another_network(config, tmp_path):
+    harness.run(config, tmp_path / "run", quiet=True, report=False)
+    write_network(config.parent / "nets" / "first.npz", seed=2)
+    with pytest.raises(harness.InputError, match=r"first\.npz"):
+        harness.run(config, tmp_path / "run", quiet=True, report=False)
+
+
+def test_a_bad_network_is_named_at_its_line(config):
+    (config.parent / "nets" / "first.npz").write_bytes(b"\x80")
+    assert f"{config.name}, line 3" in (error := cli("check", config).stderr) and "expected a .npz file" in error
