@@ -39,7 +39,7 @@ def test_a_folder_with_networks_is_enough_to_report_and_to_rebuild(config, tmp_p
     shutil.rmtree(config.parent), shutil.rmtree(tmp_path / "someone")
     assert cli("report", tmp_path / "run").returncode == 0
     page = (tmp_path / "run" / "report" / "index.html").read_text("utf-8")
-    assert "the neural network first.npz" in page and "second.npz" in page
+    assert "the neural network nets/first.npz" in page and "second.npz" in page
     assert not [own for own in (tmp_path / "run").rglob("*.*") if b"someone" in own.read_bytes()]
     assert moves(harness.run(tmp_path / "run", tmp_path / "again", quiet=True, report=False)).equals(moves(run))
 
