@@ -1,30 +1,33 @@
-"""Positions as the numbers that an evaluation's weights multiply. Importing this module loads the compiler."""
+"""Packed positions, and the numbers that an evaluation's weights multiply. Importing this module loads the compiler."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from engine.backends.packed_weights import packed_weights
 from engine.constants import FULL_BLEND
-from engine.core.evaluation.features import Sample, take_samples
+from engine.core.evaluation.features import Board, Reading, Sample, read_fens, take_samples
 from engine.core.jit.records import allocate, dtype_of
 from engine.core.state import Node, Request
-from engine.errors import PositionError
 from engine.evaluations.presets import PRESETS
 from engine.evaluations.terms import Evaluation, Terms
 
-_SPREAD = {"/": "", **{str(gap): "1" * gap for gap in range(2, 9)}}
-_BATCH = 5_000
+Boards = NDArray[np.uint64]
+"""A row of three numbers for each position. See `Board`."""
 
 
-class ImpossibleError(PositionError):
-    def __init__(self, fen: str, at: int) -> None:
-        super().__init__(f"impossible position ({fen[:100]})")
-        self.at = at
-        """Its place among the positions, from 0."""
+class Packed(NamedTuple):
+    boards: Boards
+    rights: NDArray[np.uint16]
+    """With its board, it tells a position from all others."""
+    is_black: NDArray[np.bool_]
+    is_sound: NDArray[np.bool_]
+    """The other boards are empty."""
+    is_quiet: NDArray[np.bool_]
+    """The mover is not in check, and no capture or promotion wins material by the static exchange evaluation."""
 
 
 class Features(NamedTuple):
@@ -55,9 +58,11 @@ def with_vector(terms: Terms, vector: NDArray[np.float64]) -> Terms:
     return replace(terms, pieces=pieces, squares=tuple(squares), positional=positional)
 
 
-def features_of(fens: Sequence[str], evaluation: Evaluation) -> Features:
-    """The evaluation gives only the stages and the two switches. Raises `ImpossibleError`."""
-    samples = _samples(fens, evaluation)
+def features_of(boards: Boards, evaluation: Evaluation) -> Features:
+    """Of sound boards. The evaluation gives only the stages and the two switches."""
+    samples: Any = np.zeros(len(boards), dtype_of(Sample))
+    records: Any = boards.flatten().view(dtype_of(Board))
+    take_samples(packed_weights(evaluation), allocate(Node), allocate(Request), records, samples)
     squares, positional = samples["squares"], samples["ours"]["counts"] - samples["theirs"]["counts"]
     counts = np.hstack([squares.sum(2, dtype=np.int16), squares.reshape(-1, 6 * 64), positional])
     share = np.take(evaluation.blend, samples["phase"], mode="clip") / FULL_BLEND
@@ -65,41 +70,21 @@ def features_of(fens: Sequence[str], evaluation: Evaluation) -> Features:
     return Features(counts, share, samples["mop_up"] * evaluation.mop_up, ours, theirs)
 
 
-def are_quiet(fens: Sequence[str]) -> NDArray[np.bool_]:
-    """The mover is not in check, and no capture or promotion wins material by the static exchange evaluation.
-
-    Raises `ImpossibleError`.
-    """
-    quiet = np.zeros(len(fens), bool)
-    for first in range(0, len(fens), _BATCH):
-        quiet[first : first + _BATCH] = _samples(fens[first : first + _BATCH], PRESETS["material"], first)["is_quiet"]
-    return quiet
-
-
-def _samples(fens: Sequence[str], evaluation: Evaluation, first: int = 0) -> Any:
-    samples: Any = np.zeros(len(fens), dtype_of(Sample))
-    take_samples(packed_weights(evaluation), allocate(Node), _requests(fens), samples)
-    if not samples["is_sound"].all():
-        raise ImpossibleError(fens[at := int(samples["is_sound"].argmin())], first + at)
-    return samples
+def pack(fens: Any) -> Packed:
+    """Of a list or an Arrow column of text."""
+    cells = pa.table({"fen": fens})["fen"].cast(pa.large_string()).combine_chunks()
+    readings: Any = np.zeros(len(cells), dtype_of(Reading))
+    if len(cells):
+        starts: Any = np.frombuffer(cells.buffers()[1], np.int64, len(cells) + 1, 8 * cells.offset).copy()
+        text: Any = np.frombuffer(cells.buffers()[2] or b"", np.uint8)
+        read_fens(packed_weights(PRESETS["material"]), allocate(Node), allocate(Request), readings, starts, text)
+    boards = np.column_stack([readings["board"]["occupied"], readings["board"]["men"]])
+    return Packed(boards, readings["rights"].astype(np.uint16), *(readings[own] != 0 for own in Packed._fields[2:]))
 
 
-def _requests(fens: Sequence[str]) -> Any:
-    """No term depends on castling or en passant, so those are left out. A board of the wrong size stays empty."""
-    fields = [fen.lstrip().partition(" ") for fen in fens]
-    boards = "".join([field[0] + " " for field in fields])
-    for short, spread in _SPREAD.items():
-        boards = boards.replace(short, spread)
-    text = "".join([board if len(board) == 64 else "1" * 64 for board in boards.split(" ")[:-1]])
-    cells = np.frombuffer(text.encode("ascii", "replace"), np.uint8).reshape(-1, 8, 8)[:, ::-1].reshape(-1, 64)
-
-    def where(letter: str) -> NDArray[np.uint64]:
-        return np.packbits(cells == ord(letter), axis=1, bitorder="little").view("<u8")[:, 0]
-
-    white, black = (np.stack(list(map(where, letters)), axis=1) for letters in ("PNBRQK", "pnbrqk"))
-    requests = np.zeros(len(fens), dtype_of(Request))
-    requests["black"] = turned = np.array([field[2][:1] == "b" for field in fields], bool)
-    requests["pieces"] = white | black
-    requests["us"] = np.where(turned, black.sum(1), white.sum(1))
-    requests["them"] = np.where(turned, white.sum(1), black.sum(1))
-    return requests
+def men_of(boards: Boards) -> NDArray[np.int8]:
+    """For each board, the man on each square as `Board` numbers it, or -1."""
+    cells = np.ascontiguousarray(boards, "<u8").view(np.uint8)
+    occupied = np.unpackbits(cells[:, :8], axis=1, bitorder="little")
+    men = np.stack([cells[:, 8:] & 15, cells[:, 8:] >> 4], axis=2).reshape(-1, 32).astype(np.int8)
+    return np.where(occupied, np.take_along_axis(men, occupied.cumsum(1, np.int8) - 1, 1), np.int8(-1))

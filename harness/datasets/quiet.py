@@ -1,4 +1,4 @@
-"""What `quiet` means, for `export` and `tune` alike: the position is quiet, and so is the move that was played."""
+"""What `quiet` means, for `export`, `tune` and `train` alike: the position is quiet, and so is the played move."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from engine.backends.features import ImpossibleError, are_quiet
+from engine.backends.features import Packed, pack
 from harness.errors import InputError
 
 
@@ -18,9 +18,9 @@ def quiet_moves(sans: pa.ChunkedArray) -> NDArray[np.bool_]:
     return ~np.asarray(pc.match_substring_regex(sans, "[x=]").fill_null(True))
 
 
-def quiet_positions(fens: Any, file: Path | str, lines: Sequence[int] = ()) -> NDArray[np.bool_]:
-    """Of an array of text. Raises `InputError`, with the position's line if there are `lines`."""
-    try:
-        return are_quiet(fens)
-    except ImpossibleError as error:
-        raise InputError(str(error), file, lines[error.at] if lines else None) from None
+def checked_positions(fens: Any, needed: NDArray[np.bool_], file: Path | str, lines: Sequence[int] = ()) -> Packed:
+    """Of a column of text. Raises `InputError` if a needed one is impossible, with its line if there are `lines`."""
+    packed = pack(fens)
+    for at in np.flatnonzero(needed & ~packed.is_sound)[:1].tolist():
+        raise InputError(f"impossible position ({str(fens[at])[:100]})", file, lines[at] if lines else None)
+    return packed

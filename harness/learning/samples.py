@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from engine.backends.features import features_of, vector_of
 from engine.evaluations.terms import Evaluation
+from harness.learning.sources.part import boards_of
 from harness.learning.targets import Floats, mean_error
 
 _BATCH = 20_000
@@ -66,8 +67,8 @@ def take_samples(rows: pd.DataFrame, start: Evaluation, advance: Callable[[int],
     for first in range(0, len(rows), _BATCH):
         own = rows.iloc[first : first + _BATCH]
         quiet = own[own["quiet"]]
-        counts, *columns = features_of(quiet["fen"].tolist(), start)
-        kept: list[Any] = [np.array(column) for column in (*columns, quiet["result"], quiet["target"])]
+        counts, *columns = features_of(boards_of(quiet), start)
+        kept: list[Any] = [*map(np.array, columns), *(quiet[name].to_numpy(float) for name in ("result", "target"))]
         samples.batches.append(Batch(csr_array(counts), *kept))
         advance(len(own))
     return samples

@@ -14,6 +14,7 @@ from harness.learning.output import Errors, check_targets, drawing_of, summary, 
 from harness.learning.penalty import penalty_matrix
 from harness.learning.samples import take_samples
 from harness.learning.sources import games_in, read_sources, worth_in_games
+from harness.learning.sources.part import Recipe
 from harness.learning.targets import fit_steepness
 
 
@@ -22,7 +23,7 @@ def tune(
 ) -> str:
     """Write the fitted evaluation and a drawing of its tables, and return the summary. Raises `InputError`."""
     check_targets(out, overwrite)
-    examples = read_sources(sources, seed, decay, quiet)
+    examples = read_sources(sources, Recipe(seed, decay), quiet)
     sides = [rows for _, rows in examples.rows.groupby("held_out")]
     standard = PRESETS["standard"]
     start = replace(standard, drawish=True)

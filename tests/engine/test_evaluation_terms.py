@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from engine import OptionError, Options, Searcher
-from engine.backends.features import features_of, vector_of
+from engine.backends.features import features_of, pack, vector_of
 from engine.evaluations.presets import PRESETS
 from engine.evaluations.score import static_score
 from engine.evaluations.spec import evaluation_spec, parse_evaluation
@@ -55,7 +55,7 @@ def weighty():
 
 
 def test_compiled_code_counts_every_term_as_plain_python_does(boards):
-    counted = features_of([board.fen() for board in boards], TUNED)
+    counted = features_of(pack([board.fen() for board in boards]).boards, TUNED)
     for at, board in enumerate(boards):
         ours, theirs = term_counts(board, board.turn), term_counts(board, not board.turn)
         found = dict(zip(SLOTS, counted.counts[at, -len(SLOTS) :].tolist(), strict=True))
@@ -76,7 +76,7 @@ def test_the_search_plain_python_and_the_features_give_one_score_for_both_colour
         if not board.is_checkmate():
             score = static_score(board, weighty)
             assert scores == {score, static_score(board.mirror(), weighty)} == {score}, board.fen()
-            counts, share, mop_up, ours, theirs = (own[0] for own in features_of([board.fen()], weighty))
+            counts, share, mop_up, ours, theirs = (own[0] for own in features_of(pack([board.fen()]).boards, weighty))
             exact = counts @ (share * vector_of(weighty.opening) + (1 - share) * vector_of(weighty.ending)) + mop_up
             assert abs(exact / (ours if exact > 0 else theirs) - score) < 1.5, board.fen()
             compared += 1

@@ -13,7 +13,7 @@ from harness.books.position import fen_key
 from harness.datasets.exporting.buckets import Buckets
 from harness.datasets.exporting.columns import ESSENTIAL
 from harness.datasets.exporting.games import IDS_OF_A_RUN, SPLITS, Games, split_of
-from harness.datasets.quiet import quiet_moves, quiet_positions
+from harness.datasets.quiet import checked_positions, quiet_moves
 from harness.errors import RunError
 from harness.files.paths import Paths
 from harness.store import layout
@@ -96,7 +96,7 @@ class Rows:
                 values.update(block[column].unique()[:3].to_pylist())
         fens, places = block["fen"].to_numpy(), block[_PLACE].to_numpy()
         quiet = quiet_moves(block["san"])
-        quiet[quiet] = quiet_positions(fens[quiet], run.folder / layout.MOVES)
+        quiet &= checked_positions(block["fen"], quiet, run.folder / layout.MOVES).is_quiet
         self._rows.add(_with(block, quiet=quiet), places // _ROWS)
         keys = pd.util.hash_array(np.array(list(map(fen_key, fens)), object), categorize=False)
         self._positions.add(pa.table({"key": keys, _PLACE: places}), keys % (self._games.moves // _POSITIONS + 1))

@@ -1,15 +1,17 @@
 """A table that `export` wrote. Its user may have dropped rows or columns, or set the splits anew."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv, parquet
+from tqdm import tqdm
 
 from harness.datasets.exporting.games import SPLITS
 from harness.errors import InputError
 from harness.files.text import read_bytes
-from harness.learning.sources.part import NO_GAME, Part, colors_of, is_turned, mover_rows
+from harness.learning.sources.part import NO_GAME, Collector, Part, Recipe, finished, is_turned
 from harness.players.termination import UNPLAYED
 
 _NEEDED = {"fen": pa.string(), "result": pa.float64(), "split": pa.string()}
@@ -22,41 +24,61 @@ def is_export(path: Path) -> bool:
     return suffix == ".parquet" or (suffix == ".csv" and b"fen" in read_bytes(path, 10_000).partition(b"\n")[0].lower())
 
 
-def read_export(path: Path, decay: float) -> Part:
+def read_export(path: Path, recipe: Recipe, quiet: bool) -> Part:
     """`validation` is held out, and `test` is not used at all."""
-    table = _read(path)
-    unplayed = table["termination"].isin(UNPLAYED)
-    moves = table[~unplayed & (table["split"] != "test")]
-    if not (moves["split"] == "validation").any() or not (moves["split"] == "train").any():
+    collector, forfeited, splits, in_games = Collector(), set[int](), set[str](), True
+    for table in _tables(path, quiet):
+        unplayed = table["termination"].isin(UNPLAYED)
+        taken = ~unplayed & (table["split"] != "test")
+        forfeited.update(table["game_id"][unplayed].dropna().unique())
+        splits.update(table["split"][taken].unique())
+        in_games &= bool(table[["game_id", "ply"]][taken].notna().all(axis=None))
+        collector.add(
+            table["fen"].array,
+            path,
+            used=(taken & table["quiet"].astype("boolean").fillna(True)).to_numpy(bool),
+            held_out=table["split"] == "validation",
+            game=table["game_id"].fillna(NO_GAME).where(taken, NO_GAME),
+            ply=table["ply"].fillna(0),
+            score=table["score"].where(taken),
+            result=table["result"],
+        )
+    if len(splits) < 2:
         raise InputError("a fit needs rows in the splits train and validation; export games from more openings", path)
-    moves = moves.assign(game=moves["game_id"].fillna(NO_GAME).astype(int), color=colors_of(moves["fen"]))
-    in_order = moves["game_id"].notna().all() and moves["ply"].notna().all()
-    moves = moves.sort_values(["game_id", "ply"]) if in_order else moves.drop(columns="game_id")
-    moves = moves.reset_index(drop=True).assign(
-        white_score=lambda own: own["result"].where(own["color"] == "white", 1 - own["result"]),
-        held_out=lambda own: own["split"] == "validation",
-        quiet_move=lambda own: own["quiet"].astype("boolean").fillna(True).astype(bool),
-    )
-    if is_turned(moves, moves["white_score"] - 0.5):
+    columns = collector.columns()
+    if is_turned(columns, "result", 0.5):
         raise InputError("result must be the mover's points, but these seem to be White's", path)
-    forfeited = int(table["game_id"][unplayed].nunique())
-    return Part([path.name], mover_rows(moves, decay, path), forfeited, reserved=table["fen"])
+    return Part([path.name], finished(columns, recipe, in_games), len(forfeited), reserves=True)
 
 
-def _read(path: Path) -> pd.DataFrame:
+def _tables(path: Path, quiet: bool) -> Iterator[pd.DataFrame]:
     """A column that the file lacks is empty."""
+    done = 0
     try:
-        if path.suffix.lower() == ".csv":
-            cells = {"include_columns": list(_TYPES), "include_missing_columns": True, "strings_can_be_null": True}
-            table = csv.read_csv(path, convert_options=csv.ConvertOptions(column_types=_TYPES, **cells))
-        else:
-            table = parquet.read_table(path, columns=[own for own in parquet.read_schema(path).names if own in _TYPES])
-        absent = pa.nulls(len(table))
-        columns = {own: table[own] if own in table.column_names else absent for own in _TYPES}
-        frame: pd.DataFrame = pa.table(columns).cast(pa.schema(_TYPES)).to_pandas(categories=["split", "termination"])
+        with tqdm(desc=path.name, unit=" rows", unit_scale=True, disable=quiet, delay=1) as bar:
+            for batch in filter(len, _batches(path)):
+                columns = {own: batch[own] if own in batch.column_names else pa.nulls(len(batch)) for own in _TYPES}
+                frame = pa.table(columns).cast(pa.schema(_TYPES)).to_pandas(categories=["split", "termination"])
+                _check(frame, done, path)
+                yield frame
+                done += len(frame)
+                bar.update(len(frame))
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"cannot read it as a table: {str(error)[:200]}", path) from None
-    if lacking := [column for column in _NEEDED if frame[column].isna().all()]:
+
+
+def _batches(path: Path) -> Iterator[pa.RecordBatch]:
+    if path.suffix.lower() == ".csv":
+        cells = {"include_columns": list(_TYPES), "include_missing_columns": True, "strings_can_be_null": True}
+        with csv.open_csv(path, convert_options=csv.ConvertOptions(column_types=_TYPES, **cells)) as batches:
+            yield from batches
+    else:
+        with parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            yield from file.iter_batches(columns=[own for own in file.schema_arrow.names if own in _TYPES])
+
+
+def _check(frame: pd.DataFrame, done: int, path: Path) -> None:
+    if not done and (lacking := [column for column in _NEEDED if frame[column].isna().all()]):
         raise InputError(f"it has no {lacking[0]}; a table needs fen, result and split, as export writes them", path)
     for column, good, expected in (
         ("fen", frame["fen"].str.contains(r"^\S+ [wb] ", na=False), "a FEN"),
@@ -65,5 +87,6 @@ def _read(path: Path) -> pd.DataFrame:
     ):
         if not good.all():
             at = int(good.argmin())
-            raise InputError(f"in row {at + 1:,}, {column} must be {expected}, but is '{frame[column][at]}'", path)
-    return frame
+            raise InputError(
+                f"in row {done + at + 1:,}, {column} must be {expected}, but is '{frame[column][at]}'", path
+            )

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 import harness
-from engine.backends.features import are_quiet
+from engine.backends.features import pack
 from engine.evaluations.presets import PRESETS
 from engine.evaluations.score import static_score
 from engine.evaluations.spec import parse_evaluation
@@ -21,8 +21,9 @@ from harness.cli import main
 from harness.learning.fit import fit
 from harness.learning.penalty import penalty_matrix
 from harness.learning.samples import Batch, Samples, weights_of
+from harness.learning.sources.part import Recipe
 from harness.learning.sources.runs import choose_games
-from harness.learning.targets import fit_steepness, white_targets
+from harness.learning.targets import fit_steepness, targets_of
 from tests.boards import NAMED
 from tests.runs import ROOT
 
@@ -40,9 +41,9 @@ def test_the_printed_errors_are_those_of_the_written_file_and_a_second_fit_is_th
     assert out.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
     assert np.shape(yaml.safe_load(text)["ending"]["squares"]["king"]) == (8, 8)
 
-    games = choose_games([run], 1).kept
+    games = choose_games([run], Recipe()).kept
     moves = run.moves.merge(games[games["held_out"]], on="game_id")
-    moves = moves[are_quiet(moves["fen"].tolist()) & ~moves["san"].str.contains("[x=]")]
+    moves = moves[pack(moves["fen"]).is_quiet & ~moves["san"].str.contains("[x=]")]
     boards, ten_to_one = list(map(chess.Board, moves["fen"])), int(printed.split("A lead of ")[1].split()[0])
     errors = []
     for evaluation in (STANDARD, parse_evaluation({"file": out})):
@@ -107,11 +108,11 @@ def invented(count, openings, **columns):
 def test_pairs_and_repeats_stay_on_one_side_and_forfeits_on_neither(openings):
     first = invented(400, openings, termination=["crash", "time_forfeit", *["checkmate"] * 398])
     second = invented(400, openings, moves_hash=[f"h{at}" if at % 2 else f"new{at}" for at in range(400)])
-    games = choose_games([first, second], 1)
+    games = choose_games([first, second], Recipe())
     assert (games.forfeited, games.repeated, len(games.kept)) == (2, 199, 599)
     sides = games.kept.groupby(games.kept["game_id"] // 2)["held_out"]
     assert (sides.nunique().max(), sides.first().sum()) == (1, 20)
-    assert not games.kept.equals(choose_games([first, second], 2).kept)
+    assert not games.kept.equals(choose_games([first, second], Recipe(seed=2)).kept)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_pairs_and_repeats_stay_on_one_side_and_forfeits_on_neither(openings):
     ],
 )
 def test_which_positions_are_quiet(fen, quiet):
-    assert are_quiet([fen]).tolist() == [quiet]
+    assert pack([fen]).is_quiet.tolist() == [quiet]
 
 
 def test_the_fit_finds_planted_weights_and_leaves_unseen_ones_alone():
@@ -145,14 +146,20 @@ def test_the_fit_finds_planted_weights_and_leaves_unseen_ones_alone():
 
 
 def test_a_target_mixes_later_scores_with_the_result():
-    moves = pd.DataFrame(
-        {
-            "game_id": [7, 7, 7, 7, 3, 3],
-            "color": ["white", "black"] * 3,
-            "score": [0, 29_990, np.nan, 0, 0, 29_990],  # For White, half a point or none.
-            "white_score": [1.0] * 4 + [0.0] * 2,
-            "held_out": False,
-        }
-    )
-    assert white_targets(moves, 1).tolist() == [1, 1, 1, 1, 0, 0]
-    assert white_targets(moves, 0.5).tolist() == pytest.approx([0.4375, 0.375, 0.75, 0.75, 0.25, 0])
+    moves = {
+        "game": np.array([0, 0, 0, 0, 1, 1]),
+        "black": np.array([False, True] * 3),
+        "score": np.array([0, 29_990, np.nan, 0, 0, 29_990]),  # For White, half a point or none.
+        "result": np.array([1.0, 0, 1, 0, 0, 1]),
+        "held_out": np.arange(6) == 1,
+    }
+    assert targets_of(moves, 1, True).tolist() == [1, 0, 1, 0, 0, 1]
+    assert targets_of(moves, 0.5, True).tolist() == pytest.approx([0.4375, 0.625, 0.75, 0.25, 0.25, 1])
+
+
+@pytest.mark.parametrize("unit", [0.01, 1, 30])
+def test_scores_in_any_unit_give_their_points_and_a_filler_gives_none(unit):
+    scores = np.arange(-500.0, 500)
+    moves = {"score": scores * unit, "result": expit(scores / 200), "black": scores < 0, "held_out": scores == 7}
+    assert targets_of(moves, 0, False) == pytest.approx(moves["result"], abs=1e-4)
+    assert (targets_of(moves | {"score": scores * 0}, 0, False) == moves["result"]).all()
