@@ -46,7 +46,7 @@ class _Rule(NamedTuple):
 
 
 # Within these limits, 32 men and a bias fit 16 bits, and so does a hidden value times its output weight.
-_RULES = {
+RULES = {
     "hidden_weights": _Rule(HIDDEN_ONE, 992, np.int16),
     "hidden_biases": _Rule(HIDDEN_ONE, 992, np.int16),
     "output_weights": _Rule(OUTPUT_ONE, 128, np.int16),
@@ -65,17 +65,17 @@ def inputs_of(board: chess.Board, viewer: chess.Color) -> list[int]:
 
 def quantised(given: Mapping[str, Any]) -> Arrays:
     """Integers stay as they are, and real numbers are scaled and rounded. Raises `ValueError`."""
-    if given.keys() != _RULES.keys():
-        raise ValueError(f"expected the arrays {', '.join(_RULES)}, but it has {', '.join(given)[:200] or 'none'}")
+    if given.keys() != RULES.keys():
+        raise ValueError(f"expected the arrays {', '.join(RULES)}, but it has {', '.join(given)[:200] or 'none'}")
     units = np.size(given["hidden_biases"])
     if not 1 <= units <= MAX_UNITS:
         raise ValueError(f"a network has 1 to {MAX_UNITS:,} hidden units, but hidden_biases has {units:,}")
     shapes = (NETWORK_INPUTS, units), (units,), (2, units), (), ()
-    return Arrays(*(_in_integers(key, np.asarray(given[key]), own) for key, own in zip(_RULES, shapes, strict=True)))
+    return Arrays(*(_in_integers(key, np.asarray(given[key]), own) for key, own in zip(RULES, shapes, strict=True)))
 
 
 def _in_integers(key: str, array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
-    rule, is_real = _RULES[key], array.dtype.kind == "f"
+    rule, is_real = RULES[key], array.dtype.kind == "f"
     if array.squeeze().shape != np.empty(shape).squeeze().shape:
         hint = "; transpose it" * (array.shape[::-1] == shape)
         raise ValueError(f"{key} must have the shape {shape}, but has {array.shape}{hint}")

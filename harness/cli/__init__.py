@@ -14,8 +14,9 @@ from collections.abc import Sequence
 from harness.errors import InputError, RunError
 from harness.version import __version__
 
+_RESUMING = ("run", "train", "optimize")
 _COMMANDS = (
-    *("lab", "run", "check", "report", "compare", "import", "export", "tune", "optimize", "tree", "init"),
+    *("lab", "run", "check", "report", "compare", "import", "export", "tune", "train", "optimize", "tree", "init"),
     *("perft", "bench", "watch", "play", "uci", "reproduce"),
 )
 
@@ -26,7 +27,7 @@ def main(argv: Sequence[str] | None = None, parser: argparse.ArgumentParser | No
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows would give a file or pipe its code page.
     arguments = parser.parse_args(argv) if parser else _parse(argv)
-    resume = " Finished work is kept, and the same command resumes." * (arguments.command in ("run", "optimize"))
+    resume = " Finished work is kept, and the same command resumes." * (arguments.command in _RESUMING)
     # A command starts by importing large libraries. At Python's own threshold, collecting takes a fifth of that time.
     usual = gc.get_threshold()
     gc.set_threshold(100_000)

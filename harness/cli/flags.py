@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 
 CONFIG_HELP = "a YAML file, or the name of a shipped config such as killer"
 
@@ -13,6 +14,13 @@ def whole(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a number from 0 to 1, like 0.9, got '{text}'")
 
 
 def add_worker_flags(parser: argparse.ArgumentParser) -> None:

@@ -1,19 +1,11 @@
 """The command `tune`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import suppress
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from harness.cli.flags import whole
+from harness.cli.flags import share, whole
 
 PURPOSE = "fit an evaluation to the results of games"
-
-
-def _share(text: str) -> float:
-    with suppress(ValueError):
-        if 0 <= float(text) <= 1:
-            return float(text)
-    raise ArgumentTypeError(f"expected a number from 0 to 1, like 0.9, got '{text}'")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--lambda",
-        type=_share,
+        type=share,
         default=1.0,
         dest="decay",
         metavar="X",

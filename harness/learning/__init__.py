@@ -1,1 +1,1 @@
-"""Learning from games and labelled positions. `sources` reads them, and `tune` fits an evaluation to them."""
+"""Learning from games and labelled positions. `sources` reads them, for `tune` and for `train`."""

@@ -46,12 +46,10 @@ def summary(
         f"{own.positions:>17,}{own.before:>14.5f}{own.after:>13.5f}"
         for name, own in (("training", training), ("held out", held_out))
     ]
-    left_out = f"Left out: {examples.forfeited:,} forfeited games, and {examples.repeated:,} that repeat another."
     worse = "Warning: the fit is no better than standard on the held-out games. Play more games."
     return [
         f"{examples.title}. Seed: {seed}. Lambda: {decay:g}.",
-        *[left_out] * bool(training.games),
-        *[f"Left out: {examples.overlap:,} positions that another source has."] * bool(examples.overlap),
+        *examples.left_out(),
         f"A lead of {math.log(10) / steepness:.0f} centipawns gives odds of 10 to 1.",
         "",
         f"{'games':>19}{'quiet positions':>17}{'error before':>14}{'error after':>13}",

@@ -35,6 +35,11 @@ class Examples(NamedTuple):
     overlap: int
     """Positions that were left out because another source has them."""
 
+    def left_out(self) -> list[str]:
+        games = f"Left out: {self.forfeited:,} forfeited games, and {self.repeated:,} that repeat another."
+        positions = f"Left out: {self.overlap:,} positions that another source has."
+        return [games] * bool(games_in(self.rows)) + [positions] * bool(self.overlap)
+
 
 def read_sources(paths: Sequence[Path], recipe: Recipe = Recipe(), quiet: bool = True) -> Examples:  # noqa: B008
     """Raises `InputError`."""
