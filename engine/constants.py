@@ -55,6 +55,8 @@ class Event(IntEnum):
     DROP = 5
     """It gives up its quiet moves: whether for being late, or else futile."""
     SCORE = 6
+    RESUME = 7
+    """Its last search was a trial, and the one before goes on."""
 
 
 class Source(IntEnum):
@@ -62,4 +64,4 @@ class Source(IntEnum):
 
 
 class Skip(IntEnum):
-    FUTILITY, SEE_PRUNING, PLUGIN = range(3)
+    FUTILITY, SEE_PRUNING, PLUGIN, SINGULAR, PROBCUT = range(5)

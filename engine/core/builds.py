@@ -18,11 +18,13 @@ from engine.core.evaluation.cache import forget_scores
 from engine.core.jit import PLAIN_MARK, TRACED_MARK, entry_point
 from engine.core.jit.intrinsics import clear
 from engine.core.jit.records import Array, dtype_of
+from engine.core.search.best_move_time import forget_efforts
 from engine.core.search.iterations import choose_move
 from engine.core.search.learning import forget
 from engine.core.search.limits import SIGNAL_INTERVAL
 from engine.core.search.tree import UNKNOWN
 from engine.core.search.tree_draws import start_path
+from engine.core.search.trials import end_trials
 from engine.core.search.variation import unmark_plies
 from engine.core.state import RUNNING, State
 
@@ -41,6 +43,8 @@ def prepare(states: Array[State]) -> int:
         forget_scores(state)
     list_all_moves(root)
     start_path(state, root)
+    end_trials(state)
+    forget_efforts(state)
     root.last_move, root.cached_score = NO_MOVE, UNKNOWN
     result.move, result.score, result.depth, result.legal_moves = NO_MOVE, UNKNOWN, 0, root.count
     unmark_plies(state)

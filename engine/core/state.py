@@ -18,6 +18,7 @@ MAX_PLY = MAX_TREE_PLY + 48
 MAX_MOVES = 424
 """Fifteen queens and a king, the most that `load_position` admits, have fewer moves than this."""
 MAX_KILLERS = 5
+CORRECTION_BITS = 13
 FIFTY_MOVES = 100
 """In plies."""
 
@@ -68,8 +69,10 @@ class Picker:
     losing_count: int
     losing_from: int
     """Where they are in the list, once they are listed."""
-    is_ranked: int
+    is_ranked: Annotated[int, np.int32]
     """Whether a plug-in's keys for this node are in `rankings`."""
+    trial: Annotated[int, np.int32]
+    """See `search.trials`."""
 
 
 class Node:
@@ -143,6 +146,19 @@ class Merits:
     butterfly: Annotated[Array[Annotated[int, np.int16]], 64 * 64]
     replies: Annotated[Array[Annotated[Array[Annotated[int, np.int16]], 6 * 64]], 6 * 64]
     sequels: Annotated[Array[Annotated[Array[Annotated[int, np.int16]], 6 * 64]], 6 * 64]
+
+
+class CaptureMerits:
+    merits: Annotated[Array[Annotated[int, np.int16]], 2 * 6 * 6 * 64]
+
+
+class Corrections:
+    errors: Annotated[Array[Annotated[int, np.int16]], 2 * 3 << CORRECTION_BITS]
+
+
+class Efforts:
+    nodes: Annotated[Array[int], 64 * 64]
+    """Under each move of the root, by from and to."""
 
 
 class Table:
@@ -277,6 +293,11 @@ class State:
     losing: Annotated[Array[Annotated[Array[Annotated[int, np.int32]], MAX_MOVES]], MAX_TREE_PLY]
     """By ply, the captures that are put off to the end."""
     rankings: Annotated[Array[Ranking], MAX_TREE_PLY]
+    iteration: int
+    """The root's depth."""
+    captures: CaptureMerits
+    corrections: Corrections
+    efforts: Efforts
     net: Net
     trace: Trace
     full_build: int

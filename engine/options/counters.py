@@ -45,6 +45,10 @@ class Counters(Generic[Count]):
     simulations: Count
     playout_nodes: Count
     tree_full: Count
+    singular_trials: Count
+    multi_cuts: Count
+    probcut_trials: Count
+    probcut_cutoffs: Count
 
 
 COUNTERS = tuple(Counters.__annotations__)
@@ -64,6 +68,8 @@ _RAISED_BY = {
     "see_pruning": ("see_prunes",),
     "check_extension": ("extensions",),
     "iir": ("internal_reductions",),
+    "singular": ("singular_trials", "multi_cuts", "extensions"),
+    "probcut": ("probcut_trials", "probcut_cutoffs"),
     "algorithm: mcts": ("simulations", "tree_full", "tree_draws"),
     "playout: random": ("playout_nodes",),
     "def reduce": ("reductions", "researches", "extensions"),

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from typing import Generic, TypeVar
 
 from engine.constants import MAX_DEPTH
-from engine.evaluations.presets import Evaluation
+from engine.evaluations.presets import NO_EVALUATION, Evaluation
 from engine.options.kinds import (
     AlgorithmOption,
     Amount,
@@ -38,12 +38,14 @@ _CLASSIC: Traits = {"exact": True, "needs_cutoffs": True, "reference": True, "pl
 """Most of the first orderings."""
 _SETTING: Traits = {"exact": True, "setting": True, "reference": True, "plain": True}
 _ALPHA_BETA = ("Alpha-beta pruning", "Negamax alpha-beta", "Minimax alpha-beta", "\N{GREEK SMALL LETTER ALPHA}β")
+_MONTE_CARLO = ("Monte Carlo", "Monte Carlo tree search", "UCT")
 _NOT_MEMO = {"table": ("memo",)}
 _MODERN = {
     "captures": "see", "table": "deep", "deepening": True, "quiescence": True, "keep": "game", "quiets": "continuation",
     "aspiration": "on", "draws": "tree", "null_move": "on", "lmr": True, "futility": True, "reverse_futility": True,
     "late_move_pruning": True, "see_pruning": True, "evaluation": "tuned",
 }  # fmt: skip
+_ENDINGS = {"sure_mates": True, "endings": True}
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Declared(Generic[Word]):
                 "mtdf": {"implies": {"table": "on"}},
                 "sss": {"implies": {"table": "on"}, "synonyms": ("SSS star", "MT-SSS*")},
                 "random": {"exact": False},
-                "mcts": {"exact": False, "plain": False, "synonyms": ("Monte Carlo", "Monte Carlo tree search", "UCT")},
+                "mcts": {"exact": False, "plain": False, "adds": {"sure_mates": True}, "synonyms": _MONTE_CARLO},
             },
             default="alphabeta",
             exact=True,
@@ -143,7 +145,7 @@ class Declared(Generic[Word]):
     see_pruning: bool = option(Switch(tag="seeprune", needs_cutoffs=True))
     check_extension: bool = option(Switch(tag="checkext", keeps_move=True, clashes=_NOT_MEMO))
     iir: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}, uci="IIR"))
-    preset: Word = option(Choice({"off": {}, "modern": {"sets": _MODERN}}))
+    preset: Word = option(Choice({"off": {}, "modern": {"sets": _MODERN, "adds": _ENDINGS}}))
     exploration: float = option(Real(0, 100, 0.15, tag="c{}", needs=NEEDS_MCTS))
     playout: Word = option(Choice({"evaluation": {}, "random": {"tag": "playouts"}}, needs=NEEDS_MCTS))
     tree_mb: int = option(Whole(1, 16384, 128, tag="tree{}mb", needs=NEEDS_MCTS))
@@ -175,6 +177,23 @@ class Declared(Generic[Word]):
     see_quiet_margin: int = option(Constant("see_pruning", 0, 2000, 50))
     see_capture_margin: int = option(Constant("see_pruning", 0, 2000, 90))
     iir_depth: int = option(Constant("iir", 2, MAX_DEPTH, 4))
+    sure_mates: bool = option(Switch(tag="mates", implies={"table": "on"}))
+    endings: bool = option(Switch(keeps_move=True, clashes={"evaluation": (NO_EVALUATION,)}))
+    singular: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}))
+    correction_history: bool = option(Switch(tag="correction", needs_cutoffs=True))
+    capture_history: bool = option(
+        Switch(tag="caphist", exact=True, keeps_move=False, needs_cutoffs=True, implies={"captures": "mvv_lva"})
+    )
+    probcut: bool = option(Switch(needs_cutoffs=True, uci="ProbCut"))
+    best_move_time: bool = option(Switch(tag="besttime", exact=True, implies={"deepening": True}))
+    prune_principal: bool = option(Switch(tag="prunepv", exact=True, part_of=("algorithm", ("pvs",))))
+    prune_checks: bool = option(Switch(tag="prunechecks", exact=True, needs_cutoffs=True))
+    singular_depth: int = option(Constant("singular", 3, MAX_DEPTH, 6))
+    singular_margin: int = option(Constant("singular", 0, 400, 6))
+    singular_double: int = option(Constant("singular", 0, 2000, 25))
+    correction_weight: int = option(Constant("correction_history", 0, 512, 32))
+    probcut_depth: int = option(Constant("probcut", 4, MAX_DEPTH, 5))
+    probcut_margin: int = option(Constant("probcut", 0, 2000, 180))
 
 
 OPTIONS: dict[str, Option] = {field.name: field.metadata["option"] for field in fields(Declared)}

@@ -42,6 +42,8 @@ class Traits(TypedDict, total=False):
     """For options that are left at their defaults."""
     sets: Mapping[str, object]
     """For options that are not given at all."""
+    adds: Mapping[str, object]
+    """Like `sets`, but not under `repetition: second`, whose stored runs were played without these."""
     part_of: tuple[str, tuple[object, ...]]
     """Another option's key and some of its values. It only adjusts those, and is at its default beside others.
     With none listed, it adjusts every value but the default.
@@ -72,11 +74,15 @@ class Option(ABC):
         self.key = key
         for traits in map(self.traits, (None, *self.variants)):
             named = [*traits.get("implies", {}).items(), *traits.get("sets", {}).items()]
+            named += traits.get("adds", {}).items()
             named += [need[:2] for need in [traits.get("needs")] if need]
             for other, listed in (*traits.get("clashes", {}).items(), traits.get("part_of", ("", ()))):
                 named += [(other, value) for value in listed]
             for other, value in named:
-                if other not in options or options[other].plain(options[other].read(value)) != value:
+                if other not in options or value not in (
+                    read := options[other].read(value),
+                    options[other].plain(read),
+                ):
                     raise ValueError(f"the declaration of {key} names {other}: {value!r}, which is no option's value")
 
     def traits(self, value: object = None) -> Traits:

@@ -15,7 +15,9 @@ from engine.options.plugin_file import Plugin
 
 DEFAULT_DEPTH = 4
 DEFAULT_MCTS_NODES = 100_000
-_MCTS_TAKES = ("algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend", "plugin", "params", "repetition")
+_MCTS_TAKES = (
+    "algorithm", "nodes", "time_ms", "evaluation", "table_mb", "backend", "plugin", "params", "repetition", "sure_mates"
+)  # fmt: skip
 """Beside its own options. A GUI always gives `table_mb`, and `backend` has its own error."""
 UCB1_EXPLORATION = 1.4
 """Runs under `repetition: second` have it as the `exploration` that goes without saying in a name."""
@@ -32,7 +34,7 @@ class Options(Declared[str]):
         """Read options as a config spells them; `None` means the default. Raises `OptionError`."""
         written = read_options(given)
         read = {"repetition": USUAL_REPETITION.get()} | written
-        usual = preset_values(read.get("preset"))
+        usual = usual_values(read)
         beside = read | (cls(**read).implied() if usual else {})
         read = {key: value for key, value in usual.items() if _fits(key, value, beside)} | read
         if read.get("algorithm") == "random":
@@ -90,8 +92,8 @@ class Options(Declared[str]):
         return {key: value for key, value in brought if getattr(self, key) in (value, OPTIONS[key].default)}
 
     def given(self) -> dict[str, Any]:
-        """What differs from the defaults, or from the preset if there is one."""
-        base = {key: option.default for key, option in OPTIONS.items()} | preset_values(self.preset)
+        """What differs from the defaults, or from what the preset or the algorithm sets."""
+        base = {key: option.default for key, option in OPTIONS.items()} | usual_values(vars(self))
         return {key: value for key, value in vars(self).items() if value != base[key]}
 
     def beyond_reference(self) -> list[str]:
@@ -105,7 +107,7 @@ class Options(Declared[str]):
 
     def named(self) -> list[str]:
         """The options that a name shows, where nothing implies them."""
-        shown = {*self.changed()} - {"repetition"}
+        shown = {*(self.given() if self.preset == "off" else self.changed())} - {"repetition"}
         if self.algorithm == "mcts" and self.repetition == "second":
             shown = shown - {"exploration"} if self.exploration == UCB1_EXPLORATION else shown | {"exploration"}
         return [key for key in OPTIONS if key in shown]
@@ -126,7 +128,8 @@ class Options(Declared[str]):
         """The word that stands in a family's name for an option that is switched on; empty where it is implied."""
         if key == "algorithm" or key in LIMITS or key in self.implied():
             return ""
-        return OPTIONS[key].tag(getattr(self, key))
+        option, value = OPTIONS[key], getattr(self, key)
+        return f"no-{option.tag(True)}" if value is False else option.tag(value)
 
     def difference(self, key: str) -> str:
         """Like `tag`, for an option that departs from the preset, and so may be switched off."""
@@ -135,7 +138,7 @@ class Options(Declared[str]):
             return option.word(value)
         if value == option.default:
             has_one_kind = len(option.variants) <= 2
-            return f"no-{option.tag(preset_values(self.preset)[key]) if has_one_kind else key}"
+            return f"no-{option.tag(usual_values(vars(self))[key]) if has_one_kind else key}"
         return "" if key in (*LIMITS, "repetition") else option.tag(value)
 
     def _contradictions(self, written: Mapping[str, object]) -> Iterator[CombinationError]:
@@ -198,8 +201,12 @@ class Options(Declared[str]):
                 yield CombinationError(f"the reference backend has no {key}", key, fix="use backend: compiled")
 
 
-def preset_values(preset: object) -> dict[str, Any]:
-    return {key: OPTIONS[key].read(value) for key, value in OPTIONS["preset"].traits(preset).get("sets", {}).items()}
+def usual_values(options: Mapping[str, object]) -> dict[str, Any]:
+    """What the preset and the algorithm among these options set."""
+    usual = dict[str, object]()
+    for traits in (OPTIONS[key].traits(options.get(key)) for key in ("preset", "algorithm")):
+        usual |= {**traits.get("sets", {}), **({} if options.get("repetition") == "second" else traits.get("adds", {}))}
+    return {key: OPTIONS[key].read(value) for key, value in usual.items()}
 
 
 def _fits(key: str, value: object, given: Mapping[str, object]) -> bool:
@@ -215,7 +222,7 @@ def _fits(key: str, value: object, given: Mapping[str, object]) -> bool:
 def read_options(given: Mapping[str, object]) -> dict[str, Any]:
     """Each value in its resolved form. Beside a preset, an evaluation's mapping starts from the preset's."""
     own = {key: value for key, value in given.items() if value is not None or key not in OPTIONS}
-    if "evaluation" in own and (usual := preset_values(read_option("preset", own.get("preset", "off")))):
+    if "evaluation" in own and (usual := usual_values({"preset": read_option("preset", own.get("preset", "off"))})):
         own["evaluation"] = with_base(own["evaluation"], usual["evaluation"].name)
     return {key: read_option(key, value) for key, value in own.items()}
 

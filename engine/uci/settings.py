@@ -10,7 +10,7 @@ from engine.options import LIMITS, OPTIONS, Options, read_option
 from engine.options.kinds import Amount, Graded, Option, Switch, Whole
 from engine.options.plugin import ParamsOption, PluginOption
 from engine.options.real import Real
-from engine.options.resolved import preset_values
+from engine.options.resolved import usual_values
 from engine.uci.go import Plan
 
 
@@ -84,7 +84,7 @@ class Settings:
             graded, more = _GRADES[key]
             if values.switch(value):
                 self._given[graded] = more
-            elif self._given.get(graded, preset_values(self._given.get("preset")).get(graded)) == more:
+            elif self._given.get(graded, usual_values(self._given).get(graded)) == more:
                 self._given[graded] = True
         elif key in self.own:
             self.own[key] = _OWN[key].read(value)

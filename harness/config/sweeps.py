@@ -11,7 +11,7 @@ from engine.evaluations.presets import NAMED, PIECE_NAMES, Evaluation
 from engine.evaluations.spec import EVALUATION_KEYS, STARTS, evaluation_spec, names_file
 from engine.evaluations.terms import TERMS
 from engine.options import LIMITS, OPTIONS, read_option, read_options
-from engine.options.resolved import preset_values
+from engine.options.resolved import usual_values
 from harness.config.document import Document, KeyPath, Unquoted, listed, missing_space, native
 from harness.players.entrant import Entrant
 
@@ -248,7 +248,7 @@ def _put(given: Any, parts: Sequence[str], value: Any) -> Any:
 def _unnamed_evaluation(entry: Mapping[str, Any]) -> Any:
     """What an entry that names none plays with."""
     with suppress(OptionError):  # A bad preset is reported when the entry is read.
-        if evaluation := preset_values(read_option("preset", entry.get("preset", "off"))).get("evaluation"):
+        if evaluation := usual_values({"preset": read_option("preset", entry.get("preset", "off"))}).get("evaluation"):
             return evaluation
     return OPTIONS["evaluation"].default
 

@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from engine.options import OPTIONS
-from engine.options.resolved import preset_values
+from engine.options.resolved import usual_values
 from harness.config.document import MAX_BYTES, Unquoted, native
 from harness.config.judge import JUDGE
 from harness.config.tablebases import ADJUDICATING, JUDGING
@@ -91,7 +91,7 @@ def _label(name: str) -> str:
 
 def _entry(entrant: Mapping[str, Any]) -> dict[str, Any]:
     """Without the options that are at their default, or at their preset's value."""
-    preset = {key: OPTIONS[key].plain(own) for key, own in preset_values(entrant.get("preset", "off")).items()}
+    preset = {key: OPTIONS[key].plain(own) for key, own in usual_values({"repetition": "second", **entrant}).items()}
     usual = {key: option.plain(option.default) for key, option in OPTIONS.items()} | preset
     said = {key: own for key, own in entrant.items() if own is not None and own != usual.get(key)}
     return {"name": _label(said["entrant"])} | {

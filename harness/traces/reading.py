@@ -45,6 +45,8 @@ def read_log(board: chess.Board, options: Options, log: Log, under: list[chess.M
             if not node.passes:
                 node.passes.append(Pass(0, second, third))
             node.passes[-1].quiescent = True
+        elif event == Event.RESUME:
+            _resume(node)
         elif event == Event.KILLER:
             node.passes[-1].killers = (node.passes[-1].killers or {}) | {move_of(first, turn): second}
         elif event == Event.SKIP:
@@ -82,6 +84,14 @@ def _source(options: Options, parent: Node, san: str, code: int) -> str:
     if options.plugin and "order" in options.plugin.hooks:
         return "plugin"
     return "quiets" if options.quiets != "off" else "history" if options.history else "base"
+
+
+def _resume(node: Node) -> None:
+    """The trial goes before the search that it interrupted, so that the last pass gives the score."""
+    node.passes[-2:] = node.passes[-1], node.passes[-2]
+    for number, searched in enumerate(node.passes, 1):
+        for child in searched.children:
+            child.parent_pass = number
 
 
 def _end(node: Node, score: int, known: Outcome | None, partial: bool) -> None:

@@ -1,9 +1,10 @@
 """The static evaluation. `make_move` keeps material and squares up to date, so most leaves cost one blend."""
 
-from engine.constants import FULL_BLEND, MAX_STATIC, MOP_UP_EDGE, MOP_UP_NEAR
+from engine.constants import FULL_BLEND, MAX_STATIC
 from engine.core.board.attacks import FILE_A, FILE_H, KING, KNIGHT, PAWN, RANK_3, piece_attacks
 from engine.core.evaluation.cache import MISSING, cache_score, cached_score
 from engine.core.evaluation.drawish import divisor_for
+from engine.core.evaluation.endings import ending_change, hunt
 from engine.core.evaluation.network import network_score
 from engine.core.evaluation.total import positional_lead
 from engine.core.jit import compiled, inlined, technique
@@ -39,14 +40,8 @@ def _mobility(weights: Weights, position: Position) -> int:
 
 @compiled
 def _mop_up(position: Position, strong: Bitboard) -> int:
-    """The bonus for the side that hunts a bare king: push it outward, and walk up to it."""
-    if not strong & ~(position.pieces[PAWN] | position.pieces[KING]):
-        return 0
-    hunter, prey = lowest(position.pieces[KING] & strong), lowest(position.pieces[KING] & ~strong)
-    file, rank = prey & 7, prey >> 3
-    outward = max(3 - file, file - 4) + max(3 - rank, rank - 4)
-    apart = abs(file - (hunter & 7)) + abs(rank - (hunter >> 3))
-    return MOP_UP_EDGE * outward + MOP_UP_NEAR * (14 - apart)
+    """For the side that has a piece against a bare king."""
+    return hunt(position, strong) if strong & ~(position.pieces[PAWN] | position.pieces[KING]) else 0
 
 
 @inlined
@@ -96,6 +91,6 @@ def evaluate(state: State, position: Position) -> int:
     divisor = _divisor(state, position, score)
     if divisor > 1:
         score = score // divisor if score > 0 else -(-score // divisor)
-    score = max(-MAX_STATIC, min(MAX_STATIC, score))
+    score = max(-MAX_STATIC, min(MAX_STATIC, score + ending_change(state, position, score)))
     cache_score(state, position, score)
     return score

@@ -4,6 +4,7 @@ from engine.constants import MATE, MAX_DEPTH
 from engine.core.board.position import IDENTITY
 from engine.core.jit import compiled, inlined
 from engine.core.jit.intrinsics import signed
+from engine.core.mcts.proofs import plies_to_mate, proof_of
 from engine.core.mcts.results import score_of
 from engine.core.mcts.tree import ROOT, Vertex, vertex_at
 from engine.core.state import State
@@ -14,11 +15,11 @@ _PROGRESS_INTERVAL = 256
 
 @compiled
 def _favourite(state: State, parent: Vertex) -> Vertex:
-    """The most visited child, since a mean over few visits may be luck. Of equals, the best, and then the first."""
+    """The best by proof. Then the most visited, since a mean over few visits may be luck, the best, and the first."""
     best = vertex_at(state, signed(parent.first_child))
     for index in range(parent.first_child + 1, parent.first_child + parent.tried):
         child = vertex_at(state, index)
-        if child.visits > best.visits or (child.visits == best.visits and child.total > best.total):
+        if (proof_of(child), signed(child.visits), child.total) > (proof_of(best), signed(best.visits), best.total):
             best = child
     return best
 
@@ -48,7 +49,10 @@ def _publish(state: State, depth: int, score: int) -> None:
 @compiled
 def answer(state: State) -> None:
     best = _favourite(state, vertex_at(state, signed(ROOT)))
-    if best.visits:
+    proof = proof_of(best)
+    if proof:
+        _publish(state, _trace_line(state), (MATE - plies_to_mate(proof)) * (1 if proof > 0 else -1))
+    elif best.visits:
         _publish(state, _trace_line(state), score_of(signed(best.mean)))
     else:
         state.result.move = best.move & IDENTITY
@@ -59,10 +63,3 @@ def answer_so_far(state: State) -> None:
     """For another thread to read. A line of each length is written once, so that it is not changed under the reader."""
     if state.counters.simulations % _PROGRESS_INTERVAL == 1 and _trace_line(state) > state.result.depth:
         answer(state)
-
-
-@inlined
-def answer_mate(state: State) -> None:
-    """The last simulation's first move was checkmate."""
-    state.stack[0].line[0] = state.stack[1].last_move
-    _publish(state, signed(1), signed(MATE - 1))

@@ -4,10 +4,11 @@ from engine.core.board.movegen import is_checkmate
 from engine.core.jit import compiled
 from engine.core.jit.intrinsics import signed
 from engine.core.jit.records import Array
-from engine.core.mcts.answer import answer, answer_mate, answer_so_far
+from engine.core.mcts.answer import answer, answer_so_far
 from engine.core.mcts.back_up import back_up
 from engine.core.mcts.expand import expand, plant
 from engine.core.mcts.playout import playout
+from engine.core.mcts.proofs import prove
 from engine.core.mcts.results import DRAW
 from engine.core.mcts.select import select
 from engine.core.mcts.tree import ROOT, vertex_at
@@ -22,7 +23,7 @@ MAX_SIMULATIONS = 10**9
 
 @compiled
 def _simulate(state: State) -> bool:
-    """Go down to a leaf, and bring its result back. Returns whether the root's move was checkmate."""
+    """Go down to a leaf, and bring its result back. Returns whether that has decided the search."""
     vertex, node, drawn = vertex_at(state, signed(ROOT)), state.stack[0], False
     while vertex.children:
         if must_stop(state):
@@ -37,13 +38,13 @@ def _simulate(state: State) -> bool:
         drawn = is_drawn(state, node)
         if not drawn:
             expand(state, vertex, node)
-    mates = node.ply == 1 and is_checkmate(node)
+    ply, mates = node.ply, (node.ply == 1 or state.options.sure_mates != 0) and is_checkmate(node)
     # Step 3. Play out.
     result = signed(DRAW) if drawn else playout(state, node)
     # Step 4. Back up, unless a limit cut the playout short.
     if not state.status:
-        back_up(state, node.ply, result)
-    return mates
+        back_up(state, ply, result)
+    return mates and prove(state, ply)
 
 
 def search(states: Array[State]) -> int:
@@ -51,10 +52,7 @@ def search(states: Array[State]) -> int:
     state = states[0]
     plant(state)
     while not state.status and state.counters.simulations < MAX_SIMULATIONS:
-        if _simulate(state):
-            answer_mate(state)
-            return state.status
-        if is_last_iteration(state):
+        if _simulate(state) or is_last_iteration(state):
             break
         answer_so_far(state)
     answer(state)

@@ -4,6 +4,7 @@ from engine.core.board.exchange import loses_more_than
 from engine.core.board.position import is_capture, piece_of, piece_on, target_of
 from engine.core.jit import inlined, technique
 from engine.core.jit.intrinsics import signed, unsigned
+from engine.core.search.capture_history import capture_key
 from engine.core.search.sorting import sort_moves
 from engine.core.state import Node, State
 from engine.options import code_of
@@ -18,7 +19,7 @@ def sort_by_mvv_lva(state: State, node: Node, start: int) -> None:
         return
     for at in range(start, node.count):
         move = signed(node.moves[at])
-        worth = 8 * (1 + piece_on(node.position, target_of(move))) - piece_of(move)
+        worth = capture_key(state, node, move) or 8 * (1 + piece_on(node.position, target_of(move))) - piece_of(move)
         state.sort_keys[at] = worth if is_capture(node.position, move) else 0
     sort_moves(state, node, start)
 

@@ -7,6 +7,6 @@ from engine.core.state import Node, State
 @technique(otherwise=0)
 def check_extension(state: State, node: Node) -> int:
     """Plies to add on entering a node below the root."""
-    extended = state.options.check_extension != 0 and node.position.checkers != 0
+    extended = state.options.check_extension != 0 and node.position.checkers != 0 and not node.picker.trial
     state.counters.extensions += extended
     return int(extended)

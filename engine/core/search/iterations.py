@@ -9,6 +9,7 @@ from engine.core.search.limits import is_last_iteration
 from engine.core.search.mtdf import first_guess, next_window
 from engine.core.search.recall import keep_best_replies, take_recalled_move
 from engine.core.search.root import search_root
+from engine.core.search.sure_mates import may_mate_sooner, recall_mate
 from engine.core.search.table import has_table, stored_move
 from engine.core.search.tree import static_score
 from engine.core.search.variation import keep_line, note_seldepth
@@ -25,18 +26,21 @@ def choose_move(state: State) -> None:
     state.root_move = signed(NO_MOVE) if request.banned_count else stored_move(state, root)
     score = static_score(state, root)
     for depth in range(1 if state.options.deepening else request.depth, request.depth + 1):
+        state.iteration = depth
         score = _search_depth(state, depth, score)
         note_seldepth(state)
         if state.status and not _has_found_better(state):
             break
         if state.status:
             depth, score = result.depth, state.root_score
+        score = recall_mate(state, score) or score
         keep_line(state, depth, score)
         result.move, result.score, result.depth = state.root_move, score, depth
         if state.status:
             break
         keep_best_replies(state)
-        if (request.budgeted and abs(score) > MAX_STATIC) or is_last_iteration(state):
+        has_mate = abs(score) > MAX_STATIC and not may_mate_sooner(state, depth, score)
+        if (request.budgeted and has_mate) or is_last_iteration(state):
             break
     if result.move == NO_MOVE:
         result.move = root.moves[0] if state.root_move == NO_MOVE else state.root_move

@@ -1,7 +1,9 @@
 """Tell the ordering heuristics how each move did."""
 
 from engine.core.jit import inlined
+from engine.core.search.capture_history import forget_captures, reward_capture
 from engine.core.search.captures import count_losing_capture
+from engine.core.search.correction import forget_corrections
 from engine.core.search.countermove import forget_countermoves, learn_countermove
 from engine.core.search.history import forget_history, reward_history
 from engine.core.search.killers import count_killer, forget_killers, penalise_killer, reward_killer
@@ -20,6 +22,7 @@ def learn_from_cutoff(state: State, node: Node, ply: int, depth: int, move: int,
     learn_countermove(state, node, move, True)
     reward_history(state, node, depth, move)
     reward_quiet(state, node, depth, move)
+    reward_capture(state, node, depth, move)
 
 
 @inlined
@@ -37,3 +40,5 @@ def forget(state: State) -> None:
     forget_countermoves(state)
     forget_history(state)
     forget_quiets(state)
+    forget_captures(state)
+    forget_corrections(state)

@@ -2,6 +2,7 @@
 
 from engine.core.jit import compiled, inlined
 from engine.core.jit.intrinsics import check_signals, clock_ns
+from engine.core.search.best_move_time import extra_time
 from engine.core.state import STOPPED, State
 
 _POLL_INTERVAL = 1 << 10
@@ -23,7 +24,8 @@ def is_last_iteration(state: State) -> bool:
     """
     if state.options.node_limit and state.counters.nodes >= state.options.nodes:  # type: ignore[operator]
         return True
-    return state.last_iteration_at != 0 and (state.result.legal_moves == 1 or _has_come(state.last_iteration_at))
+    moment = state.last_iteration_at
+    return moment != 0 and (state.result.legal_moves == 1 or clock_ns() - extra_time(state) >= moment)
 
 
 @compiled

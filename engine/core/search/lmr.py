@@ -22,10 +22,11 @@ def late_move_reduction(state: State, ply: int, depth: int, alpha: int, beta: in
     options, node, child = state.options, node_at(state, ply), node_at(state, ply + 1)
     if not options.lmr or depth < options.lmr_depth or number < options.lmr_move:
         return 0
-    if node.position.checkers or child.position.checkers or not is_quiet(node.position, child.last_move):
+    is_forcing = (node.position.checkers | child.position.checkers) != 0 and not options.prune_checks
+    if is_forcing or not is_quiet(node.position, child.last_move):
         return 0
     plies = (_LOGS[unsigned(depth)] * _LOGS[unsigned(number)] + options.lmr_base) // options.lmr_divisor
-    plies += 1 - is_improving(state, node) - is_principal(options, alpha, beta)
+    plies += 1 - (node.position.checkers != 0 or is_improving(state, node)) - is_principal(options, alpha, beta)
     if options.quiets:
         plies -= (merit_of(state, node, child.last_move) + options.lmr_history // 2) // options.lmr_history
     return max(0, min(plies, depth - 2))

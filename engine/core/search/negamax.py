@@ -6,6 +6,7 @@ from engine.core.hooks import PRUNED
 from engine.core.jit import compiled, merged
 from engine.core.jit.intrinsics import signed
 from engine.core.search.check_extension import check_extension
+from engine.core.search.correction import learn_correction
 from engine.core.search.horizon import horizon_score, is_leaf, is_past_horizon
 from engine.core.search.iir import internal_reduction
 from engine.core.search.learning import learn_from_cutoff, learn_from_failure
@@ -14,18 +15,29 @@ from engine.core.search.lmr import late_move_reduction
 from engine.core.search.null_move import null_move_reduction, play_null_move, trusts_null_move
 from engine.core.search.picker import next_move, start_moves
 from engine.core.search.plugin import note_window, plugin_verdict, tell_of_cutoff
+from engine.core.search.probcut import REDUCTION, probcut_bar
 from engine.core.search.pruning import skips_move, weigh_quiet_moves
 from engine.core.search.pvs import tries_null_window
 from engine.core.search.quick_leaf import has_quick_leaves, is_quick_leaf, play_quick_leaf
 from engine.core.search.recall import note_reply
 from engine.core.search.reverse_futility import is_far_above_beta
+from engine.core.search.singular import extension_for, singular_bar, singular_extension
 from engine.core.search.table import probe_table, store_table
-from engine.core.search.trace import trace_score, trace_window
-from engine.core.search.tree import UNKNOWN, leaf_score, node_at, play, score_without_moves, static_score
+from engine.core.search.trace import trace_resume, trace_score, trace_window
+from engine.core.search.tree import (
+    UNKNOWN,
+    fix_static_score,
+    leaf_score,
+    node_at,
+    play,
+    score_without_moves,
+    static_score,
+)
 from engine.core.search.tree_draws import is_drawn
+from engine.core.search.trials import GOOD_CAPTURES, is_trial, set_trial
 from engine.core.search.variation import extend_line
 from engine.core.search.window import raised_alpha
-from engine.core.state import State
+from engine.core.state import Node, State
 
 
 @compiled
@@ -50,6 +62,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         return known
 
     # Step 3. Search no move if the position is so good that it holds beta as it stands, or after a pass.
+    fix_static_score(state, node)
     if is_far_above_beta(state, node, depth, alpha, beta):
         return static_score(state, node)
     reduction = null_move_reduction(state, node, depth, alpha, beta)
@@ -67,7 +80,24 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     # Step 4. Spend less on a node that the table has no move for.
     depth -= internal_reduction(state, depth, table_move)
 
-    # Step 5. Search the moves in order, but for those that look hopeless.
+    # Step 5. Try some moves less deeply. They may show that beta holds, or that the table move is the only good one.
+    bar, extension = probcut_bar(state, node, depth, alpha, beta), signed(0)
+    if bar != UNKNOWN:
+        score = _trial(state, node, ply, depth - REDUCTION, bar, signed(GOOD_CAPTURES))
+        if score >= bar:
+            state.counters.probcut_cutoffs += 1
+            return min(score, MAX_STATIC)
+        trace_resume(state, ply)
+    bar = singular_bar(state, node, depth, table_move)
+    if bar != UNKNOWN:
+        score = _trial(state, node, ply, (depth - 1) // 2, bar, table_move)
+        if score >= bar >= beta:
+            state.counters.multi_cuts += 1
+            return bar
+        trace_resume(state, ply)
+        extension = singular_extension(state, node, bar, score, beta)
+
+    # Step 6. Search the moves in order, but for those that look hopeless.
     note_window(state, node, depth, alpha, beta)
     start_moves(state, node, ply, table_move)
     original_alpha, best, best_move, searched = alpha, signed(-INFINITY), signed(NO_MOVE), signed(0)
@@ -76,7 +106,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         move = next_move(state, node)
         if move == NO_MOVE:
             break
-        if skips_move(state, node, move, depth, best):
+        if skips_move(state, node, move, depth, alpha, best):
             continue
         verdict = plugin_verdict(state, node, move, alpha, searched)
         if verdict == PRUNED:
@@ -88,12 +118,13 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
             score = play_quick_leaf(state, node, move, child, alpha, beta)
         else:
             play(state, node, move, child)
-            score = search_child(state, ply + 1, depth - 1, alpha, beta, searched, verdict)
+            plies = depth - 1 + extension_for(state, move, table_move, extension)
+            score = search_child(state, ply + 1, plies, alpha, beta, searched, verdict)
             if state.status:
                 return 0
         trace_score(state, ply + 1, -score)
 
-        # Step 6. Keep the best, and stop at one that the opponent would never allow.
+        # Step 7. Keep the best, and stop at one that the opponent would never allow.
         if score > best:
             best, best_move = score, move
             if best >= beta:
@@ -106,15 +137,27 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         learn_from_failure(state, node, ply, move)
         weigh_quiet_moves(state, node, depth, alpha, best, searched)
 
-    # Step 7. No legal move is checkmate or stalemate.
+    # Step 8. No legal move is checkmate or stalemate. A trial has left moves out, so nothing is learnt from it.
+    if is_trial(state, node):
+        return best if searched else alpha
     if searched == 0:
         best = score_without_moves(node, ply)
 
-    # Step 8. Remember the result.
+    # Step 9. Remember the result.
     store_table(state, node, ply, depth, original_alpha, beta, best, best_move)
+    learn_correction(state, node, depth, original_alpha, beta, best, best_move)
     if best > original_alpha:
         note_reply(state, node, ply, best_move)
     return best
+
+
+@merged
+def _trial(state: State, node: Node, ply: int, depth: int, bar: int, moves: int) -> int:
+    """The score of some of the node's moves in a null window. If the search was stopped, it is below the bar."""
+    set_trial(state, node, moves)
+    score = negamax(state, ply, depth, bar - 1, bar)
+    set_trial(state, node, signed(NO_MOVE))
+    return bar - 1 if state.status else score
 
 
 @merged

@@ -1,7 +1,7 @@
 """Ask the techniques that skip moves. A skipped move is no node.
 
-None skips a move in check, or before one is found that avoids mate, so a mate score is never their doing. Nor do they
-skip a check before the horizon: after a sacrifice the static score is hopeless, and the checks are what it was for.
+Outside a trial, none skips a move in check, or before one is found that avoids mate, so a mate score is never their
+doing. Nor is a check dropped: after a sacrifice the static score is hopeless, and the checks are what it was for.
 """
 
 from engine.constants import MAX_STATIC
@@ -13,6 +13,7 @@ from engine.core.search.futility import are_quiets_futile, is_capture_futile
 from engine.core.search.late_moves import are_quiets_too_late
 from engine.core.search.see_pruning import gives_too_much_away
 from engine.core.search.trace import trace_drop
+from engine.core.search.trials import is_left_out, is_trial
 from engine.core.state import Node, State
 
 
@@ -49,7 +50,10 @@ def strike_out(node: Node, move: int) -> None:
 
 
 @technique(otherwise=False)
-def skips_move(state: State, node: Node, move: int, depth: int, best: int) -> bool:
+def skips_move(state: State, node: Node, move: int, depth: int, alpha: int, best: int) -> bool:
+    if is_trial(state, node) and is_left_out(state, node, move, alpha):
+        strike_out(node, move)
+        return True
     if best < -MAX_STATIC or node.position.checkers:
         return False
     if (node.picker.quiets_dropped and _is_droppable(node, move)) or gives_too_much_away(state, node, move, depth):

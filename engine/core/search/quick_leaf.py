@@ -17,7 +17,8 @@ from engine.core.state import Node, State
 
 @technique(otherwise=False)
 def _has_positional_terms(state: State) -> bool:
-    return bool(state.weights.is_cached or state.weights.drawish)
+    options = state.options
+    return bool(state.weights.is_cached or state.weights.drawish or options.endings or options.correction_history)
 
 
 @inlined

@@ -55,26 +55,31 @@ def sort_quiets(state: State, node: Node, start: int) -> None:
 
 
 @inlined
-def _nudged(merit: int, bonus: int) -> int:
+def bonus_for(state: State, depth: int) -> int:
+    return min(state.options.history_bonus * depth, state.options.history_bonus_max)
+
+
+@inlined
+def nudged(merit: int, bonus: int) -> int:
     return merit + bonus - (merit * abs(bonus) >> _SCALE)
 
 
 @compiled
 def _add(state: State, node: Node, move: int, bonus: int) -> None:
     merits, from_to = state.merits[unsigned(node.position.side)], unsigned(move & FROM_TO)
-    merits.butterfly[from_to] = _nudged(signed(merits.butterfly[from_to]), bonus)
+    merits.butterfly[from_to] = nudged(signed(merits.butterfly[from_to]), bonus)
     if state.options.quiets == _CONTINUATION:
         replies: Array[int] = merits.replies[_context(state, node, signed(0))]
         sequels: Array[int] = merits.sequels[_context(state, node, signed(1))]
-        replies[_piece_to(move)] = _nudged(signed(replies[_piece_to(move)]), bonus)
-        sequels[_piece_to(move)] = _nudged(signed(sequels[_piece_to(move)]), bonus)
+        replies[_piece_to(move)] = nudged(signed(replies[_piece_to(move)]), bonus)
+        sequels[_piece_to(move)] = nudged(signed(sequels[_piece_to(move)]), bonus)
 
 
 @technique(otherwise=None)
 def reward_quiet(state: State, node: Node, depth: int, move: int) -> None:
     """After a move that cut off."""
     if state.options.quiets and is_quiet(node.position, move):
-        bonus = min(state.options.history_bonus * depth, state.options.history_bonus_max)
+        bonus = bonus_for(state, depth)
         _add(state, node, move, bonus)
         for at in range(node.picker.given - 1):
             earlier = signed(node.moves[unsigned(at)])

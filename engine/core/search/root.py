@@ -4,6 +4,7 @@ from engine.constants import INFINITY
 from engine.core.board.position import DRAWS, IDENTITY, NO_MOVE
 from engine.core.jit import compiled, inlined, merged
 from engine.core.jit.intrinsics import signed
+from engine.core.search.best_move_time import note_effort
 from engine.core.search.draws import as_table_move, flag_drawing_moves, is_returning
 from engine.core.search.learning import learn_from_cutoff
 from engine.core.search.limits import must_stop
@@ -57,7 +58,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
     for index in range(root.count):
         if must_stop(state):
             break
-        move = signed(root.moves[index])
+        move, nodes_before = signed(root.moves[index]), state.counters.nodes
         play(state, root, move, child)
         clear_seen_replies(state)
         if move & DRAWS:
@@ -69,6 +70,7 @@ def search_root(state: State, depth: int, alpha: int, beta: int) -> int:
         if state.status:
             break
         trace_score(state, signed(1), -score)
+        note_effort(state, move, nodes_before)
         if score > 0 and is_returning(state, move):
             score = child.line_length = 0
         if score > best:

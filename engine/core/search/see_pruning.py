@@ -19,7 +19,8 @@ def gives_too_much_away(state: State, node: Node, move: int, depth: int) -> bool
     if not options.see_pruning or depth > options.see_depth:
         return False
     margin = depth * (options.see_quiet_margin if is_quiet(node.position, move) else options.see_capture_margin)
-    loses = loses_more_than(node.position, move, margin) and not (depth and gives_check(node.position, move))
+    loses = loses_more_than(node.position, move, margin)
+    loses = loses and not (depth and not options.prune_checks and gives_check(node.position, move))
     trace_skip(state, node, move, signed(_LOSES), loses)
     state.counters.see_prunes += loses
     return loses

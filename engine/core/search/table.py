@@ -11,6 +11,7 @@ from engine.core.jit import inlined, technique
 from engine.core.jit.intrinsics import record_reader, signed, unsigned
 from engine.core.jit.records import Bitboard
 from engine.core.search.tree import UNKNOWN
+from engine.core.search.trials import is_trial
 from engine.core.search.window import is_principal
 from engine.core.state import Node, State, Switches, Table
 from engine.options import code_of
@@ -93,6 +94,17 @@ def stored_move(state: State, node: Node) -> int:
 
 
 @inlined
+def stored_lower(state: State, node: Node, depth: int) -> int:
+    """The lower bound from a search of at least this depth, or else `-INFINITY`. It counts no probe."""
+    if not has_table(state.options):
+        return -INFINITY
+    key = full_key(node.position)
+    entry = _entry_for(state.table, key)
+    is_known = entry.tag == _tag(state.table, key) and entry.depth >= depth
+    return rebase(signed(entry.lower), -node.ply) if is_known else -INFINITY
+
+
+@inlined
 def proven_move(state: State, node: Node, ply: int, depth: int, score: int) -> int:
     """The stored move, if it was shown to reach `score` at this depth. It counts no probe."""
     key = full_key(node.position)
@@ -119,7 +131,8 @@ def probe_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta
     if entry.tag != _tag(state.table, key):
         return UNKNOWN, NO_MOVE
     score = UNKNOWN
-    if _is_deep_enough(state, entry, depth) and not (_is_deep(state) and is_principal(state.options, alpha, beta)):
+    is_barred = is_trial(state, node) or (_is_deep(state) and is_principal(state.options, alpha, beta))
+    if _is_deep_enough(state, entry, depth) and not is_barred:
         lower, upper = rebase(signed(entry.lower), -ply), rebase(signed(entry.upper), -ply)
         if lower >= beta or lower == upper:
             score = lower
@@ -127,6 +140,14 @@ def probe_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta
             score = upper
     state.counters.table_hits += score != UNKNOWN
     return score, signed(entry.move)
+
+
+@technique(otherwise=0)
+def _plies_sooner(state: State, entry: Entry, ply: int, alpha: int, beta: int, score: int) -> int:
+    """Under `sure_mates`: above 0 if the result proves a quicker mate than the entry does, and below 0 if a slower."""
+    own = rebase(score, ply)
+    proven = max(own if score > alpha else 0, -own if score < beta else 0, MAX_STATIC)
+    return proven - max(signed(entry.lower), -signed(entry.upper), MAX_STATIC) if state.options.sure_mates else 0
 
 
 @inlined
@@ -141,8 +162,12 @@ def store_table(state: State, node: Node, ply: int, depth: int, alpha: int, beta
     if entry.tag != tag:
         table.used += _worth(table, entry) < 0
         entry.tag, entry.move, entry.depth = tag, NO_MOVE, 0
-    elif _is_deep(state) and entry.depth > depth + _DEEPER and entry.age == table.age & 255:
-        return
+    else:
+        sooner = _plies_sooner(state, entry, ply, alpha, beta, score)
+        is_deeper = _is_deep(state) and entry.depth > depth + _DEEPER and entry.age == table.age & 255
+        if sooner < 0 or (is_deeper and not sooner):
+            entry.age = table.age
+            return
     if entry.depth != depth or _is_deep(state):  # Bounds from searches that prune can contradict each other.
         entry.lower, entry.upper, entry.depth = -INFINITY, INFINITY, depth
     entry.age = table.age

@@ -10,7 +10,7 @@ from engine.core.jit import compiled, traced
 from engine.core.jit.intrinsics import record_reader, signed, unsigned
 from engine.core.state import STOPPED, Node, State
 
-_ENTER, _OPEN, _QUIESCE, _KILLER, _SKIP, _DROP, _SCORE = map(int, Event)
+_ENTER, _OPEN, _QUIESCE, _KILLER, _SKIP, _DROP, _SCORE, _RESUME = map(int, Event)
 _OTHER, _TABLE, _FOR_KILLER, _COUNTERMOVE, _LOSING = map(int, Source)
 
 
@@ -101,6 +101,11 @@ def trace_skip(state: State, node: Node, move: int, reason: int, skipped: bool) 
 def trace_drop(state: State, node: Node, late: bool) -> None:
     if node.picker.quiets_dropped:
         _log(state, signed(_DROP), node.ply, signed(late), signed(0), signed(0))
+
+
+@traced
+def trace_resume(state: State, ply: int) -> None:
+    _log(state, signed(_RESUME), ply, signed(0), signed(0), signed(0))
 
 
 @traced

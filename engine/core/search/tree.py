@@ -5,8 +5,9 @@ from engine.core.board.movegen import is_checkmate
 from engine.core.board.position import make_move
 from engine.core.evaluation.score import evaluate
 from engine.core.hooks import call_hook
-from engine.core.jit import compiled, inlined
+from engine.core.jit import compiled, inlined, technique
 from engine.core.jit.intrinsics import signed, unsigned
+from engine.core.search.correction import correction
 from engine.core.search.trace import trace_move
 from engine.core.state import Node, State
 
@@ -36,9 +37,11 @@ def _with_term(state: State, node: Node, score: int) -> int:
 
 @inlined
 def evaluate_node(state: State, node: Node) -> int:
-    """The evaluation, with a plug-in's term."""
+    """The evaluation, with a plug-in's term and the correction."""
     score = evaluate(state, node.position)
-    return _with_term(state, node, score) if state.hooks.evaluate else score
+    score = _with_term(state, node, score) if state.hooks.evaluate else score
+    change = correction(state, node.position)
+    return max(-MAX_STATIC, min(MAX_STATIC, score + change)) if change else score
 
 
 @inlined
@@ -47,6 +50,13 @@ def static_score(state: State, node: Node) -> int:
     if node.cached_score == UNKNOWN:
         node.cached_score = evaluate_node(state, node)
     return node.cached_score
+
+
+@technique(otherwise=None)
+def fix_static_score(state: State, node: Node) -> None:
+    """The correction changes as the search goes on, so the score must not wait until it is asked for."""
+    if state.options.correction_history:
+        static_score(state, node)
 
 
 @inlined

@@ -23,10 +23,10 @@ def raised_alpha(options: Switches, alpha: int, best: int) -> int:
 @inlined
 def is_principal(options: Switches, alpha: int, beta: int) -> bool:
     """Under PVS, an open window marks the few nodes that may lie on the best line. Other algorithms cannot tell."""
-    return options.algorithm == _PVS and beta - alpha > 1
+    return options.algorithm == _PVS and beta - alpha > 1 and not options.prune_principal
 
 
 @inlined
 def may_prune(options: Switches, node: Node, alpha: int, beta: int) -> bool:
     """Whether a node may be ended on the word of its static score."""
-    return not (node.position.checkers or is_principal(options, alpha, beta))
+    return not (node.position.checkers or node.picker.trial or is_principal(options, alpha, beta))
