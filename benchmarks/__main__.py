@@ -4,7 +4,7 @@ import argparse
 import platform
 from importlib import metadata
 
-from benchmarks import busy, clocks, intervals, plugins, release, runs, search, strength, training
+from benchmarks import busy, clocks, endings, intervals, plugins, release, runs, search, strength, training
 from harness.store import machine
 
 GROUPS = {
@@ -13,7 +13,7 @@ GROUPS = {
         *(search.perft, search.alphabeta, search.everything, search.clock, plugins.plugins),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large),
         *(clocks.flags, release.release, intervals.intervals, busy.busy, release.report, release.load),
-        *(strength.depth, strength.tactics, strength.glaurung, strength.rivals, training.train),
+        *(strength.depth, strength.tactics, strength.glaurung, strength.rivals, endings.endings, training.train),
     )
 }
 

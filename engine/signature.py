@@ -121,7 +121,7 @@ def _fingerprint(options: Options) -> str:
 
 
 def _mcts_fingerprints(options: Options) -> dict[str, str]:
-    plain = {"algorithm": "mcts", "evaluation": _PLAIN_EVALUATION}
+    plain = {"algorithm": "mcts", "evaluation": _PLAIN_EVALUATION, "sure_mates": False}
     rules = Options.parse({**plain, "exploration": UCB1_EXPLORATION, "playout": options.playout})
     filled = Options.parse({**plain, "exploration": 0.1})
     return {

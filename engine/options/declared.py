@@ -177,7 +177,7 @@ class Declared(Generic[Word]):
     see_quiet_margin: int = option(Constant("see_pruning", 0, 2000, 50))
     see_capture_margin: int = option(Constant("see_pruning", 0, 2000, 90))
     iir_depth: int = option(Constant("iir", 2, MAX_DEPTH, 4))
-    sure_mates: bool = option(Switch(tag="mates", implies={"table": "on"}))
+    sure_mates: bool = option(Switch(tag="mates"))
     endings: bool = option(Switch(keeps_move=True, clashes={"evaluation": (NO_EVALUATION,)}))
     singular: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}))
     correction_history: bool = option(Switch(tag="correction", needs_cutoffs=True))

@@ -38,6 +38,9 @@ _WITHOUT_EFFECT = {
     "syzygy_path": "the engine does not read tablebases",
 }
 """Tools set these without asking, and refuse an engine that lacks them."""
+_MISSING_MATES = (
+    "null_move", "lmr", "futility", "reverse_futility", "late_move_pruning", "see_pruning", "iir", "singular", "probcut"
+)  # fmt: skip
 _ALL: dict[str, Option] = {**OPTIONS, **_OWN}
 _NAMES = {key: option.traits().get("uci", key.title().replace("_", "")) for key, option in _ALL.items()}
 _GRADES = {_NAMES[key] + o.more.title(): (key, o.more) for key, o in OPTIONS.items() if isinstance(o, Graded)}
@@ -119,7 +122,7 @@ class Settings:
             given = {k: value for k, value in given.items() if k not in unsaid or value != getattr(self._entrant, k)}
             if self.is_mcts and given.pop("preset", None):  # MCTS has none of its techniques.
                 given.setdefault("evaluation", self._entrant.evaluation)
-        given |= plan.limits
+        given |= plan.limits | dict.fromkeys(_MISSING_MATES * plan.mate, "off")
         if "nodes" in plan.limits or plan.moves or plan.lines > 1:
             given.pop("backend", None)  # The reference has none of these, and equals the compiled engine.
         while True:

@@ -1,5 +1,6 @@
 """docs/reference/mcts.md in python-chess. It shares the static evaluation with the engine, and nothing else."""
 
+import contextlib
 import functools
 import math
 from collections import Counter
@@ -63,9 +64,11 @@ class Vertex:
     visits: int = 0
     total: int = 0
     children: list = field(default_factory=list)
+    proof: int = 0
+    """The move's score, once it is a proven mate."""
 
     def favourite(self):
-        return max(self.children, key=lambda child: (child.visits, child.total))
+        return max(self.children, key=lambda child: (child.proof, child.visits, child.total))
 
 
 class Spent(Exception):
@@ -84,7 +87,9 @@ class Model:
         room=128 * 32768,
         moves=None,
         repetition="third",
+        sure_mates=True,
     ):
+        self.proves = sure_mates and repetition == "third"
         self.start, self.budget, self.exploration, self.playout = board, nodes, exploration, playout
         self.outputs, self.counts, self.seldepth = splitmix64(seed), Counter(), 0
         self.root = Vertex(None, children=[Vertex(m) for m in in_base_order(board) if moves is None or m in moves])
@@ -111,6 +116,7 @@ class Model:
             children[first], children[drawn] = children[drawn], children[first]
             return children[first]
         weight = self.exploration * math.sqrt(math.floor(math.log(parent.visits) * 1024) / 1024)
+        children = [child for child in children if not child.proof]
         return max(children, key=lambda c: c.total // c.visits + weight * math.floor(W / math.sqrt(c.visits)))
 
     def expand(self, vertex, board):
@@ -134,7 +140,7 @@ class Model:
         return W // 2 if not board.is_check() else 0 if board.turn == mover else W
 
     def simulate(self):
-        """Returns the first move if it is checkmate."""
+        """Returns whether the root is decided."""
         board, way, seen, drawn = self.start.copy(stack=False), [self.root], set(self.game), False
         while way[-1].children:
             self.count_node()
@@ -148,24 +154,27 @@ class Model:
             self.counts["tree_draws"] += drawn
             if vertex.visits and not vertex.children and not drawn and len(way) - 1 < 64:
                 self.expand(vertex, board)
-        mate = way[1].move if len(way) == 2 and board.is_checkmate() else None
+        mate = (len(way) == 2 or self.proves) and board.is_checkmate()
         result = W // 2 if drawn else self.play_out(board)
         for height, vertex in enumerate(reversed(way)):
             vertex.visits += 1
             vertex.total += result if height % 2 else W - result
         self.counts["simulations"] += 1
-        return mate
+        way[-1].proof = 29_999 * mate
+        for vertex in reversed(way[:-1]):
+            proofs = [child.proof for child in vertex.children]
+            if max(proofs) > 0 or all(proofs):
+                vertex.proof = -max(proofs) + (1 if max(proofs) > 0 else -1)
+        return self.root.proof
 
     def search(self):
-        try:
-            while not (mate := self.simulate()):
+        with contextlib.suppress(Spent):
+            while not self.simulate():
                 pass
-            move, score, line = mate, 29999, [mate]
-        except Spent:
-            vertex = best = self.root.favourite()
-            move, score, line = best.move, score_for(best.total // best.visits) if best.visits else None, []
-            while vertex and vertex.visits and len(line) < 32:
-                line.append(vertex.move)
-                vertex = vertex.children and vertex.favourite()
+        vertex = best = self.root.favourite()
+        move, score, line = best.move, best.proof or score_for(best.total // best.visits) if best.visits else None, []
+        while vertex and vertex.visits and len(line) < 32:
+            line.append(vertex.move)
+            vertex = vertex.children and vertex.favourite()
         found = {"move": move, "score": score, "depth": len(line), "seldepth": self.seldepth}
         return found | {"pv": tuple(line or [move])} | {name: self.counts[name] for name in COUNTED}

@@ -14,13 +14,16 @@ from engine.evaluations.score import static_score
 INFINITY, MATE, MAX_STATIC = 32_000, 30_000, 29_000
 WORTH = (0, 100, 300, 300, 500, 900, 0)
 OPTIONS = "algorithm captures killer countermove quiets table deepening aspiration draws quiescence null_move lmr "
-OPTIONS += "futility reverse_futility late_move_pruning see_pruning check_extension iir repetition"
+OPTIONS += "futility reverse_futility late_move_pruning see_pruning check_extension iir repetition "
+OPTIONS += "sure_mates endings singular correction_history capture_history probcut prune_principal prune_checks"
 CONSTANTS = {
     "history_bonus": 200, "history_bonus_max": 1800, "null_move_depth": 2, "null_move_base": 3, "null_move_divisor": 4,
     "null_move_verify_pieces": 2, "null_move_verify_depth": 10, "lmr_depth": 3, "lmr_move": 3, "lmr_base": 17_000,
     "lmr_divisor": 22_000, "lmr_history": 8192, "futility_depth": 4, "futility_base": 60, "futility_margin": 90,
     "delta_margin": 200, "reverse_futility_depth": 4, "reverse_futility_margin": 75, "late_move_depth": 7,
     "late_move_base": 3, "see_depth": 7, "see_quiet_margin": 50, "see_capture_margin": 90, "iir_depth": 4,
+    "singular_depth": 6, "singular_margin": 6, "singular_double": 25, "correction_weight": 32, "probcut_depth": 5,
+    "probcut_margin": 180,
 }  # fmt: skip
 
 
@@ -38,11 +41,6 @@ def base_order(board):
 
 def victim(board, move):
     return chess.PAWN if board.is_en_passant(move) else board.piece_type_at(move.to_square) or 0
-
-
-def captures(board, moves):
-    taking = filter(board.is_capture, moves)
-    return sorted(taking, key=lambda move: (-victim(board, move), board.piece_type_at(move.from_square)))
 
 
 def is_quiet(board, move):
@@ -88,6 +86,47 @@ def rebase(score, plies):
     return score + (plies if score > 0 else -plies) * (MAX_STATIC < abs(score) < INFINITY)
 
 
+def mix(x):
+    x = (x ^ x >> 32) * 0x9E3779B97F4A7C15 % 2**64
+    return (x ^ x >> 29) * 0x9E3779B97F4A7C15 % 2**64
+
+
+def cells(board):
+    seen = board if board.turn else board.mirror()
+    theirs, ours = seen.occupied_co
+    keys = mix(mix(ours & seen.pawns) ^ theirs & seen.pawns), mix(ours & ~seen.pawns), mix(theirs & ~seen.pawns)
+    return [(board.turn, table, key >> 51) for table, key in enumerate(keys)]
+
+
+def ending_score(board, score):
+    men = {side: [*board.piece_map(mask=board.occupied_co[side]).values()] for side in chess.COLORS}
+    kinds = {side: "".join(sorted(man.symbol().lower() for man in own)).replace("k", "") for side, own in men.items()}
+    if min(map(len, kinds.values())) > 2:
+        return score
+    for side in chess.COLORS:
+        own, other, prey = kinds[side], kinds[not side], board.king(not side)
+        shades = {bool(chess.BB_LIGHT_SQUARES >> square & 1) for square in board.pieces(chess.BISHOP, side)}
+        lead = sum(WORTH[man.piece_type] * (1 if man.color == side else -1) for man in men[True] + men[False])
+        lead += 20 * min(chess.square_manhattan_distance(prey, centre) for centre in chess.SquareSet(chess.BB_CENTER))
+        lead += 14 * (14 - chess.square_manhattan_distance(prey, board.king(side)))
+        sign = 1 if side == board.turn else -1
+        if not other and ("q" in own or "r" in own or len(shades) == 2):
+            return sign * (4000 + lead)
+        if not other and "b" in own and "n" in own:
+            corners = (chess.A8, chess.H1) if True in shades else (chess.A1, chess.H8)
+            return sign * (4000 + lead - 100 * min(chess.square_manhattan_distance(prey, own) for own in corners))
+        if "q" in own and other in ("r", "b", "n"):
+            return sign * (2000 + lead)
+    side = board.turn == (score > 0)
+    shades = {bool(chess.BB_LIGHT_SQUARES >> square & 1) for square in board.pieces(chess.BISHOP, side)}
+    files = {chess.square_file(square) for square in board.pieces(chess.PAWN, side)}
+    if set(kinds[side]) <= {"b", "p"} and files in ({0}, {7}):
+        corner = chess.square(*files, 7 * side)
+        is_held = chess.square_distance(board.king(not side), corner) <= 1
+        return 0 if is_held and bool(chess.BB_LIGHT_SQUARES >> corner & 1) not in shades else score
+    return 0 if kinds[side] == "n" or (set(kinds[side]) <= {"b"} and len(shades) < 2) else score
+
+
 class Model:
     """One search. Each option that is given must be on; `table` is `deep`, and `killer` is `quiet`."""
 
@@ -100,10 +139,31 @@ class Model:
             past.pop()
             self.stood[key_of(past)] += 1
         self.statics, self.killers, self.countermoves, self.table, self.merits = {}, {}, {}, {}, Counter()
+        self.corrections, self.fixed = Counter(), [None]
+
+    def static(self):
+        score = static_score(self.board, self.evaluation)
+        score = ending_score(self.board, score) if self.on.endings else score
+        errors = sum(self.corrections[cell] for cell in cells(self.board)) if self.on.correction_history else 0
+        return score + errors * self.on.correction_weight // 512
+
+    def capture_key(self, move):
+        return self.board.turn, self.board.piece_type_at(move.from_square), victim(self.board, move), move.to_square
+
+    def captures(self, moves):
+        def rank(move):
+            key = _, piece, taken, _ = self.capture_key(move)
+            return -32 * WORTH[taken] - self.merits[key] if self.on.capture_history else (-taken, piece)
+
+        return sorted(filter(self.board.is_capture, moves), key=rank)
+
+    def is_principal(self, alpha, beta):
+        return self.on.algorithm == "pvs" and beta - alpha > 1 and not self.on.prune_principal
 
     def search(self, depth):
         score = 0
         for now in range(1 if self.on.deepening or self.on.aspiration else depth, depth + 1):
+            self.iteration = now
             width = 20 if self.on.aspiration and now > 1 else math.inf
             while True:
                 alpha, beta = (score - width, score + width) if width <= 1000 else (-INFINITY, INFINITY)
@@ -118,9 +178,10 @@ class Model:
         self.board.push(move)
         self.board.halfmove_clock *= bool(move)
         self.path.append(key_of(self.board))
+        self.fixed.append(None)
 
     def pop(self):
-        for stack in (self.board, self.last, self.path):
+        for stack in (self.board, self.last, self.path, self.fixed):
             stack.pop()
 
     def is_drawn(self):
@@ -143,8 +204,9 @@ class Model:
     def merit(self, move):
         return sum(self.merits[key] for key in self.merit_keys(move))
 
-    def reward(self, move, bonus):
-        for key in self.merit_keys(move):
+    def reward(self, keys, depth, sign):
+        bonus = sign * min(self.on.history_bonus * depth, self.on.history_bonus_max)
+        for key in keys:
             self.merits[key] += bonus - self.merits[key] * abs(bonus) // 16_384
 
     def counter_key(self):
@@ -152,12 +214,15 @@ class Model:
 
     def order(self, ply, table_move, moves):
         board, first, losing = self.board, [table_move] * (table_move in moves), []
-        for move in captures(board, moves) if self.on.captures else ():
+        remembered = [*self.killers.get(ply, ()), self.countermoves.get(self.counter_key())]
+        yield from first
+        early = len(first)
+        for move in self.captures(moves) if self.on.captures else ():
             if move not in first:
                 (losing if self.on.captures == "see" and exchange(board, move) < 0 else first).append(move)
-        for move in [*self.killers.get(ply, ()), self.countermoves.get(self.counter_key())]:
+        for move in remembered:
             first += [move] * (move in moves and move not in first and is_quiet(board, move))
-        yield from first
+        yield from first[early:]
 
         def rank(move):
             if is_quiet(board, move):
@@ -175,9 +240,9 @@ class Model:
         if on.quiescence == "full" and not officers(board) and board.is_stalemate():
             return 0
         evading = on.quiescence == "full" and board.is_check()
-        best = standing = -INFINITY if evading else static_score(board, self.evaluation)
+        best = standing = -INFINITY if evading else self.static()
         moves = base_order(board) if on.quiescence and best < beta else []
-        for move in captures(board, moves) + [m for m in moves if not board.is_capture(m) and (evading or m.promotion)]:
+        for move in self.captures(moves) + [m for m in moves if not board.is_capture(m) and (evading or m.promotion)]:
             alpha = max(alpha, best)
             futile = on.futility and standing + gain(board, move) + on.delta_margin <= alpha
             if not board.is_check() and (futile or (on.see_pruning and exchange(board, move) < 0)):
@@ -196,13 +261,13 @@ class Model:
         depth += bool(ply and checked and on.check_extension)
         if depth <= 0:
             return self.quiesce(ply, alpha, beta)
-        principal, table_move = on.algorithm == "pvs" and beta - alpha > 1, self.root_move if on.table else None
+        principal, table_move = self.is_principal(alpha, beta), self.root_move if on.table else None
         if ply:
             known, lower, upper, table_move = self.table.get(self.path[-1], (0, -INFINITY, INFINITY, None))
             lower, upper = rebase(lower, -ply), rebase(upper, -ply)
             if known >= depth and not principal and (lower >= beta or lower == upper or upper <= alpha):
                 return lower if lower >= beta else upper
-        static = static_score(board, self.evaluation)
+        static = self.fixed[-1] = self.static() if self.fixed[-1] is None else self.fixed[-1]
         self.statics[ply] = -math.inf if checked else static
         improving = ply < 2 or static > self.statics[ply - 2]
         if ply and not (checked or principal or abs(beta) > MAX_STATIC):
@@ -218,51 +283,86 @@ class Model:
                     return min(score, MAX_STATIC)
                 depth = max(depth - reduction, 1) if score >= beta else depth
         depth -= bool(ply and on.iir and depth >= on.iir_depth and not table_move)
-        best, move = self.search_moves(depth, ply, alpha, beta, table_move, improving)
-        known, *_, kept = self.table.get(self.path[-1], (0, None))
-        if on.table and ply and known <= depth + 3:
-            bounds = rebase(best, ply) if best > alpha else -INFINITY, rebase(best, ply) if best < beta else INFINITY
-            self.table[self.path[-1]] = depth, *bounds, move or kept
+
+        def trial(plies, bar, tries):
+            first = self.table.get(self.path[-1], [None])[-1]
+            plies -= bool(on.iir and plies >= on.iir_depth and not first)
+            return self.search_moves(plies, ply, bar - 1, bar, first, improving, tries=tries)[0]
+
+        bar, extension = beta + on.probcut_margin, 0
+        may_try = on.probcut and ply and depth >= on.probcut_depth and not (checked or principal)
+        if may_try and abs(beta) + on.probcut_margin <= MAX_STATIC:
+            score = trial(depth - 3, bar, lambda m: not is_quiet(board, m) and static + exchange(board, m) >= bar)
+            if score >= bar:
+                return min(score, MAX_STATIC)
+        known, lower = self.table.get(self.path[-1], (0, -INFINITY))[:2]
+        may_try = on.singular and ply and table_move and on.singular_depth <= depth <= known + 3
+        if may_try and abs(lower) <= MAX_STATIC and ply + depth < 2 * self.iteration:
+            bar = lower - on.singular_margin * depth // 4
+            score = trial((depth - 1) // 2, bar, lambda move: move != table_move)
+            if score >= bar >= beta:
+                return bar
+            extension = -(lower >= beta) if score >= bar else 1 + (score < bar - on.singular_double)
+        best, move = self.search_moves(depth, ply, alpha, beta, table_move, improving, extension)
+        if ply:
+            self.correct(depth, alpha, beta, best, move)
+            self.store(depth, ply, alpha, beta, best, move)
         return best
 
-    def search_moves(self, depth, ply, alpha, beta, table_move, improving):
+    def correct(self, depth, alpha, beta, best, move):
+        board, error = self.board, best - self.fixed[-1]
+        if not self.on.correction_history or board.is_check() or abs(best) > MAX_STATIC or board.is_stalemate():
+            return
+        if (error <= 0 if best <= alpha else is_quiet(board, move)) and (best < beta or error >= 0):
+            step = max(-256, min(256, error * depth // 8))
+            for cell in cells(board):
+                self.corrections[cell] += step - self.corrections[cell] * abs(step) // 1024
+
+    def store(self, depth, ply, alpha, beta, best, move):
+        known, lower, upper, kept = self.table.get(self.path[-1], (0, -INFINITY, INFINITY, None))
+        bounds = rebase(best, ply) if best > alpha else -INFINITY, rebase(best, ply) if best < beta else INFINITY
+        sooner = (max(bounds[0], -bounds[1], MAX_STATIC) - max(lower, -upper, MAX_STATIC)) * bool(self.on.sure_mates)
+        if self.on.table and (sooner > 0 or (sooner == 0 and known <= depth + 3)):
+            self.table[self.path[-1]] = depth, *bounds, move or kept
+
+    def search_moves(self, depth, ply, alpha, beta, table_move, improving, extension=0, tries=None):
         """The best score, and the move if it beat alpha."""
         board, on, checked = self.board, self.on, self.board.is_check()
         moves = self.order(ply, table_move, base_order(board))
         best, best_move, number, dropped, failed = -INFINITY, None, 0, False, []
-        for move in moves if ply else list(moves):
+        for move in filter(tries, moves) if ply else list(moves):
             quiet, forcing = is_quiet(board, move), checked or board.gives_check(move)
-            if ply and not forcing and best >= -MAX_STATIC:
+            spared = forcing and not on.prune_checks
+            if ply and not checked and best >= -MAX_STATIC:
                 margin = on.see_quiet_margin if quiet else on.see_capture_margin
                 loses = on.see_pruning and depth <= on.see_depth and exchange(board, move) < -margin * depth
-                if loses or (dropped and quiet):
+                if (loses and not spared) or (dropped and quiet and not forcing):
                     continue
-            number, reduction = number + 1, 0
-            if on.lmr and quiet and not forcing and depth >= on.lmr_depth and number >= on.lmr_move:
+            number, reduction, plies = number + 1, 0, depth + extension * (move == table_move)
+            if on.lmr and quiet and not spared and depth >= on.lmr_depth and number >= on.lmr_move:
                 reduction = (int(100 * math.log(depth)) * int(100 * math.log(number)) + on.lmr_base) // on.lmr_divisor
-                reduction += (not improving) - (on.algorithm == "pvs" and beta - alpha > 1)
+                reduction += (not improving and not checked) - self.is_principal(alpha, beta)
                 reduction = max(
                     0, min(reduction - (self.merit(move) + on.lmr_history // 2) // on.lmr_history, depth - 2)
                 )
             self.push(move)
-            score = self.search_child(depth - 1, ply + 1, alpha, beta, number, reduction)
+            score = self.search_child(plies - 1, ply + 1, alpha, beta, number, reduction)
             self.pop()
             best = max(best, score)
             if score > alpha:
                 alpha, best_move = score, move
                 self.root_move = self.root_move if ply else move
             if score >= beta:
-                if quiet:
-                    self.learn(depth, ply, move, failed)
+                self.learn(depth, ply, move, failed)
                 break
-            failed += [move] * (quiet and ply > 0)
+            failed += [move] * (ply > 0)
             if ply and not checked and best >= -MAX_STATIC:
                 late = on.late_move_pruning and depth <= on.late_move_depth
                 late = late and number >= (on.late_move_base + depth**2) // (2 - improving)
                 hope = self.statics[ply] + on.futility_base + on.futility_margin * depth
                 futile = on.futility and depth <= on.futility_depth and hope <= alpha <= MAX_STATIC
                 dropped = dropped or late or futile
-        return best if number else (ply - MATE) * checked, best_move
+        return best if number else alpha if tries else (ply - MATE) * checked, best_move
 
     def search_child(self, depth, ply, alpha, beta, number, reduction):
         if reduction and (score := -self.node(depth - reduction, ply, -alpha - 1, -alpha)) <= alpha:
@@ -274,9 +374,14 @@ class Model:
         return -self.node(depth, ply, -beta, -alpha)
 
     def learn(self, depth, ply, move, failed):
+        for own in filter(self.board.is_capture, [*failed, move]) if self.on.capture_history and ply else ():
+            self.reward([self.capture_key(own)], depth, 1 if own == move else -1)
+        if not is_quiet(self.board, move):
+            return
         if self.on.killer and ply:
             self.killers[ply] = [move, *(own for own in self.killers.get(ply, ()) if own != move)][:2]
         if self.on.countermove and self.last[-1]:
             self.countermoves[self.counter_key()] = move
         for own in [move, *failed] * bool(self.on.quiets):
-            self.reward(own, min(self.on.history_bonus * depth, self.on.history_bonus_max) * (1 if own == move else -1))
+            if is_quiet(self.board, own):
+                self.reward(self.merit_keys(own), depth, 1 if own == move else -1)

@@ -52,7 +52,7 @@ def agreed(board, moves=None, room=32768, **options):
 )
 def test_the_model_agrees_node_for_node(board, nodes, seed, exploration, playout):
     found = agreed(board, nodes=nodes, seed=seed, exploration=exploration, playout=playout)
-    assert found.nodes == nodes or found.score == 29999
+    assert found.nodes == nodes or abs(found.score) > 29_000
 
 
 @pytest.mark.parametrize("playout", ["evaluation", "random"])
@@ -72,7 +72,7 @@ def test_the_model_agrees_on_draws(board, playout):
 
 
 def test_the_model_agrees_on_stalemates_and_mates_in_playouts():
-    found = agreed(chess.Board("k7/8/2K5/8/8/8/8/1Q6 b - - 60 70"), nodes=3000, playout="random")
+    found = agreed(chess.Board("k7/8/2K5/8/8/8/8/1Q6 b - - 60 70"), nodes=3000, playout="random", sure_mates=False)
     assert -2000 < found.score < 0
 
 
@@ -122,6 +122,22 @@ def test_a_mate_in_one_ends_the_search(fen, playout):
 def test_it_takes_a_queen_and_sees_a_mate_in_two():
     assert mcts().search(played("e4 e5 Nf3 Qh4")).move.uci() == "f3h4"
     assert mcts(exploration=0.3).search(chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")).move.uci() == "a1a6"
+
+
+@pytest.mark.parametrize(
+    ("fen", "score"),
+    [("k7/8/2K5/8/8/8/8/7R w - - 0 1", 29_997), ("k7/8/1K6/8/8/8/8/7R b - - 0 1", -29_998)],
+)
+def test_it_proves_mates_as_the_model_does(fen, score):
+    assert agreed(chess.Board(fen), nodes=5000, exploration=1.4).score == score
+    assert abs(agreed(chess.Board(fen), nodes=1000, sure_mates=False).score) <= 2000
+
+
+def test_a_proven_loss_is_not_played():
+    board = chess.Board("3r2k1/5ppp/8/8/1b6/8/5PPP/1R4K1 w - - 0 1")  # Rxb4 Rd1#
+    assert mcts(exploration=1.4, tree_mb=16, sure_mates=False).search(board).move.uci() == "b1b4"
+    assert mcts(exploration=1.4, tree_mb=16).search(board).move.uci() != "b1b4"
+    assert agreed(board, nodes=3000).move.uci() != "b1b4"
 
 
 def test_memory_matters_only_once_it_is_full():

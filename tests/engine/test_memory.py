@@ -41,6 +41,7 @@ def test_the_rule_has_the_sizes_of_the_engine_s_records():
         memory.KILLERS,
     ]
     sizes = [state[name].itemsize for name in ("history", "countermoves", "merits", "recall")]
+    assert [state[name].itemsize for name in ("captures", "corrections")] == [memory.CAPTURES, memory.CORRECTIONS]
     assert sizes == [memory.HISTORY, memory.COUNTERMOVES, memory.CONTINUATION, memory.RECALL]
     assert 2 * state["merits"].base["butterfly"].itemsize == memory.BUTTERFLY
 

@@ -19,6 +19,7 @@ BLOCKED = "8/8/4k3/2p1p1p1/2P1P1P1/4K3/8/8 w - - 0 1"
 MODERN = {"algorithm": "pvs", "captures": "see", "quiets": "continuation", "table": "deep", "draws": "tree"}
 MODERN |= {"quiescence": "full", "aspiration": "on", "null_move": "on", "lmr": "on", "check_extension": "on"}
 MODERN |= {"futility": "on", "reverse_futility": "on", "late_move_pruning": "on", "see_pruning": "on"}
+LATER = dict.fromkeys(["singular", "probcut", "correction_history", "capture_history", "sure_mates", "endings"], "on")
 
 
 def counts(fen, **options):
@@ -37,6 +38,11 @@ def counts(fen, **options):
         (ROOKS, 5, {"late_move_pruning": "on", "iir": "on", "table": "deep"}),
         (NEARLY_FIFTY, 4, {"draws": "tree", "check_extension": "on"}),
         (BACK_RANK, 7, MODERN | {"killer": "quiet", "countermove": "on", "iir": "on"}),
+        (OPENING, 3, {"capture_history": "on", "quiescence": "on"}),
+        (ROOKS, 4, {"correction_history": "on"}),
+        (BACK_RANK, 4, {"probcut": "on", "probcut_depth": 4, "check_extension": "on"}),
+        (ROOKS, 8, MODERN | LATER | {"prune_principal": "on", "prune_checks": "on"}),
+        ("8/8/8/8/8/2K5/7R/1k6 b - - 0 1", 8, MODERN | LATER),
     ],
 )
 def test_techniques_follow_the_manual_node_for_node(fen, depth, options):
@@ -48,6 +54,7 @@ def test_techniques_follow_the_manual_node_for_node(fen, depth, options):
 @pytest.mark.parametrize(("fen", "depth"), [(OPENING, 6), (ROOKS, 7), (NEARLY_FIFTY, 5), (BLOCKED, 12)])
 def test_the_preset_is_these_techniques_with_the_tuned_evaluation(fen, depth):
     preset = MODERN | {"algorithm": "alphabeta", "quiescence": "on", "check_extension": None}
+    preset |= {"sure_mates": "on", "endings": "on"}
     expected = Model(chess.Board(fen), PRESETS["tuned"], **preset).search(depth)
     assert counts(fen, preset="modern", depth=depth) == expected
 
@@ -58,12 +65,14 @@ OTHER_CONSTANTS = {
     "lmr_divisor": 31_000, "lmr_history": 700, "futility_depth": 1, "futility_base": 5, "futility_margin": 30,
     "delta_margin": 20, "reverse_futility_depth": 2, "reverse_futility_margin": 41, "late_move_depth": 1,
     "late_move_base": 6, "see_depth": 2, "see_quiet_margin": 160, "see_capture_margin": 10, "iir_depth": 2,
+    "singular_depth": 4, "singular_margin": 13, "singular_double": 3, "correction_weight": 90, "probcut_depth": 4,
+    "probcut_margin": 30,
 }  # fmt: skip
 
 
 def test_every_constant_changes_the_tree_as_the_manual_says():
     assert OTHER_CONSTANTS.keys() == {key for key, option in OPTIONS.items() if isinstance(option, Constant)}
-    options = MODERN | {"iir": "on"} | OTHER_CONSTANTS
+    options = MODERN | LATER | {"iir": "on"} | OTHER_CONSTANTS
     found = counts(PIECES, depth=7, **options)
     assert found == Model(chess.Board(PIECES), PRESETS["standard"], **options).search(7)
     assert [key for key in OTHER_CONSTANTS if counts(PIECES, depth=7, **options | {key: None}) == found] == []

@@ -129,6 +129,8 @@ def test_a_shuffle_follows_its_seed_and_the_position_alone():
         ({"see_pruning": True}, {"see_prunes"}),
         ({"check_extension": True}, {"extensions"}),
         ({"iir": True}, {"internal_reductions"}),
+        ({"singular": True, "singular_depth": 3, "deepening": True}, {"singular_trials", "multi_cuts", "extensions"}),
+        ({"probcut": True, "probcut_depth": 4}, {"probcut_trials", "probcut_cutoffs"}),
     ],
 )
 def test_a_technique_moves_its_own_counters_and_no_others(option, counters):

@@ -142,10 +142,11 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         return best if searched else alpha
     if searched == 0:
         best = score_without_moves(node, ply)
+    else:
+        learn_correction(state, node, depth, original_alpha, beta, best, best_move)
 
     # Step 9. Remember the result.
     store_table(state, node, ply, depth, original_alpha, beta, best, best_move)
-    learn_correction(state, node, depth, original_alpha, beta, best, best_move)
     if best > original_alpha:
         note_reply(state, node, ply, best_move)
     return best

@@ -80,7 +80,7 @@ def _weigh(state: State, node: Node, move: int, alpha: int, searched: int) -> in
     plies = _ask(state.hooks.weigh, state, node, move, alpha, searched)
     trace_skip(state, node, move, signed(_BY_PLUGIN), plies == PRUNED)
     if plies == PRUNED:
-        strike_out(node, move)
+        strike_out(state, node, move)
         return plies
     if plies >= 0:
         return plies if alpha > -INFINITY else 0  # Any score would beat alpha, and be searched again.

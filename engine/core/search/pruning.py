@@ -43,21 +43,21 @@ def leave_out_dropped(state: State, node: Node, start: int) -> None:
 
 
 @inlined
-def strike_out(node: Node, move: int) -> None:
-    """The move in hand is skipped. It has not failed, so `quiets` must not blame it."""
-    if is_quiet(node.position, move):
+def strike_out(state: State, node: Node, move: int) -> None:
+    """The move in hand is skipped. It has not failed, so no history must blame it."""
+    if is_quiet(node.position, move) or state.options.capture_history:
         node.moves[unsigned(node.picker.given - 1)] = NO_MOVE
 
 
 @technique(otherwise=False)
 def skips_move(state: State, node: Node, move: int, depth: int, alpha: int, best: int) -> bool:
     if is_trial(state, node) and is_left_out(state, node, move, alpha):
-        strike_out(node, move)
+        strike_out(state, node, move)
         return True
     if best < -MAX_STATIC or node.position.checkers:
         return False
     if (node.picker.quiets_dropped and _is_droppable(node, move)) or gives_too_much_away(state, node, move, depth):
-        strike_out(node, move)
+        strike_out(state, node, move)
         return True
     return False
 

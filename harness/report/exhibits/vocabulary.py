@@ -53,6 +53,15 @@ NAMES = {
     "params": later("the plug-in's parameters"),
     "repetition": later("the rule that scores a position's second occurrence as a draw"),
     "node_limit": later("a soft limit of nodes, which lets the last iteration finish"),
+    "sure_mates": later("proofs of mate that are kept"),
+    "endings": later("rules for simple endings"),
+    "singular": later("singular extensions"),
+    "correction_history": later("correction history"),
+    "capture_history": later("capture history"),
+    "probcut": later("the selective cut-off ProbCut"),
+    "best_move_time": later("time by the best move's share of the nodes"),
+    "prune_principal": later("pruning at principal nodes too"),
+    "prune_checks": later("pruning and reduction of checks too"),
 }
 """For an option with only one value beside its default, this is the name of that value too."""
 _VALUES: dict[str, dict[object, str]] = {
@@ -103,6 +112,7 @@ EVALUATIONS = {
     "standard": later("piece values and piece-square tables, blended from the opening to the ending"),
     "material": later("piece values alone"),
     "tuned": later("piece values, piece-square tables, mobility, pawn structure and king safety, fitted to games"),
+    "neural": later("a small neural network, trained on games"),
     "rais": later("piece values and Michniewski's piece-square tables"),
     "karuniawan": later("piece values, a bonus for central squares, and mobility"),
     "novantara": later("piece values, and the knights' squares and mobility"),
@@ -129,6 +139,10 @@ COUNTERS = {
     "simulations": later("Simulations"),
     "playout_nodes": later("Playout nodes"),
     "tree_full": later("Leaves without room"),
+    "singular_trials": later("Singular trials"),
+    "multi_cuts": later("Cut-offs by singular trials"),
+    "probcut_trials": later("ProbCut trials"),
+    "probcut_cutoffs": later("Cut-offs by ProbCut"),
 }
 _IN_OTHERS = (*LIMITS, "table_mb", "order_seed", "preset", "params")
 _MOST_WEIGHTS = 6

@@ -31,6 +31,7 @@ const HOW_IT_ENDED = {
 };
 const WHY_SKIPPED = {
   cutoff: "after the cut-off", futility: "by futility", late_move_pruning: "by late-move pruning", see_pruning: "as they lose material",
+  singular: "to try the others without it", probcut: "as ProbCut tries only good captures",
   plugin: "by the plug-in", table_hit: "as the table had the value", stopped: "at the search's limit",
 };
 
