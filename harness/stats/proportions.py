@@ -21,7 +21,7 @@ def clustered_share(hits: ArrayLike, sizes: ArrayLike) -> Estimate:
     if clusters < FEWEST_CLUSTERS:
         return Estimate(share)
     effective = float(clusters)
-    if 0 < share < 1:
+    if 0 < share < 1 and clusters < total:
         variance = clusters / (clusters - 1) * np.square(hit - share * size).sum() / total**2
         few_clusters = (stdtrit(total - 1, 0.975) / stdtrit(clusters - 1, 0.975)) ** 2
         effective = min(total, share * (1 - share) / variance * few_clusters) if variance else total

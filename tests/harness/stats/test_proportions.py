@@ -8,7 +8,7 @@ from harness.stats.proportions import clustered_share
 @pytest.mark.parametrize("hits", [0, 1, 40, 200])
 def test_independent_observations_get_the_exact_binomial_interval(hits):
     found = clustered_share(np.arange(200) < hits, np.ones(200))
-    assert found == pytest.approx((hits / 200, *binomtest(hits, 200).proportion_ci()), abs=5e-4)
+    assert found == pytest.approx((hits / 200, *binomtest(hits, 200).proportion_ci()), abs=1e-9)
 
 
 @pytest.mark.parametrize("share", [0.02, 0.3])
