@@ -212,6 +212,16 @@ def _set(name: str, value: object) -> str:
     return f"{name} = {without_folders(str(value))}"
 
 
+def swept_values(comparison: Comparison) -> str:
+    """In place of `difference`, where one swept value is all of it. The names would only repeat that value."""
+    old, new = (own.get("sweep", {}) for own in comparison[:2])
+    keys = [key for key in old | new if old.get(key) != new.get(key)]
+    if not comparison.option or old.keys() != new.keys() or len(keys) != 1 or isinstance(new[keys[0]], dict):
+        return ""
+    one, other = (_set(keys[0], own[keys[0]]) for own in (new, old))
+    return tr("One entrant has {one}, and the other has {other}.", one=one, other=other)
+
+
 def difference(study: RunStudy, comparison: Comparison, names: tuple[str, str], most: float = math.inf) -> str:
     """A sentence that describes the variant by the base, if that takes no more than `most` features."""
     had, has = (list(features(study, own).values()) for own in comparison[:2])

@@ -37,6 +37,8 @@ _LEANINGS = {
     ),
 }
 _MOST_FEATURES = 6
+_LEAST_SAVING = 0.1
+"""In percent. Beside a finding on play, a smaller one is not worth a clause."""
 _WIDEST_ELO = 800
 """An interval that reaches further both ways says nothing."""
 
@@ -68,7 +70,7 @@ def _finding(study: RunStudy, contrast: Contrast) -> Iterator[str]:
     """Play comes before cost wherever it can differ."""
     main = contrast.main
     if main.is_of_one_program and (families := (main.base["family"], main.variant["family"]))[0] != families[1]:
-        yield vocabulary.difference(study, main, families, _MOST_FEATURES)
+        yield vocabulary.swept_values(main) or vocabulary.difference(study, main, families, _MOST_FEATURES)
     yield _limits(main)
     for quality in gains.qualities(study, main):
         yield from _PLAY[quality](study, main, gain(study, main, quality))
@@ -170,7 +172,7 @@ def _costs(study: RunStudy, comparison: Comparison) -> str:
     if not savings:
         return ""
     if gains.qualities(study, comparison):
-        savings = {cost: saving for cost, saving in savings.items() if saving.excludes_zero}
+        savings = {cost: own for cost, own in savings.items() if own.excludes_zero and abs(own.value) >= _LEAST_SAVING}
     changes = listed([change(*own, with_interval=True) for own in savings.items()]) or tr(
         "shows no clear difference in cost"
     )

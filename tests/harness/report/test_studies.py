@@ -197,6 +197,14 @@ def test_a_sweep_of_many_values(tmp_path):
     assert all(f"knight = {value}" in chapter.methods for value in knights)
 
 
+def test_a_sweep_of_a_preset_s_constant(tmp_path):
+    entrants = [{"preset": "modern", "nodes": 300, "table_mb": 1, "sweep": {"futility_margin": [90, 400]}}]
+    positions = {"file": CONFIGS / "endings.epd", "sample": 20}
+    (found,) = Chapter({"entrants": entrants, "matches": {"games": 2}, "positions": positions}, tmp_path).findings
+    assert found.startswith("One entrant has futility_margin = 400, and the other has futility_margin = 90. They are")
+    assert "+futility_margin=90," in found and "memory" not in found
+
+
 def test_outside_engines(tmp_path):
     entrants = [{"preset": "modern", "nodes": 500, "table_mb": 1}, {"algorithm": "random"}]
     entrants += [{"name": "guest", "uci": mock("good"), "depth": 2, "options": {"Hash": 8}}]
