@@ -38,6 +38,9 @@ def load(tmp_path):
         ("name: n, sweep: {nodes: [1e3, 1000, 2000]}", "n-n1000 n-n2000"),
         ("name: n, sweep: {depth: 2-3}", "n-d2 n-d3"),
         ("history: on, sweep: {algorithm: [PVS, alpha-beta]}", "pvs+history-d4 alphabeta+history-d4"),
+        # Stored runs have these names, and resume by them.
+        ("preset: modern, table_mb: 1, sweep: {lmr: off}", "alphabeta+1mb+modern+lmr=off-d4"),
+        ("name: n, preset: modern, lmr: [on, off], sweep: {depth: 2}", "n+lmr-d2 n-d2"),
         ("depth: [1, 2], sweep: {algorithm: [random, pvs]}", "random pvs-d1 pvs-d2"),
         ("name: n, sweep: {table: [off, on], table_mb: [1]}", "n+table=off-d4 n+table=on+table_mb=1-d4"),
         (
