@@ -23,6 +23,7 @@ class Plan:
     """Those to choose from, if not all."""
     infinite: bool
     ponder: bool
+    mate: bool
     lines: int = 1
     """How many of the best lines are wanted."""
 
@@ -57,7 +58,7 @@ def plan(
     time = time._replace(hard_ms=min(time.hard_ms, limits.pop("time_ms", math.inf)))
     if infinite or time.hard_ms < math.inf:
         limits.setdefault("nodes", ENDLESS)
-    return Plan(limits, time, moves or None, infinite, "ponder" in go)
+    return Plan(limits, time, moves or None, infinite, "ponder" in go, "mate" in go)
 
 
 def _read(words: list[str], board: chess.Board, warn: Callable[[str], None]) -> tuple[dict[str, int], list[chess.Move]]:

@@ -59,6 +59,11 @@ def is_compiled(options: Options) -> bool:
     return options.algorithm != "random" and options.backend == "compiled"
 
 
+def mate_finder(options: Options, limits: dict[str, int]) -> Options:
+    """In place of the player, whose prunings and reductions would hide a mate at just its depth."""
+    return Options.parse(_spare_for(options) | {"table": "on", "killer": "recent", "history": True} | limits)
+
+
 def _spare_for(options: Options) -> dict[str, object]:
     """It runs on the player's own build, so nothing more is compiled or loaded for it."""
     if options.algorithm == "mcts":

@@ -14,7 +14,7 @@ from engine import values
 from engine.options import Options
 from engine.reference.rules import position_fault
 from engine.uci.go import plan
-from engine.uci.searchers import Searchers, is_compiled
+from engine.uci.searchers import Searchers, is_compiled, mate_finder
 from engine.uci.settings import Settings
 from engine.uci.thinking import Thinking
 
@@ -128,6 +128,8 @@ class Session:
             self._warn(settings.notes.popitem()[1])
         if is_compiled(options):
             importlib.import_module("numpy")  # Not in the search's thread, while this one reads: see `take_stdin`.
+            if limits.mate:
+                options = mate_finder(options, limits.limits)
         player = functools.partial(self.searchers.player, options, settings.own["seed"], self._game)
         previous = self._pending[-1] if self._pending else None
         self._pending.append(Thinking(self._board, limits, player, self.searchers, self._say, previous, heard))

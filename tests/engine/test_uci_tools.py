@@ -87,6 +87,12 @@ def test_a_search_that_ends_while_it_ponders_is_reported_again_after_ponderhit()
     assert results(output.getvalue().partition("hit\n")[2].splitlines())[0]["mate"] == "2"
 
 
+@pytest.mark.parametrize("entrant", [{}, {"preset": "modern"}])
+def test_go_mate_finds_a_mate_that_prunings_would_hide(entrant):
+    (found,) = results(talk("position fen 8/8/7k/4K3/8/8/8/3R4 w - - 0 1", "go mate 3", **entrant))
+    assert (found["mate"], found["bestmove"]) == ("3", "e5f6")
+
+
 def test_options_without_effect_say_so_once_and_change_nothing():
     answers = talk(*setting(Threads=4, SyzygyPath="C:\\my tables", UCI_ShowWDL="true"), "go", "go")
     assert sorted(line.split()[2] for line in answers if "no effect" in line) == [
@@ -155,12 +161,13 @@ Session(None, "test", sys.stdout).run(commands())
 assert loaded == [count()] and sum(count()[:2]) == 1, (loaded, count())
 """
     hanging = "position fen rnb1kbnr/pppp1ppp/8/4p3/7q/4PN2/PPPP1PPP/RNBQKB1R w KQkq - 0 3"
-    goes = ["go wtime 1", "go wtime 0", "go movetime 1", "go nodes 500", *setting(MultiPV=2), "go wtime 0"]
+    goes = ["go wtime 1", "go wtime 0", "go movetime 1", "go nodes 500", "go mate 2 nodes 9999"]
+    goes += [*setting(MultiPV=2), "go wtime 0"]
     text = "\n".join([*setting(**options), "isready", hanging, *goes, ""])
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, input=text, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     found = results(done.stdout.splitlines())
-    assert [each["bestmove"] for each in found] == ["f3h4"] * 5 and all(int(each["nodes"]) > 30 for each in found)
+    assert [each["bestmove"] for each in found] == ["f3h4"] * 6 and all(int(each["nodes"]) > 30 for each in found)
 
 
 def test_a_slow_isready_leaves_the_same_build_to_a_process_that_outlives_the_engine(monkeypatch):
