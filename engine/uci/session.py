@@ -88,7 +88,7 @@ class Session:
             self._say("readyok")
 
     def _new_game(self) -> None:
-        self._game += 1
+        self._game, self._ready_for = self._game + 1, None  # An analysis may have replaced the timed searcher.
 
     def _set_option(self, words: list[str]) -> None:
         if words[:1] != ["name"] or "value" not in words:

@@ -170,6 +170,21 @@ assert loaded == [count()] and sum(count()[:2]) == 1, (loaded, count())
     assert [each["bestmove"] for each in found] == ["f3h4"] * 6 and all(int(each["nodes"]) > 30 for each in found)
 
 
+def test_a_game_after_an_analysis_allocates_its_table_at_isready(monkeypatch):
+    output = io.StringIO()
+
+    def commands():
+        yield from ["isready", "go depth 1"]
+        while "bestmove" not in output.getvalue():
+            time.sleep(0.01)
+        yield from ["ucinewgame", "isready"]
+        monkeypatch.setattr("engine.uci.searchers.Searcher", lambda **_: print("allocated", file=output))
+        yield "go movetime 20"
+
+    Session(None, "test", output).run(commands())
+    assert "allocated" not in output.getvalue() and output.getvalue().count("bestmove") == 2
+
+
 def test_a_slow_isready_leaves_the_same_build_to_a_process_that_outlives_the_engine(monkeypatch):
     started, heirs = threading.Event(), []
     with monkeypatch.context() as patch:
