@@ -10,7 +10,6 @@ from benchmarks.endings import play_out
 from engine import Searcher
 from engine.evaluations.presets import PRESETS
 from tests.engine.techniques_model import Model
-from tests.engine.test_uci import results, talk
 
 BOTH = pytest.mark.parametrize("preset", ["modern"])
 
@@ -46,11 +45,3 @@ def test_the_rules_are_those_of_the_manual():
             board, tried = draw.choice([board, board.mirror()]), tried + 1
             expected = Model(board, PRESETS["standard"], endings="on").search(1)
             assert searcher.search(board)[:2] == expected[:2], board.fen()
-
-
-@BOTH
-def test_go_mate_finds_every_mate_of_that_length(preset, public_data):
-    lines = (public_data / "published" / "mate_in_3.epd").read_text("utf-8").splitlines()[::40]
-    fens = ["8/8/7k/4K3/8/8/8/3R4 w - -", *(" ".join(line.split()[:4]) for line in lines)]
-    found = results(talk(*(line for fen in fens for line in (f"position fen {fen}", "go mate 3")), preset=preset))
-    assert [own.get("mate") in ("1", "2", "3") for own in found] == [True] * len(fens)

@@ -52,6 +52,8 @@ def _admit(folder: Path, wanted: Manifest) -> Manifest:
             raise InputError(f"it holds {min(others)}, which optimize did not write; {_ANOTHER}", folder)
         return wanted
     found = changes(stored := read_record(folder), wanted)
-    for difference in [*found.conflicts, *(f"the final match has {own}" for own in found.growth)]:
+    for difference in found.conflicts:
         raise InputError(f"it holds a different tuning: {difference}. Undo the change, or {_ANOTHER}", folder)
+    if found.growth:
+        raise InputError("a tuning's final match cannot grow; for a longer match, run its best.yaml", folder)
     return stored

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from engine import Options, values
 from engine.evaluations.terms import PIECE_NAMES, SLOTS, Evaluation
-from engine.options import OPTIONS
+from engine.options import LIMITS, OPTIONS
 from engine.options.real import Real
 from harness.config.document import Unquoted, native
 from harness.config.sweeps import value_at
@@ -38,7 +38,7 @@ def known_of(parts: Sequence[str], entry: Mapping[str, Any], entrant: Entrant, d
     if root == "options" and rest and isinstance(entrant, UciEntrant):
         return _of_uci(rest[0], declared, written)
     if not isinstance(player, Options) or root not in OPTIONS:
-        return Known(written, True if root in OPTIONS else None)
+        return Known(written, True, 1) if root in LIMITS else Known(written, True if root in OPTIONS else None)
     if root == "params" and rest:
         if not player.plugin:
             raise ValueError("params are a plug-in's; add one, like 'plugin: idea.py'")

@@ -89,7 +89,8 @@ class Course:
 
         def learn(shard: int) -> None:
             rows = batch[shard::SHARDS]
-            self.model.learn(shard, boards_of(self._columns, rows), (rows + epoch) % 2, self._columns["target"][rows])
+            mirrored = (rows + epoch) % 2 == 1
+            self.model.learn(shard, boards_of(self._columns, rows), mirrored, self._columns["target"][rows])
 
         list(mapped(learn, range(SHARDS)))
         rate = _RATE * min(1, (self.done + 1) / _WARM_STEPS) * (1 - self.done / self.steps)

@@ -22,7 +22,7 @@ _MEN = 300
 def draw_losses(curve: Floats) -> bytes:
     figure, (axes,) = new_figure()
     for at, label in enumerate(("training games", "held-out games")):
-        axes.plot(curve[:, 0], curve[:, at + 1], label=label, **series(at) | {"markersize": 3})
+        axes.plot(curve[:, 0], curve[:, at + 1], label=label, **series(at))
     axes.set(xlabel="Epochs", ylabel="Loss (mean squared error)", xlim=(0, None), ylim=(0, None))
     axes.legend(frameon=False)
     return figure_file(figure, ".png")
@@ -67,4 +67,4 @@ def _worths(arrays: Arrays, men: np.ndarray, piece: int) -> Floats:
             gains = sign * (score(without + rows[man]) - score(whole if piece == _KING else without))
             is_free = ((board < 0) | (square == _SQUARES)) & ((piece != _PAWN) | (_SQUARES // 8 % 7 > 0))
             total, count = total + (gains * is_free)[seen], count + is_free[seen]
-    return np.divide(total, count, out=np.full(64, np.nan), where=count > 0)
+    return total / np.where(count, count, np.nan)
