@@ -87,7 +87,10 @@ class Settings:
             elif self._given.get(graded, usual_values(self._given).get(graded)) == more:
                 self._given[graded] = True
         elif key in self.own:
-            self.own[key] = _OWN[key].read(value)
+            try:
+                self.own[key] = _OWN[key].read(value)
+            except ValueError as error:
+                raise ValueError(f"{_NAMES[key]}: {error}") from None
             self.notes.pop(key, None)
             if key in _WITHOUT_EFFECT and self.own[key] != _OWN[key].default:
                 self.notes[key] = f"{_NAMES[key]} has no effect: {_WITHOUT_EFFECT[key]}"

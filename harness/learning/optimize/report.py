@@ -13,13 +13,14 @@ from harness.learning.optimize.course import Course
 from harness.learning.optimize.folder import MATCH, read_record
 from harness.learning.optimize.parameters import Parameter
 from harness.learning.optimize.steps import Steps
-from harness.report.analysis.study import study_of
+from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.numbers import count, fixed
 from harness.report.exhibits.page import Item, Page, Section
 from harness.report.exhibits.table import Column, Table, frame
 from harness.report.exhibits.wording import listed
 from harness.report.render import terminal
 from harness.report.render.folder import write_page
+from harness.report.topics.method import design, entrants
 from harness.store.layout import REPORT
 from harness.store.manifest import is_run
 from harness.store.reader import Run
@@ -45,7 +46,7 @@ def write_report(folder: Path, language: str | None = None) -> str:
         method = "SPSA" if section["method"] == "spsa" else tr("genetic algorithm")
         subtitle = f"{method}, " + tr("{n:,} games", n=2 * course.learnt)
         sections = [Section(tr("Tuned values"), [values, *charts]), Section(tr("Final match"), match)]
-        page = Page(config["name"], subtitle, sections, _warnings(parameters, course.best, rows), [values, *match])
+        page = Page(config["name"], subtitle, sections, _warnings(parameters, course.best, rows), [values, *match[:2]])
         return terminal.summary(page, write_page(folder / REPORT, page))
 
 
@@ -77,7 +78,7 @@ def _match(folder: Path) -> list[Item]:
     """Nothing until it is finished, as whoever stops it at a good moment would have a lucky result."""
     if not is_run(folder) or len((run := Run(folder)).games) < run.manifest["planned_games"]:
         return []
-    duel = study_of(run).pairings[0, 1]
+    duel = (study := RunStudy(run)).pairings[0, 1]
     data = frame([{"games": duel.games, "score_percent": 100 * duel.points / duel.games, "elo": duel.lead}])
     columns = [Column("games", tr("Games"), count), Column("score_percent", tr("Score (%)"), fixed(1))]
     columns.append(Column("elo", "Elo", fixed(0), interval=True))
@@ -88,7 +89,8 @@ def _match(folder: Path) -> list[Item]:
         verdict = tr("No gain was shown: the tuned values are weaker than the start.")
     else:
         verdict = tr("No gain was shown: the interval includes 0, so the difference may be luck.")
-    return [Table("match", tr("The tuned values against the start"), reading, data, columns), verdict]
+    table = Table("match", tr("The tuned values against the start"), reading, data, columns)
+    return [table, verdict, *entrants(study), design(study)]
 
 
 def _warnings(parameters: list[Parameter], best: list[float], rows: pd.DataFrame) -> list[str]:

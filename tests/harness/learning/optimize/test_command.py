@@ -86,7 +86,7 @@ def test_nothing_of_a_user_s_is_lost_and_no_other_tuning_is_mixed_in(tmp_path, i
         "optimize.games was 8 and is now 10": changed(config, games=10),
         "seed was 1 and is now 2": config | {"seed": 2},
         "depth was 1 and is now 2": config | {"entrants": [config["entrants"][0] | {"depth": 2}]},
-        "games from 4 to 6": config | {"matches": config["matches"] | {"games": 6}},
+        "run its best.yaml": config | {"matches": config["matches"] | {"games": 6}},
     }
     for message, other in others.items():
         assert optimize(write_config(tmp_path, other, "other.yaml"), out) == 2
@@ -97,6 +97,7 @@ def test_nothing_of_a_user_s_is_lost_and_no_other_tuning_is_mixed_in(tmp_path, i
     for name, text in written.items():
         assert (out / name).read_text() == text
         assert (out / name.replace(".", ".kept-1.")).read_text() == text.replace(",", ";")
+    assert "Each search below is run at" in (out / "report" / "index.html").read_text("utf-8")
     shutil.rmtree(out / "report")
     assert main(["report", str(out), "--language", "id"]) == 0
     assert "Nilai hasil penalaan" in (out / "report" / "index.html").read_text("utf-8")
