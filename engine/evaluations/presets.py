@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import yaml
 
 from engine.constants import FULL_BLEND, MAX_PHASE
-from engine.evaluations.network import Network
+from engine.evaluations.network import Network, read_network
 from engine.evaluations.terms import FLAT, PIECE_NAMES, USUAL_BLEND, USUAL_PHASE_WEIGHTS, Evaluation, Table, Terms
 from engine.evaluations.weight_keys import changed
 
@@ -147,9 +147,10 @@ def _tuned() -> Evaluation:
     return replace(changed(_MATERIAL, spec), name="tuned")
 
 
-PRESETS = {preset.name: preset for preset in (_standard(), _MATERIAL, _rais(), _karuniawan(), _novantara(), _tuned())}
 NO_EVALUATION = Evaluation("none", Terms((0,) * 6), Terms((0,) * 6))
 """It leaves the whole score to a plug-in. It is no preset, as it cannot play alone."""
+_NEURAL = replace(NO_EVALUATION, name="neural", network=read_network("neural.npz", Path(__file__).parents[1]))
+PRESETS = {own.name: own for own in (_standard(), _MATERIAL, _rais(), _karuniawan(), _novantara(), _tuned(), _NEURAL)}
 NAMED = PRESETS | {NO_EVALUATION.name: NO_EVALUATION}
 
 

@@ -64,7 +64,9 @@ def evaluation_spec(evaluation: Evaluation) -> str | dict[str, Any]:
         return ({"base": start} if isinstance(start, str) else start) | changes_from(evaluation.base, evaluation)
     if evaluation == NAMED.get(evaluation.name):
         return evaluation.name
-    if network := evaluation.network:
+    if (network := evaluation.network) == PRESETS["neural"].network:
+        return {"base": "neural"} | changes_from(PRESETS["neural"], evaluation)
+    if network:
         return {"network": network.name} | changes_from(of_network(network), evaluation)
     return changes_from(_MATERIAL, evaluation)
 

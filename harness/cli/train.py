@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="X",
         help="0 learns from scores alone, and 1 from results alone; default: 0.7, or 0.2 for positions without games",
     )
+    add("--positions", type=whole(1000, 2**31 - 1), metavar="N", help="learn from only the first N quiet ones")
     add("--overwrite", action="store_true", help="replace an earlier network; one that train did not write is kept")
     add_worker_flags(parser)
 

@@ -32,9 +32,11 @@ class Settings(NamedTuple):
     seed: int
     decay: float | None = None
     """The λ of the targets."""
+    positions: int | None = None
+    """Only the first so many are learnt from."""
 
     def __str__(self) -> str:
-        flags = zip(("units", "epochs", "seed", "lambda"), self, strict=True)
+        flags = zip(("units", "epochs", "seed", "lambda", "positions"), self, strict=True)
         return " ".join(f"--{flag} {value}" for flag, value in flags if value is not None)
 
 
@@ -50,6 +52,7 @@ class Course:
         self._columns = {name: rows[name].to_numpy() for name in (*BOARD, "target")}
         quiet, held_out = rows["quiet"].to_numpy(), rows["held_out"].to_numpy()
         self.training, self.held_out = (np.flatnonzero(quiet & own).astype(np.uint32) for own in (~held_out, held_out))
+        self.training = self.training[: settings.positions]
         self.batch = min(8192, 1 << round(math.log2(2.5 * math.sqrt(len(self.training)))))
         self._steps_an_epoch = math.ceil(len(self.training) / self.batch)
         self.steps, self.done = settings.epochs * self._steps_an_epoch, 0

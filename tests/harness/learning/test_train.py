@@ -91,6 +91,17 @@ def test_the_seed_alone_decides_the_file_and_a_stopped_training_resumes(run, tmp
 
 
 @pytest.mark.usefixtures("undrawn")
+def test_fewer_positions_are_measured_on_the_same_held_out_games(run, tmp_path, capsys):
+    def counts(name, *flags):
+        assert train(run.folder, "--out", tmp_path / name, *flags) == 0
+        printed = capsys.readouterr().out
+        return [printed.split(f"\n{side} ")[1].split()[1] for side in ("training", "held out")]
+
+    (_, held_out), some = counts("all.npz"), counts("some.npz", "--positions", 1000)
+    assert some == ["1,000", held_out]
+
+
+@pytest.mark.usefixtures("undrawn")
 def test_no_file_of_the_users_is_lost(run, tmp_path, capsys):
     (mine := tmp_path / "mine.npz").write_bytes(b"from PyTorch")
     for out, cause in [(mine, "--overwrite"), (run.folder / "a.npz", "a run's folder"), (tmp_path / "a.pt", ".npz")]:
