@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from engine import Searcher
-from tests.boards import NAMED
+from tests.boards import NAMED, played
 
 
 def test_a_time_limit_is_spent_in_full_and_needs_no_thread(monkeypatch):
@@ -38,6 +38,17 @@ def test_no_iteration_begins_after_its_moment_nor_a_second_for_a_forced_move():
         searcher.stop_at(never, moment)
         assert searcher.search(chess.Board(fen)).depth == depth
     assert searcher.search(chess.Board(fen)).depth == 4
+
+
+def test_best_move_time_goes_on_with_a_close_choice_and_ends_a_clear_one():
+    def depth(board, hours, **options):
+        searcher, soft = Searcher(preset="modern", depth=12, **options), time.perf_counter_ns() + hours * 3600 * 10**9
+        searcher.stop_at(soft + 10**17, soft)
+        return searcher.search(board).depth
+
+    close, clear = chess.Board(), played("e4 e5 Qh5 Qg5 d3 Qxh5 Be2 Nf6")
+    assert depth(close, 0) == 1 < depth(close, 0, best_move_time=True)
+    assert depth(clear, 1) == 12 > depth(clear, 1, best_move_time=True)
 
 
 @pytest.mark.parametrize(

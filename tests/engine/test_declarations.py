@@ -79,7 +79,8 @@ def test_no_two_values_share_a_word_in_a_name():
 def test_an_evaluation_keeps_every_term_through_plain_data(preset, change):
     evaluation = dataclasses.replace(preset, **change)
     back = Options.parse(Options.parse({"evaluation": evaluation}).as_dict()).evaluation
-    assert dataclasses.replace(back, name="") == dataclasses.replace(evaluation, name="")
+    terms = [field.name for field in dataclasses.fields(Evaluation) if field.name != "name"]
+    assert [getattr(back, own) for own in terms] == [getattr(evaluation, own) for own in terms]
 
 
 @pytest.mark.parametrize("backend", ["compiled", "reference"])

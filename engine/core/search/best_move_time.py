@@ -20,11 +20,11 @@ def note_effort(state: State, move: int, nodes_before: int) -> None:
 
 @technique(otherwise=0)
 def extra_time(state: State) -> int:
-    """Nanoseconds by which to put off the last iteration: from the usual time to -35% of it.
+    """Nanoseconds by which to put off the last iteration, in proportion to the usual time.
 
     That time is a third of the span between the two moments, which also holds after `ponderhit`.
     """
     if not state.options.best_move_time:
         return 0
     share = state.efforts.nodes[unsigned(state.root_move & FROM_TO)] / max(state.counters.nodes, 1)
-    return int(max(state.cancel_at - state.last_iteration_at, 0) / 3 * (1 - 1.35 * share))
+    return int(max(state.cancel_at - state.last_iteration_at, 0) / 3 * (1.6 - 1.8 * share))
