@@ -46,6 +46,7 @@ _MODERN = {
     "late_move_pruning": True, "see_pruning": True, "evaluation": "tuned",
 }  # fmt: skip
 _ENDINGS = {"sure_mates": True, "endings": True}
+_NEURAL = _MODERN | _ENDINGS | {"evaluation": "neural"}
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,9 @@ class Declared(Generic[Word]):
     see_pruning: bool = option(Switch(tag="seeprune", needs_cutoffs=True))
     check_extension: bool = option(Switch(tag="checkext", keeps_move=True, clashes=_NOT_MEMO))
     iir: bool = option(Switch(needs_cutoffs=True, implies={"table": "on"}, uci="IIR"))
-    preset: Word = option(Choice({"off": {}, "modern": {"sets": _MODERN, "adds": _ENDINGS}}))
+    preset: Word = option(
+        Choice({"off": {}, "modern": {"sets": _MODERN, "adds": _ENDINGS}, "neural": {"sets": _NEURAL}})
+    )
     exploration: float = option(Real(0, 100, 0.15, tag="c{}", needs=NEEDS_MCTS))
     playout: Word = option(Choice({"evaluation": {}, "random": {"tag": "playouts"}}, needs=NEEDS_MCTS))
     tree_mb: int = option(Whole(1, 16384, 128, tag="tree{}mb", needs=NEEDS_MCTS))
