@@ -15,5 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> None:
     from harness import web
+    from harness.web.offer import Offer
 
-    web.lab(arguments.results, arguments.port, not arguments.no_browser)
+    web.serve("lab", "The lab is at", Offer(Path.cwd()), arguments.results, arguments.port, not arguments.no_browser)

@@ -39,8 +39,12 @@ def execute(arguments: Namespace) -> None:
             _draw(board, searches, arguments)
         else:
             from harness import web
+            from harness.web.explorer import address
+            from harness.web.offer import Offer
 
-            web.explore(board, list(searches.values()), arguments.under, arguments.port, not arguments.no_browser)
+            offer = Offer(Path.cwd(), searches=list(searches.values()))
+            first = address(board, offer.searches, arguments.under)
+            web.serve(first, "Explore at", offer, Path("results"), arguments.port, not arguments.no_browser)
     except InputError:
         raise
     except ValueError as error:

@@ -2,8 +2,9 @@
 
 import functools
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 import chess
 from flask import Blueprint, render_template, request
@@ -38,6 +39,13 @@ class _Search(BaseModel):
 class _NodeRequest(_Search):
     index: Annotated[StrictInt, Field(ge=-1)]
     """-1 is the root."""
+
+
+def address(board: chess.Board, searches: Sequence[Options], under: str) -> str:
+    """Of the explorer, opened on one search or two that the server offers."""
+    query = {"fen": board.fen(shredder=board.chess960), "under": under}
+    query |= zip(("base", "base2"), (own.name for own in searches), strict=False)
+    return f"explorer?{urlencode(query)}"
 
 
 def add_explorer(routes: Blueprint, bases: Callable[[], Bases]) -> None:

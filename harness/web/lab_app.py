@@ -2,26 +2,24 @@
 
 from typing import Any
 
-from flask import Blueprint, Flask, abort, g, render_template, request
+from flask import Blueprint, abort, g, render_template, request
 
 from harness import languages
-from harness.web import lab_form, searches
-from harness.web.explorer import add_explorer
+from harness.web import lab_form
 from harness.web.lab_form import Menu
 from harness.web.lab_runs import Lab, estimate
 from harness.web.live_app import Broadcast, add_live
-from harness.web.server import guarded_app
+from harness.web.offer import Offer
 
 _LISTED = 50
 _SUMMARY = ("name", "created", "games", "searches", "complete", "behind", "running", "report", "lab")
 
 
-def lab_app(lab: Lab) -> Flask:
-    app = guarded_app()
-    menu, run = Blueprint("menu", __name__), Blueprint("run", __name__, url_prefix="/runs/<run>")
+def add_lab(menu: Blueprint, lab: Lab, offer: Offer) -> None:
+    run = Blueprint("run", __name__, url_prefix="/runs/<run>")
 
-    @menu.get("/")
-    def page() -> str:
+    @menu.get("/lab")
+    def lab_page() -> str:
         names = lab.names()
         grown = lab.menu_of(name) if (name := request.args.get("extend", "")) in names else None
         setup = {
@@ -71,8 +69,5 @@ def lab_app(lab: Lab) -> Flask:
             lab.go_on(g.name, Menu.model_validate(body) if action == "extend" else None)
         return {"folder": g.name}
 
-    add_explorer(menu, lambda: searches.traceable(searches.ALGORITHMS))
     add_live(run, broadcast, in_lab=True)
-    app.register_blueprint(menu)
-    app.register_blueprint(run)
-    return app
+    menu.register_blueprint(run)

@@ -5,13 +5,12 @@ import threading
 from concurrent.futures import Future, wait
 from typing import Any
 
-from flask import Blueprint, Flask, abort, render_template, request
+from flask import Blueprint, abort, render_template, request
 from pydantic import StrictInt
 
 from engine import Options
 from harness.web import referee, searches
-from harness.web.explorer import add_explorer
-from harness.web.server import guarded_app
+from harness.web.offer import Offer
 
 _SEARCHES_AT_ONCE = 4
 
@@ -22,20 +21,17 @@ class _SearchRequest(referee.Line):
     comparing: bool = False
 
 
-def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
-    """`leaving` is set by the page's Quit button, and ends every search."""
-    app, algorithms = guarded_app(), searches.ALGORITHMS | (searches.with_plugin(plugin) if plugin else {})
-
+def add_play(app: Blueprint, offer: Offer, leaving: threading.Event) -> None:
     @functools.cache
     def loading(name: str) -> "Future[Options]":
         """The page is usable while the engine compiles. A build of its own waits until it is asked for."""
-        return searches.in_background(lambda: algorithms[name].searcher(1).options)
+        return searches.in_background(lambda: offer.algorithms()[name].searcher(1).options)
 
-    loaded = loading("alphabeta")
     slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
 
-    @app.get("/")
-    def page() -> str:
+    @app.get("/play")
+    def play_page() -> str:
+        loading("alphabeta")
         setup = {
             "algorithms": [
                 {
@@ -45,7 +41,7 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
                     "compared": algorithm.compared,
                 }
                 | ({"byNodes": True} if algorithm.by_nodes else {})
-                for name, algorithm in algorithms.items()
+                for name, algorithm in offer.algorithms().items()
             ],
             "comparisonDepth": searches.MAX_COMPARISON_DEPTH,
             "comparisonSeconds": searches.COMPARISON_LIMIT_S,
@@ -56,7 +52,7 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
     @app.get("/api/ready")
     def ready() -> dict[str, bool]:
         name = request.args.get("algorithm", "")
-        needed = loading(name) if name in algorithms else loaded
+        needed = loading(name if name in offer.algorithms() else "alphabeta")
         return {"ready": bool(wait([needed], 0.5).done)}
 
     @app.post("/api/position")
@@ -71,12 +67,12 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
     def search() -> dict[str, Any]:
         """The page cancels by hanging up, which a closed tab does too."""
         asked = _SearchRequest.model_validate(request.get_json())
-        algorithm = algorithms.get(asked.algorithm, asked.algorithm)
+        algorithm = offer.algorithms().get(asked.algorithm, asked.algorithm)
         board, hung_up = asked.board(), request.environ.get("waitress.client_disconnected", bool)
         if not slots.acquire(timeout=1):
             abort(429, "Other tabs are keeping the engine busy. Stop their searches, then try again.")
         try:
-            loaded.result()
+            loading("alphabeta").result()
             found = searches.search(
                 board, algorithm, asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
             )
@@ -91,8 +87,3 @@ def play_app(leaving: threading.Event, plugin: str | None = None) -> Flask:
         request.get_json()  # Refuses what a plain form could send.
         leaving.set()
         return {"quit": True}
-
-    explorer = Blueprint("explorer", __name__)
-    add_explorer(explorer, lambda: searches.traceable(algorithms))
-    app.register_blueprint(explorer)
-    return app

@@ -1,17 +1,15 @@
 """The searches that the play page may ask for, each capped in depth and time."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import chess
 
-from engine import OptionError, Options, Searcher
-from engine.options import OPTIONS, read_option
-from harness.errors import InputError
-from harness.players.plugin_trial import try_plugin
+from engine import Options, Searcher
+from engine.options import OPTIONS
 from harness.viewer.records import shown_score
 
 T = TypeVar("T")
@@ -53,30 +51,10 @@ ALGORITHMS = dict(_declared()) | {
     "ordered": Algorithm("PVS, all ordering", 12, {"algorithm": "pvs", **_ORDERED}),
     "strongest": Algorithm("PVS + quiescence", 12, {"algorithm": "pvs", **_ORDERED, "quiescence": True}),
     "modern": Algorithm("Modern", 20, {"preset": "modern"}),
+    "neural": Algorithm("Neural", 20, {"preset": "neural"}),
     "mcts": Algorithm("MCTS", 7, {"algorithm": "mcts"}),
 }
 MAX_COMPARISON_DEPTH = 8
-
-
-def traceable(algorithms: Mapping[str, Algorithm]) -> dict[str, Options]:
-    """For the explorer, by their labels."""
-    return {own.label: Options.parse(own.options) for own in algorithms.values() if not own.by_nodes}
-
-
-def with_plugin(file: str) -> dict[str, Algorithm]:
-    """Three of the searches, each with the plug-in. Raises `InputError`."""
-    try:
-        plugin = read_option("plugin", file)
-        if plugin is None:
-            return {}
-        try_plugin(Options.parse({"plugin": plugin}))
-    except OptionError as error:
-        raise InputError(str(error)) from None
-    tag, found = OPTIONS["plugin"].tag(plugin), {}
-    for name in ("alphabeta", "strongest", "modern"):
-        label, max_depth, options = ALGORITHMS[name]
-        found[f"{name}+plugin"] = Algorithm(f"{label} + {tag}", max_depth, options | {"plugin": plugin})
-    return found
 
 
 def in_background(work: Callable[[], T]) -> "Future[T]":

@@ -14,7 +14,6 @@ import json
 import random
 import re
 import sys
-import threading
 from pathlib import Path
 
 import chess
@@ -23,7 +22,7 @@ import engine
 from engine.errors import CombinationError
 from engine.uci.session import Session
 from harness.cli import main
-from harness.web.play_app import play_app
+from tests.harness.web.apps import app_on
 
 MODULES = ("engine", "harness", "experiments")
 BESIDE_THEM = {
@@ -141,8 +140,8 @@ def uci_options():
 
 
 def play_page():
-    app = play_app(threading.Event())
-    menus = json.loads(re.search(r"data-setup='(.*?)'", app.test_client().get("/").text)[1])
+    app = app_on("play")
+    menus = json.loads(re.search(r"data-setup='(.*?)'", app.test_client().get("/play").text)[1])
     return {"routes": sorted(rule.rule for rule in app.url_map.iter_rules()), "algorithms": menus["algorithms"]}
 
 

@@ -87,7 +87,7 @@ function runItem(run) {
     el("span", { class: "pill", "data-tone": tone }, word),
     el("span", { class: "soft" }, created ? `${date} · ${done}` : ""),
     el("span", { class: "links" }, reportLinks(report, runAddress(folder)),
-      lab.own && !lab.busy ? el("a", { href: `${HOME}?${new URLSearchParams({ extend: folder })}` }, "Extend") : null));
+      lab.own && !lab.busy ? el("a", { href: `${HOME}lab?${new URLSearchParams({ extend: folder })}` }, "Extend") : null));
 }
 
 async function listRuns() {

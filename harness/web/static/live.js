@@ -87,7 +87,7 @@ class LivePage {
     const { lab: { busy, own }, running, report, name } = this.state;
     byId("stop").hidden = !busy;
     byId("resume").hidden = !own || Boolean(running) || (word === "Finished" && Boolean(report?.current));
-    Object.assign(byId("extend"), { hidden: !own || Boolean(running), href: `${HOME}?${new URLSearchParams({ extend: name })}` });
+    Object.assign(byId("extend"), { hidden: !own || Boolean(running), href: `${HOME}lab?${new URLSearchParams({ extend: name })}` });
   }
 
   showStatus(text, tone, notice = "") {

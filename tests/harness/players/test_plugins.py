@@ -3,7 +3,6 @@
 import io
 import re
 import shutil
-import threading
 
 import chess
 import pandas as pd
@@ -16,8 +15,9 @@ from harness.cli import main
 from harness.errors import InputError, RunError
 from harness.report.analysis.study import RunStudy
 from harness.report.topics import plugins, techniques
-from harness.web.play_app import play_app
+from harness.web.offer import Offer
 from tests.boards import NAMED
+from tests.harness.web.apps import app_on
 from tests.plugins import EXAMPLES, write_plugin
 from tests.runs import contents, rows, write_config
 
@@ -224,8 +224,8 @@ def test_uci_takes_a_plugin_and_tells_of_its_faults(here):
 
 
 def test_the_play_page_searches_with_a_plugin(here):
-    client = play_app(threading.Event(), str(here / "textbook_killers.py")).test_client()
-    assert "Alpha-beta + textbook_killers.py" in client.get("/").text.replace("\\u002b", "+")
-    asked = {"fen": chess.STARTING_FEN, "moves": [], "algorithm": "alphabeta+plugin", "depth": 4}
+    client = app_on("play", offer=Offer(here)).test_client()
+    assert "Alpha-beta + textbook_killers.py" in client.get("/play").text.replace("\\u002b", "+")
+    asked = {"fen": chess.STARTING_FEN, "moves": [], "algorithm": "alphabeta+textbook_killers.py", "depth": 4}
     found = client.post("/api/search", json=asked).json
     assert found["nodes"] == Searcher(depth=4, killer="recent").search(chess.Board()).nodes

@@ -1,17 +1,16 @@
 """The explorer in a browser, against `harness.trace`, and the ways to it."""
 
-import threading
-
 import chess
 import pytest
 
 import harness
 from engine import Options
-from harness.web.explorer_app import explorer_app
+from harness.web.explorer import address
 from harness.web.live_app import Broadcast, live_app
-from harness.web.play_app import play_app
+from harness.web.offer import Offer
 from harness.web.server import serving
 from tests.harness.traces.test_trace import MIDDLEGAME
+from tests.harness.web.apps import NOWHERE, app_on
 from tests.harness.web.pages import expect, fits_a_phone, move, shown_board
 
 BOARD = chess.Board(MIDDLEGAME)
@@ -23,7 +22,8 @@ def compiled():
 
 
 def app_of(board, *searches):
-    return explorer_app(board, [Options.parse(own) for own in searches], "")
+    offer = Offer(NOWHERE, searches=[Options.parse(own) for own in searches])
+    return app_on(address(board, offer.searches, ""), offer=offer)
 
 
 def test_two_searches_are_opened_stepped_through_and_compared(page):
@@ -76,7 +76,7 @@ def test_it_shows_the_very_search_of_a_move_in_play_and_in_a_run(page, tmp_path)
         opened.value.close()
         return text
 
-    with serving(play_app(threading.Event()), 0, False) as url:
+    with serving(app_on("play"), 0, False) as url:
         page.goto(url)
         move(page, "e2e4")
         expect(page.locator("#explore")).to_have_text("Explore this search")

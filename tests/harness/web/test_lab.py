@@ -9,10 +9,10 @@ import pytest
 import yaml
 
 import harness
-from harness.web.lab_app import lab_app
 from harness.web.lab_form import Menu
 from harness.web.lab_runs import Lab
 from harness.web.server import serving
+from tests.harness.web.apps import app_on
 from tests.harness.web.pages import expect, fits_a_phone
 from tests.runs import contents, wait_for
 
@@ -28,7 +28,7 @@ def lab(tmp_path):
 
 def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(page, lab, tmp_path, monkeypatch):
     folder, status = lab.results / "skripsi 1", page.locator("#status")
-    with serving(lab_app(lab), 0, False) as url:
+    with serving(app_on("lab", lab=lab), 0, False) as url:
         page.goto(url)
         expect(page.locator("#estimate")).to_contain_text("8 entrants, 80 games and 200 test positions: roughly")
         for label in ("Alpha-beta", "Weighted killers"):
@@ -59,7 +59,7 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
         expect(page.locator("#games")).to_contain_text("6 of 6", timeout=120_000)
         expect(status).to_have_text("Finished", timeout=120_000)
         assert (folder / "moves.csv").read_bytes().startswith(before)
-        page.get_by_role("link", name="Menu").click()
+        page.get_by_role("link", name="Lab").click()
         expect(page.locator("#runs li")).to_have_text([re.compile("skripsi 1Finished.*6 of 6 games")])
         with page.expect_download() as download:
             page.get_by_role("link", name="Excel").click()
@@ -87,12 +87,12 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
     ],
 )
 def test_the_menu_can_name_no_program_or_file(lab, change, message):
-    reply = lab_app(lab).test_client().post("/api/start", json=MENU | change)
+    reply = app_on("lab", lab=lab).test_client().post("/api/start", json=MENU | change)
     assert reply.status_code == 400 and message in reply.json["error"] and not lab.results.exists()
 
 
 def test_it_keeps_the_guards_and_runs_no_config_but_its_own(lab):
-    client, folder, menu = lab_app(lab).test_client(), lab.results / "one", Menu.model_validate(MENU)
+    client, folder, menu = app_on("lab", lab=lab).test_client(), lab.results / "one", Menu.model_validate(MENU)
     assert client.post("/api/start", json=MENU, headers={"Origin": "http://elsewhere.test"}).status_code == 403
     assert client.post("/api/start", data="{}").status_code == 415
     (folder / "report").mkdir(parents=True)
@@ -112,7 +112,7 @@ def test_it_keeps_the_guards_and_runs_no_config_but_its_own(lab):
 def test_a_folder_of_the_users_is_left_alone(lab):
     (lab.results / "one").mkdir(parents=True)
     (lab.results / "one" / "config.yaml").write_text("mine")
-    client = lab_app(lab).test_client()
+    client = app_on("lab", lab=lab).test_client()
     assert [client.post(route, json=MENU).status_code for route in ("/api/start", "/runs/one/api/extend")] == [400, 404]
     assert [path.read_text() for path in (lab.results / "one").iterdir()] == ["mine"]
 
@@ -120,7 +120,7 @@ def test_a_folder_of_the_users_is_left_alone(lab):
 def test_the_log_of_a_crash_names_no_folder_of_the_users(lab, tmp_path, monkeypatch):
     monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", CRASH])
     lab.start(Menu.model_validate(MENU))
-    client = lab_app(lab).test_client()
+    client = app_on("lab", lab=lab).test_client()
     wait_for(lambda: client.get("/runs/one/api/state").json["lab"]["failure"])
     log = (lab.results / "one" / "lab.log").read_text("utf-8")
     assert "config.yaml" in log and "Traceback" in log and "__init__.py" in log
@@ -128,7 +128,7 @@ def test_the_log_of_a_crash_names_no_folder_of_the_users(lab, tmp_path, monkeypa
 
 
 def test_an_extension_that_was_stopped_before_it_began_is_not_finished(lab, monkeypatch):
-    menu, client = Menu.model_validate(MENU | {"sample": 0, "max_plies": 4}), lab_app(lab).test_client()
+    menu, client = Menu.model_validate(MENU | {"sample": 0, "max_plies": 4}), app_on("lab", lab=lab).test_client()
     monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", "import time; time.sleep(600)"])
     lab.start(menu)
     lab.stop("one")

@@ -9,9 +9,9 @@ import pytest
 
 from engine import Searcher
 from harness.web import searches
-from harness.web.play_app import play_app
 from harness.web.server import serving
 from tests.boards import CASTLINGS
+from tests.harness.web.apps import app_on
 from tests.harness.web.pages import PHONE, expect, fits_a_phone, move, new_game, shown_board, square, swipe
 
 PROMOTION = "1r5k/P7/8/8/8/8/6P1/K7 w - - 0 1"
@@ -25,7 +25,7 @@ def leaving():
 @pytest.fixture
 def play(page, leaving):
     Searcher()  # Compiles here, where no wait can time out.
-    with serving(play_app(leaving), 0, False) as url:
+    with serving(app_on("play", leaving=leaving), 0, False) as url:
         page.goto(url)
         expect(page.locator("#status")).to_have_text("White to move")
         yield page

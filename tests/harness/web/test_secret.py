@@ -5,30 +5,23 @@ import http.client
 import os
 import queue
 import re
-import threading
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-import chess
 import pytest
 
 import harness
-from engine import Options
-from harness.web.explorer_app import explorer_app
-from harness.web.lab_app import lab_app
 from harness.web.lab_runs import Lab
 from harness.web.live_app import Broadcast, live_app
-from harness.web.play_app import play_app
 from harness.web.server import serving
+from tests.harness.web.apps import app_on
 from tests.harness.web.pages import expect
 from tests.runs import wait_for
 
 APPS = {
-    "lab": lambda folder: lab_app(Lab(folder.parent)),
-    "play": lambda _: play_app(threading.Event()),
+    "lab": lambda folder: app_on("lab", lab=Lab(folder.parent)),
     "watch": lambda folder: live_app(Broadcast(folder)),
-    "tree": lambda _: explorer_app(chess.Board(), [Options.parse({"depth": 1})], ""),
 }
 
 
@@ -90,6 +83,6 @@ def test_links_reloads_and_downloads_keep_the_secret_beside_another_server(page,
         with report.value.expect_download() as download:
             report.value.locator("a[href='report.docx']").first.click()
         assert download.value.path().read_bytes() == (folder / "report" / "report.docx").read_bytes()
-        page.get_by_role("link", name="Menu").click()
+        page.get_by_role("link", name="Lab").click()
         expect(page).to_have_url(url)
         page.close()

@@ -16,7 +16,7 @@ import pytest
 from engine import Searcher
 from harness import cli
 from harness.web import searches
-from harness.web.play_app import play_app
+from tests.harness.web.apps import app_on
 from tests.runs import ROOT
 
 FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
@@ -24,7 +24,7 @@ FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
 
 @pytest.fixture(scope="module")
 def client():
-    return play_app(threading.Event()).test_client()
+    return app_on("play").test_client()
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_search_cut_short_by_quitting_gives_no_move():
     leaving = threading.Event()
     leaving.set()
     request = {"algorithm": "minimax", "depth": 8, "comparing": True}
-    assert play_app(leaving).test_client().post("/api/search", json=request).status_code == 503
+    assert app_on("play", leaving=leaving).test_client().post("/api/search", json=request).status_code == 503
 
 
 def test_the_pgn_reads_back(client):
@@ -116,7 +116,7 @@ def test_only_the_apps_own_pages_are_answered(client):
     assert client.get("/explorer", headers=link).status_code == 200
     assert client.post("/api/quit", data="{}", content_type="text/plain").status_code == 415
     assert client.post("/api/position", json={"fen": "x" * 300_000}).status_code == 413
-    assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
+    assert "default-src 'self'" in client.get("/play").headers["Content-Security-Policy"]
 
 
 def test_no_file_is_served_but_the_pages_own(client):

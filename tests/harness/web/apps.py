@@ -1,0 +1,14 @@
+"""The app, as a command in an empty folder serves it."""
+
+import threading
+from pathlib import Path
+
+from harness.web.app import one_app
+from harness.web.lab_runs import Lab
+from harness.web.offer import Offer
+
+NOWHERE = Path(__file__).with_name("no such folder")
+
+
+def app_on(first, *, lab=None, offer=None, leaving=None):
+    return one_app(first, lab or Lab(NOWHERE), offer or Offer(NOWHERE), leaving or threading.Event())
