@@ -13,7 +13,8 @@ GROUPS = {
         *(search.perft, search.alphabeta, search.everything, search.clock, plugins.plugins),
         *(runs.twins, runs.throughput, runs.workers, runs.growth, runs.startup, runs.large),
         *(clocks.flags, release.release, intervals.intervals, busy.busy, release.report, release.load),
-        *(strength.depth, strength.tactics, strength.glaurung, strength.rivals, endings.endings, training.train),
+        *(strength.depth, strength.tactics, strength.glaurung, strength.rivals),
+        *(search.network, training.train, endings.endings, strength.neural),
     )
 }
 

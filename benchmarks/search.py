@@ -88,6 +88,12 @@ def everything(rounds: int) -> Iterator[Row]:
     )
 
 
+def network(rounds: int) -> Iterator[Row]:
+    searches = partial(speed, middlegames(20), preset="modern", nodes=100_000)
+    ours, peer = interleaved(rounds, partial(searches, evaluation="neural"), searches)
+    yield ratio_row("`evaluation: neural`", f"{ours / 1e6:.1f} M nodes/s", f"`tuned`: {peer / 1e6:.1f} M", ours / peer)
+
+
 def clock(rounds: int) -> Iterator[Row]:
     from benchmarks.bare_search import BareSearch
 

@@ -1,4 +1,4 @@
-"""`preset: modern` against other engines: in games, in time to depth, and on tactics."""
+"""The presets against other engines: in games, in time to depth, and on tactics."""
 
 import os
 import statistics
@@ -20,6 +20,7 @@ _RIVALS: dict[str, dict[str, object]] = {
     "glaurung": {"Threads": 1, "OwnBook": False, "Hash": 32},
     "toga2": {"Number of Threads": 1, "OwnBook": False, "Hash": 32},
     "ethereal-chess": {"Threads": 1, "Hash": 32},
+    "stockfish": {"Threads": 1, "Hash": 32},
 }
 _CONTROL, _BOOK, _SUITE = "4+0.04", "2moves_v1.epd.zip", "wacnew.epd"
 _UNPLAYED = (*FORFEITS, "time_without_material")
@@ -27,13 +28,19 @@ _UNPLAYED = (*FORFEITS, "time_without_material")
 
 def glaurung(rounds: int) -> Iterator[Row]:
     """One match, so `rounds` is not used."""
-    yield _match("glaurung", 200)
+    yield _match("modern", "glaurung", 200)
 
 
 def rivals(rounds: int) -> Iterator[Row]:
     """One match each, so `rounds` is not used."""
-    yield _match("toga2", 60)
-    yield _match("ethereal-chess", 60)
+    yield _match("modern", "toga2", 60)
+    yield _match("modern", "ethereal-chess", 60)
+
+
+def neural(rounds: int) -> Iterator[Row]:
+    """One match each, so `rounds` is not used."""
+    yield _match("neural", "ethereal-chess", 200)
+    yield _match("neural", "stockfish", 40)
 
 
 def depth(rounds: int) -> Iterator[Row]:
@@ -68,11 +75,11 @@ def tactics(rounds: int) -> Iterator[Row]:
     yield Row(measure, str(ours.sum()), f"Glaurung: {peer.sum()}", f"of {len(ours)}")
 
 
-def _match(program: str, games: int) -> Row:
+def _match(preset: str, program: str, games: int) -> Row:
     """A pair of games with a forfeit or a fallen flag is left out whole, so that each opening has both colours."""
     if lacking := _lacking(f"{games} games at {_CONTROL}", program, _BOOK):
         return lacking
-    entrants = [own | {"tc": _CONTROL} for own in (_MODERN, _rival(program))]
+    entrants = [own | {"tc": _CONTROL} for own in (_MODERN | {"name": preset, "preset": preset}, _rival(program))]
     with tempfile.TemporaryDirectory() as folder:
         run = _run({"entrants": entrants, "matches": {"games": games, "openings": {"file": _published(_BOOK)}}}, folder)
         forfeited = run.games.loc[run.games["termination"].isin(_UNPLAYED), "pair_id"]

@@ -18,12 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> None:
     from harness.config import shipped_folder
 
-    try:
-        arguments.folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make this folder: {error.strerror}", arguments.folder) from None
-    for source in sorted(path for path in shipped_folder().iterdir() if path.is_file()):
-        target = arguments.folder / source.name
+    shipped = shipped_folder()
+    for source in sorted(path for path in shipped.rglob("*.*") if path.suffix != ".pyc"):
+        target = arguments.folder / source.relative_to(shipped)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make this folder: {error.strerror}", target.parent) from None
         if target.exists():
             print(f"kept   {target} (it is already there)")
         else:

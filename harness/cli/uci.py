@@ -13,10 +13,10 @@ _ENTRANT_HELP = "an entrant's name, as `check` lists it"
 
 def main() -> int:
     """`plyground-uci`, for a GUI that takes only a path. With no arguments, it is the strongest preset."""
-    parser = ArgumentParser(prog="plyground-uci", description="A UCI engine: the preset modern, or a config's entrant.")
+    parser = ArgumentParser(prog="plyground-uci", description="A UCI engine: the preset neural, or a config's entrant.")
     parser.add_argument("--config", help=CONFIG_HELP)
     parser.add_argument("--entrant", help=_ENTRANT_HELP)
-    parser.set_defaults(command="uci", execute=execute, preset="modern")
+    parser.set_defaults(command="uci", execute=execute, preset="neural")
     return cli.main(parser=parser)
 
 

@@ -11,7 +11,7 @@ from engine import Searcher
 from engine.evaluations.presets import PRESETS
 from tests.engine.techniques_model import Model
 
-BOTH = pytest.mark.parametrize("preset", ["modern"])
+BOTH = pytest.mark.parametrize("preset", ["modern", "neural"])
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def test_lichess_bots_stock_settings_play_and_ponder(caplog):
     with start() as bot:
         bot.configure(LICHESS_BOT)
         bot.ping()
-        assert bot.id["name"] == "plyground modern"
+        assert bot.id["name"] == "plyground neural"
         for turn in range(6):
             limit = Limit(white_clock=4, black_clock=4, white_inc=0, black_inc=0) if turn else Limit(time=0.05)
             played = bot.play(board, limit, info=chess.engine.INFO_ALL, ponder=turn > 0)
@@ -112,12 +112,12 @@ def test_a_gui_that_sends_every_default_changes_nothing(entrant):
     assert lines(answers, chess.Board())[-1]["pv"] == list(wanted.pv)
 
 
-def test_with_no_arguments_it_is_the_modern_preset_and_any_technique_can_be_switched_off():
+def test_with_no_arguments_it_is_the_neural_preset_and_any_technique_can_be_switched_off():
     with start() as gui:
         assert gui.options["Depth"].default == 0
         for game, lmr in enumerate((True, False)):
             nodes = gui.analyse(chess.Board(), Limit(depth=6), game=game, options={"LMR": lmr})["nodes"]
-            assert nodes == Searcher(preset="modern", depth=6, lmr=lmr).search(chess.Board()).nodes
+            assert nodes == Searcher(preset="neural", depth=6, lmr=lmr).search(chess.Board()).nodes
 
 
 def test_mcts_takes_the_declared_evaluation_from_the_preset():
