@@ -25,8 +25,13 @@ async function call(route, body, signal) {
 /** Show an error, or with none, clear the last. A cancelled request is no error. */
 function complain(error) {
   if (error?.name === "AbortError") return;
-  byId("notice").textContent = error ? capitalised(error.message) : "";
-  byId("notice").hidden = !error;
+  notify(error ? capitalised(error.message) : "");
+}
+
+/** The notice stays in view. Writing the same text again would make a screen reader repeat it. */
+function notify(text) {
+  if (byId("notice").textContent !== text) byId("notice").textContent = text;
+  byId("notice").hidden = !text;
 }
 
 /** The address of the explorer on one search. `moves` lead from `fen` to its root. */

@@ -9,7 +9,7 @@ playwright = pytest.importorskip("playwright.sync_api", reason="playwright is no
 expect = playwright.expect
 expect.set_options(timeout=30_000)
 
-PHONE = {"width": 375, "height": 740}
+PHONE = {"width": 320, "height": 640}
 
 
 def square(page, name):
