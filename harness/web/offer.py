@@ -1,16 +1,21 @@
 """What a page may choose from. It names a choice, and never a path or a program."""
 
+import ast
 import contextlib
-from collections.abc import Sequence
+import dataclasses
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from engine import Options, PluginError
-from engine.options import OPTIONS
-from engine.options.plugin_file import Plugin, read_plugin
+from engine.options.plugin_file import HOOKS, Plugin, read_plugin
 from harness.web.searches import ALGORITHMS, Algorithm
 
-_WITH_PLUGIN = ("alphabeta", "strongest", "modern")
+WHOLE = " (whole)"
+"""It follows the name of a plug-in whose `evaluate` is the whole evaluation."""
+_WITH_PLUGIN = ("alphabeta", "strongest", "modern", "neural")
+_DEFINES_A_HOOK = re.compile(rf"(?m)^def ({'|'.join(HOOKS)})\b".encode())
 
 
 @dataclass(frozen=True)
@@ -24,24 +29,59 @@ class Offer:
 
     def plugins(self) -> dict[str, Plugin]:
         """By name, as the files are now. They are read, and not run."""
-        found = {self.plugin.name: self.plugin} if self.plugin else {}
-        for path in sorted(self.folder.glob("*.py")):
-            with contextlib.suppress(PluginError):
-                if (plugin := read_plugin(path.name, self.folder)).hooks:
-                    found[path.name] = plugin
-        return found
+        return {name: found for name, found in self._read() if isinstance(found, Plugin)}
+
+    def faults(self) -> dict[str, PluginError]:
+        """By name, the files that are meant as plug-ins but cannot be read as such."""
+        return {name: found for name, found in self._read() if isinstance(found, PluginError)}
 
     def algorithms(self) -> dict[str, Algorithm]:
-        """The built-in ones, and then three of them with each plug-in."""
-        found = dict(ALGORITHMS)
-        for plugin in self.plugins().values():
-            for name in _WITH_PLUGIN:
-                label, max_depth, options = ALGORITHMS[name]
-                label = f"{label} + {OPTIONS['plugin'].tag(plugin)}"
-                found[f"{name}+{plugin.name}"] = Algorithm(label, max_depth, options | {"plugin": plugin})
+        """The built-in ones, and then some of them with each plug-in."""
+        found, plugins = dict(ALGORITHMS), self.plugins()
+        for name, plugin in plugins.items():
+            short = name if Path(name).name in plugins else Path(name).name
+            for whole in _may_be_whole(plugin):
+                entry, own = short + WHOLE * whole, {"plugin": plugin} | ({"evaluation": "none"} if whole else {})
+                for base in _WITH_PLUGIN[: -1 if whole else None]:  # Without its network, Neural is Modern.
+                    label, max_depth, options, _ = ALGORITHMS[base]
+                    found[f"{base}+{entry}"] = Algorithm(f"{label} + {entry}", max_depth, options | own, entry)
         return found
+
+    def algorithm(self, name: str) -> Algorithm:
+        """Raises `ValueError`, which says what has become of a plug-in."""
+        if found := ALGORITHMS.get(name) or self.algorithms().get(name):
+            return found
+        if not (file := name.partition("+")[2].removesuffix(WHOLE)):
+            raise ValueError(f"unknown algorithm; use one of: {', '.join(ALGORITHMS)}")
+        for faulty, fault in self.faults().items():
+            if file in (faulty, Path(faulty).name):
+                raise fault
+        raise ValueError(
+            f"{file} is gone from the folder, or is no longer this kind of plug-in; "
+            "put it back, or reload the page and choose again"
+        )
 
     def traceable(self) -> dict[str, Options]:
         """For the explorer, by their labels."""
         offered = {own.label: Options.parse(own.options) for own in self.algorithms().values() if not own.by_nodes}
         return {options.name: options for options in self.searches} | offered
+
+    def _read(self) -> Iterator[tuple[str, Plugin | PluginError]]:
+        paths = {path.name: path.absolute() for path in sorted(self.folder.glob("*.py")) if path.name.isprintable()}
+        if self.plugin and Path(self.plugin.path) not in paths.values():
+            paths = {self.plugin.name: Path(self.plugin.path)} | paths
+        for name, path in paths.items():
+            with contextlib.suppress(OSError):
+                if _DEFINES_A_HOOK.search(path.read_bytes().removeprefix(b"\xef\xbb\xbf")):
+                    try:
+                        if (plugin := read_plugin(path.name, path.parent)).hooks:
+                            yield name, dataclasses.replace(plugin, name=name)
+                    except PluginError as fault:
+                        yield name, fault
+
+
+def _may_be_whole(plugin: Plugin) -> tuple[bool, ...]:
+    """Whether its `evaluate` is the whole evaluation. Both, if the file does not say."""
+    if "evaluate" not in plugin.hooks:
+        return (False,)
+    return (True,) if "evaluation: none" in (ast.get_docstring(ast.parse(plugin.source)) or "") else (False, True)

@@ -1,18 +1,21 @@
 """The play page's routes."""
 
-import functools
 import threading
-from concurrent.futures import Future, wait
+from pathlib import Path
 from typing import Any
 
+import chess
 from flask import Blueprint, abort, render_template, request
 from pydantic import StrictInt
 
-from engine import Options
 from harness.web import referee, searches
 from harness.web.offer import Offer
+from harness.web.readiness import Readiness
+from harness.web.scoresheet import Scoresheet
+from harness.web.shelf import Shelf
 
 _SEARCHES_AT_ONCE = 4
+_POLL_S = 0.5
 
 
 class _SearchRequest(referee.Line):
@@ -21,39 +24,25 @@ class _SearchRequest(referee.Line):
     comparing: bool = False
 
 
-def add_play(app: Blueprint, offer: Offer, leaving: threading.Event) -> None:
-    @functools.cache
-    def loading(name: str) -> "Future[Options]":
-        """The page is usable while the engine compiles. A build of its own waits until it is asked for."""
-        return searches.in_background(lambda: offer.algorithms()[name].searcher(1).options)
-
-    slots = threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
+def add_play(app: Blueprint, offer: Offer, results: Path, leaving: threading.Event) -> None:
+    readiness, shelf, slots = Readiness(), Shelf(results), threading.BoundedSemaphore(_SEARCHES_AT_ONCE)
 
     @app.get("/play")
     def play_page() -> str:
-        loading("alphabeta")
         setup = {
-            "algorithms": [
-                {
-                    "name": name,
-                    "label": algorithm.label,
-                    "maxDepth": algorithm.max_depth,
-                    "compared": algorithm.compared,
-                }
-                | ({"byNodes": True} if algorithm.by_nodes else {})
-                for name, algorithm in offer.algorithms().items()
-            ],
+            "algorithms": [_in_the_menu(name, algorithm) for name, algorithm in offer.algorithms().items()],
+            "fen": chess.STARTING_FEN,
             "comparisonDepth": searches.MAX_COMPARISON_DEPTH,
             "comparisonSeconds": searches.COMPARISON_LIMIT_S,
             "moveSeconds": searches.MOVE_LIMIT_S,
         }
-        return render_template("play.html", setup=setup)
+        return render_template("play.html", setup=setup, faults=offer.faults().values())
 
     @app.get("/api/ready")
-    def ready() -> dict[str, bool]:
-        name = request.args.get("algorithm", "")
-        needed = loading(name if name in offer.algorithms() else "alphabeta")
-        return {"ready": bool(wait([needed], 0.5).done)}
+    def ready() -> dict[str, Any]:
+        algorithm = offer.algorithm(request.args.get("algorithm", "alphabeta"))
+        advice, plugin = readiness.advice(algorithm, _POLL_S), algorithm.options.get("plugin")
+        return {"ready": advice is not None, "advice": advice, "version": plugin and plugin.sha256}
 
     @app.post("/api/position")
     def position() -> dict[str, Any]:
@@ -61,21 +50,39 @@ def add_play(app: Blueprint, offer: Offer, leaving: threading.Event) -> None:
 
     @app.post("/api/pgn")
     def pgn() -> dict[str, str]:
-        return {"pgn": referee.pgn(referee.Scoresheet.model_validate(request.get_json()))}
+        return {"pgn": Scoresheet.model_validate(request.get_json()).pgn()}
+
+    @app.post("/api/shelf")
+    def keep() -> dict[str, Any]:
+        """Save the game on the board, and list the others."""
+        sheet, name, fault = Scoresheet.model_validate(request.get_json()), None, None
+        try:
+            name = shelf.keep(sheet)
+        except ValueError as error:
+            fault = str(error)
+        return {"games": [game for game in shelf.games() if game["name"] != name], "fault": fault}
+
+    @app.get("/api/shelf")
+    def take() -> dict[str, Any]:
+        return shelf.take(request.args.get("name", "")).model_dump(mode="json", exclude_defaults=True)
 
     @app.post("/api/search")
     def search() -> dict[str, Any]:
         """The page cancels by hanging up, which a closed tab does too."""
         asked = _SearchRequest.model_validate(request.get_json())
-        algorithm = offer.algorithms().get(asked.algorithm, asked.algorithm)
-        board, hung_up = asked.board(), request.environ.get("waitress.client_disconnected", bool)
+        algorithm, board = offer.algorithm(asked.algorithm), asked.board()
+        hung_up = request.environ.get("waitress.client_disconnected", bool)
+
+        def cancelled() -> bool:
+            return leaving.is_set() or bool(hung_up())
+
+        while readiness.advice(algorithm, _POLL_S) is None:
+            if cancelled():
+                abort(503, "The search was cancelled.")
         if not slots.acquire(timeout=1):
             abort(429, "Other tabs are keeping the engine busy. Stop their searches, then try again.")
         try:
-            loading("alphabeta").result()
-            found = searches.search(
-                board, algorithm, asked.depth, asked.comparing, lambda: leaving.is_set() or hung_up()
-            )
+            found = searches.search(board, algorithm, asked.depth, asked.comparing, cancelled)
         finally:
             slots.release()
         if leaving.is_set():
@@ -87,3 +94,9 @@ def add_play(app: Blueprint, offer: Offer, leaving: threading.Event) -> None:
         request.get_json()  # Refuses what a plain form could send.
         leaving.set()
         return {"quit": True}
+
+
+def _in_the_menu(name: str, algorithm: searches.Algorithm) -> dict[str, Any]:
+    always = {"name": name, "label": algorithm.label, "maxDepth": algorithm.max_depth, "compared": algorithm.compared}
+    rarely = {"byNodes": algorithm.by_nodes, "plugin": algorithm.plugin}
+    return always | {key: value for key, value in rarely.items() if value}

@@ -1,20 +1,16 @@
-"""The rules for the play page. The page keeps the game and sends it whole, so the server keeps nothing."""
+"""The rules for the play page. The page sends the whole line each time."""
 
-from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import chess
-import chess.pgn
 from pydantic import BaseModel, Field
 
 from harness.matches.referee import Ending, ending
 from harness.players.termination import Termination
-from harness.store.pgn import RESULTS
 from harness.traces.settings import read_board
 from harness.viewer.records import push_edits
 
 MAX_PLIES = 2000
-_Text = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 
 
 class Line(BaseModel):
@@ -43,13 +39,6 @@ class Line(BaseModel):
         return (0.5, Termination.MAX_PLIES) if len(self.moves) >= MAX_PLIES else None
 
 
-class Scoresheet(Line):
-    white: _Text = "?"
-    black: _Text = "?"
-    comments: Annotated[list[_Text], Field(max_length=MAX_PLIES)] = []
-    time_control: Annotated[str, Field(pattern=r"^\d{1,5}\+\d{1,3}$")] | Literal["-"] = "-"
-
-
 def describe(line: Line) -> dict[str, Any]:
     """How the game stands, and every legal move with its effect, so that the page can show one at once."""
     board = line.board()
@@ -59,15 +48,3 @@ def describe(line: Line) -> dict[str, Any]:
         board.pop()
     ended = outcome and {"score": outcome[0], "termination": outcome[1]}
     return {"fen": board.fen(), "check": board.is_check(), "legal": legal, "ending": ended}
-
-
-def pgn(sheet: Scoresheet) -> str:
-    board = sheet.board()
-    game, outcome = chess.pgn.Game.from_board(board), sheet.outcome(board)
-    game.headers.update(Event="plyground game", Date=f"{date.today():%Y.%m.%d}", TimeControl=sheet.time_control)
-    game.headers.update(White=sheet.white, Black=sheet.black, Result=RESULTS[outcome[0]] if outcome else "*")
-    if outcome:
-        game.headers["Termination"] = outcome[1].pgn_tag
-    for node, comment in zip(game.mainline(), sheet.comments, strict=False):
-        node.comments = [comment] if comment else []
-    return f"{game}\n"

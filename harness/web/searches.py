@@ -23,6 +23,8 @@ class Algorithm(NamedTuple):
     label: str
     max_depth: int
     options: dict[str, Any]
+    plugin: str = ""
+    """Its entry in the menu of plug-ins."""
 
     @property
     def compared(self) -> bool:
@@ -72,12 +74,9 @@ def in_background(work: Callable[[], T]) -> "Future[T]":
 
 
 def search(
-    board: chess.Board, name: str | Algorithm, depth: int, comparing: bool, cancelled: Callable[[], bool]
+    board: chess.Board, algorithm: Algorithm, depth: int, comparing: bool, cancelled: Callable[[], bool]
 ) -> dict[str, Any]:
     """Search from a clean state until done, cancelled or out of time. Raises `ValueError` on a bad request."""
-    algorithm = name if isinstance(name, Algorithm) else ALGORITHMS.get(name)
-    if algorithm is None:
-        raise ValueError(f"unknown algorithm; use one of: {', '.join(ALGORITHMS)}")
     most = MAX_COMPARISON_DEPTH if comparing and not algorithm.by_nodes else algorithm.max_depth
     if not 1 <= depth <= most:
         raise ValueError(f"depth must be from 1 to {most} here")

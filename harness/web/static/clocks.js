@@ -7,15 +7,15 @@ class Clocks {
   constructor(stage, onFlag) {
     this.onFlag = onFlag;
     this.faces = { white: stage.bars.white.clock, black: stage.bars.black.clock };
-    this.set("-", { white: 0, black: 0 });
+    this.running = null;
     setInterval(() => this.tick(), 100);
   }
 
-  /** `control` is PGN's: "180+2", or "-" for none. `used` is each side's milliseconds, less its increments. */
+  /** `control` is PGN's: "180+2", or "-" for none. `used` is each side's milliseconds, less its increments.
+      The running clock adds to that very object. */
   set(control, used) {
     [this.base, this.increment] = control === "-" ? [0, 0] : control.split("+").map((seconds) => 1000 * seconds);
-    this.used = { ...used };
-    this.running = null;
+    this.used = used;
     this.draw();
   }
 
@@ -24,14 +24,13 @@ class Clocks {
     const now = performance.now();
     if (this.running) this.used[this.running] += now - this.since;
     [this.running, this.since] = [color, now];
-    this.draw();
+    if (this.used) this.draw();
   }
 
-  /** End this side's move. Returns the readings, for `set` to bring back. */
+  /** End this side's move. Returns the readings after it. */
   press(color) {
-    this.used[color] -= this.increment;
     this.run(null);
-    return { ...this.used };
+    return { ...this.used, [color]: Math.round(this.used[color]) - this.increment };
   }
 
   /** Returns whether a flag has just fallen. */

@@ -9,12 +9,14 @@ class CostPanel {
     byId("compare").addEventListener("click", () => (this.running ? this.running.abort() : this.compare()));
   }
 
-  /** `line` leads to the position, and `ply` is the computer's move from it, if it has made one. A comparison stays. */
-  show(line, ply, searchable) {
-    Object.assign(this, { line, ply });
+  /** `line` leads to the position, and `ply` is the computer's move from it, if it has made one. A comparison stays.
+      Of the plug-ins, only those in `seats` are compared, since the others have not been chosen. */
+  show(line, ply, searchable, seats) {
+    Object.assign(this, { line, ply, seats });
     byId("compare").disabled = !searchable && !this.running;
     byId("searched").textContent = ply ? `Cost of ${ply.label}` : "Search cost";
-    const algorithm = ply && ALGORITHMS.get(ply.search.algorithm);
+    byId("searcher").textContent = ply ? introduce(ply.search).join(", ") : "";
+    const algorithm = ply && partsOf(ply.search.algorithm).base;
     const figures = {
       Nodes: countText(ply?.nodes),
       Time: timeText(ply?.ns),
@@ -26,7 +28,7 @@ class CostPanel {
     );
     byId("capped").textContent = `The search was stopped at ${SETUP.moveSeconds} s, and played the best move found by then.`;
     byId("capped").hidden = !ply?.capped;
-    const search = ply ? { base: algorithm.label, words: `depth=${ply.search.depth}` } : { base: "Alpha-beta", words: "depth=3" };
+    const search = ply ? { base: ply.search.label, words: `depth=${ply.search.depth}` } : { base: "Alpha-beta", words: "depth=3" };
     Object.assign(byId("explore"), { href: explorerLink({ ...line, ...search }), hidden: !searchable || algorithm?.byNodes });
     byId("explore").textContent = ply ? "Explore this search" : "Explore a search here";
     // Only a change of level moves the menu, so a depth chosen there holds from move to move.
@@ -51,14 +53,15 @@ class CostPanel {
     this.onStart();
     const controller = new AbortController();
     const depth = Number(byId("compare-depth").value);
-    const rows = SETUP.algorithms.filter((algorithm) => algorithm.compared).map((algorithm) => ({ ...algorithm }));
-    const { line, ply } = this;
+    const { line, ply, seats } = this;
+    const seated = (name) => Object.values(seats).some((player) => !player.human && player.algorithm === name);
+    const rows = SETUP.algorithms.filter((own) => own.compared && (!own.plugin || seated(own.name))).map((own) => ({ ...own }));
     const where = ply ? `before ${ply.label}` : line.moves.length ? `after ply ${line.moves.length}` : "in the first position";
     this.setRunning(controller);
     try {
-      await engineReady(controller.signal, (text) => byId("comparison").replaceChildren(el("p", {}, text)));
       // The cheapest first, so that there is something to read while minimax works.
       for (const row of [...rows].reverse()) {
+        await engineReady(row.name, controller.signal, (text) => byId("comparison").replaceChildren(el("p", {}, text)));
         row.note = "searching…";
         this.draw(rows, depth, where);
         const request = { ...line, algorithm: row.name, depth, comparing: true };

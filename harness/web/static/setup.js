@@ -1,68 +1,58 @@
 "use strict";
 // The form that says who plays each side, and how the next game starts.
 
-const FIRST_PLAYERS = {
-  white: { kind: "human", algorithm: "alphabeta", depth: 4 },
-  black: { kind: "computer", algorithm: "killer", depth: 4 },
-};
+/** A player as scoresheet.py has it, with a level that the algorithm allows. */
+function playerOf(human, algorithm, wanted) {
+  const { base, plugin } = partsOf(algorithm);
+  const depth = Math.min(wanted, base.maxDepth);
+  const limit = base.byNodes ? `${levelText(depth, true)} nodes` : `depth ${depth}`;
+  return { human, algorithm, depth, label: plugin ? `${base.label} + ${plugin}` : base.label, limit };
+}
 
 class SetupForm {
-  constructor(form, { onPlayers, onNewGame }) {
+  constructor(form, { onSeats, onNewGame }) {
     this.fields = form.elements;
     for (const color of COLORS) {
-      const options = SETUP.algorithms.map(({ name, label }) => el("option", { value: name }, label));
-      this.fields[`${color}-algorithm`].append(...options);
-      byId(`${color}-player`).addEventListener("change", () => {
-        this.players = this.players; // Fits the depths on offer to the algorithm.
-        onPlayers();
-      });
+      byId(`${color}-player`).addEventListener("change", () => onSeats({ ...this.drawn, [color]: this.read(color) }));
     }
-    byId("swap").addEventListener("click", () => {
-      const { white, black } = this.players;
-      this.players = { white: black, black: white };
-      onPlayers();
-    });
+    byId("swap").addEventListener("click", () => onSeats(byColor((color) => this.drawn[opponent(color)])));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       onNewGame(this.fields.fen.value.trim() || undefined, this.fields.control.value);
     });
-    this.players = FIRST_PLAYERS;
   }
 
-  get players() {
-    const player = (color) => ({
-      kind: this.fields[color].value,
-      algorithm: this.fields[`${color}-algorithm`].value,
-      depth: Number(this.fields[`${color}-depth`].value),
-    });
-    return { white: player("white"), black: player("black") };
+  read(color) {
+    const [base, plugin, depth] = ["algorithm", "plugin", "depth"].map((menu) => this.fields[`${color}-${menu}`].value);
+    const named = (own) => (plugin ? `${own}+${plugin}` : own);
+    const algorithm = named(ALGORITHMS.has(named(base)) ? base : "alphabeta");
+    return playerOf(this.fields[color].value === "human", algorithm, Number(depth));
   }
 
-  set players(players) {
-    for (const [color, { kind, algorithm, depth }] of Object.entries(players)) {
-      this.fields[color].value = kind;
-      this.fields[`${color}-algorithm`].value = algorithm;
-      const { maxDepth, byNodes } = ALGORITHMS.get(algorithm);
-      offerDepths(this.fields[`${color}-depth`], maxDepth, depth, byNodes);
-      byId(`${color}-limit`).textContent = byNodes ? "Nodes" : "Depth";
-      byId(`${color}-player`).querySelector(".engine").hidden = kind === "human";
+  draw(seats) {
+    if (seats === this.drawn) return; // Filling a menu closes it.
+    this.drawn = seats;
+    for (const color of COLORS) {
+      const { human, algorithm, depth } = seats[color];
+      const { base, plugin } = partsOf(algorithm);
+      const [bases, plugins] = [new Set(), new Set([""])];
+      for (const own of [...ALGORITHMS.keys(), algorithm].map(partsOf)) {
+        plugins.add(own.plugin);
+        if (own.plugin === plugin) bases.add(own.base);
+      }
+      this.fields[color].value = human ? "human" : "computer";
+      offer(this.fields[`${color}-algorithm`], [...bases].map(({ name, label }) => [name, label]), base.name);
+      offer(this.fields[`${color}-plugin`], [...plugins].map((name) => [name, name || "None"]), plugin);
+      offerDepths(this.fields[`${color}-depth`], base.maxDepth, depth, base.byNodes);
+      byId(`${color}-limit`).textContent = base.byNodes ? "Nodes" : "Depth";
+      this.fields[`${color}-plugin`].parentNode.hidden = plugins.size === 1;
+      byId(`${color}-player`).querySelector(".engine").hidden = human;
     }
-  }
-
-  /** The colours that people play. */
-  get humans() {
-    return COLORS.filter((color) => this.fields[color].value === "human");
-  }
-
-  /** A side's name, and its limit if it has one. */
-  introduce(color) {
-    const { kind, algorithm, depth } = this.players[color];
-    const { label, byNodes } = ALGORITHMS.get(algorithm);
-    return kind === "human" ? ["Human"] : [label, byNodes ? `${levelText(depth, true)} nodes` : `depth ${depth}`];
   }
 
   refuseFen(error) {
     byId("fen-error").textContent = error ? capitalised(error.message) : "";
     byId("fen-error").hidden = !error;
+    if (error) byId("fen-error").scrollIntoView({ block: "nearest" });
   }
 }

@@ -1,25 +1,39 @@
 "use strict";
-// Games that were left for another, so that no move is ever lost.
+// The games that the server keeps (shelf.py): saving the one on the board, and listing the others.
 
 class Shelf {
-  /** `onTake` gets the game that a person wants back. */
+  /** `onTake` gets the name of the game that a person wants back. */
   constructor(onTake) {
-    this.games = [];
-    byId("restore").addEventListener("click", () => onTake(...this.games.splice(byId("shelved").value, 1)));
+    Object.assign(this, { onTake, box: byId("shelf"), list: byId("shelved"), warning: byId("unsaved") });
   }
 
-  /** `game` is a snapshot of the page's. */
-  put(game) {
-    if (game.history.length) this.games.unshift(game);
-    this.draw();
+  /** Gives the reason if the game could not be saved. */
+  async keep(sheet) {
+    const asked = (this.asked = call("shelf", sheet).catch((error) => ({ fault: error.message })));
+    this.box.ariaBusy = true;
+    const { games, fault } = await asked;
+    const reason = fault && (sheet.plies.length || sheet.flag) ? `This game is not saved. ${capitalised(fault)}` : "";
+    if (asked === this.asked) this.draw(games, reason);
+    return reason;
   }
 
-  draw() {
-    const title = ({ fen, history }) => {
-      const { plies } = new Game(fen, false, history.map((entry) => entry.ply));
-      return plies.length > 1 ? `${plies[0].label} to ${plies.at(-1).label}` : plies[0].label;
+  /** For a tab that is closing, which would cut an ordinary request short. */
+  keepLast(sheet) {
+    navigator.sendBeacon("api/shelf", new Blob([JSON.stringify(sheet)], { type: "application/json" }));
+  }
+
+  draw(games, reason) {
+    Object.assign(this.warning, { textContent: reason, hidden: !reason });
+    this.box.ariaBusy = false;
+    if (!games || JSON.stringify(games) === this.drawn) return;
+    this.drawn = JSON.stringify(games);
+    const entry = ({ name, players, last, ending }) => {
+      const state = [ending ? endingText(ending) : "Unfinished", last && `after ${last}`].filter(Boolean).join(" ");
+      const lines = players ? [el("b", {}, players), el("span", {}, state)] : [el("b", {}, "A damaged file")];
+      return el("button", { type: "button", click: () => this.onTake(name) }, lines, el("span", { class: "soft" }, name));
     };
-    byId("shelved").replaceChildren(...this.games.map((game, at) => el("option", { value: at }, title(game))));
-    byId("shelf").hidden = !this.games.length;
+    this.list.replaceChildren(...games.map(entry));
+    this.box.firstElementChild.textContent = `Earlier games (${games.length})`;
+    this.box.hidden = !games.length;
   }
 }

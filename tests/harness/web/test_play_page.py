@@ -1,6 +1,7 @@
 """The play page in a browser."""
 
 import re
+import shutil
 import threading
 
 import chess
@@ -9,12 +10,23 @@ import pytest
 
 from engine import Searcher
 from harness.web import searches
+from harness.web.lab_runs import Lab
+from harness.web.offer import Offer
 from harness.web.server import serving
 from tests.boards import CASTLINGS
 from tests.harness.web.apps import app_on
 from tests.harness.web.pages import PHONE, expect, fits_a_phone, move, new_game, shown_board, square, swipe
+from tests.plugins import EXAMPLES, write_plugin
 
 PROMOTION = "1r5k/P7/8/8/8/8/6P1/K7 w - - 0 1"
+CUT_MENUS = """all => all.filter(menu => {
+    const fitted = menu.cloneNode(true);
+    fitted.style.cssText = "position: absolute; width: max-content";
+    menu.after(fitted);
+    const isCut = fitted.offsetWidth > menu.offsetWidth + 1;
+    fitted.remove();
+    return isCut;
+}).map(menu => menu.name)"""
 
 
 @pytest.fixture
@@ -23,9 +35,17 @@ def leaving():
 
 
 @pytest.fixture
-def play(page, leaving):
+def start(tmp_path, leaving):
+    """Each call is a new start of the program in one folder, with a new port and secret."""
     Searcher()  # Compiles here, where no wait can time out.
-    with serving(app_on("play", leaving=leaving), 0, False) as url:
+    offer = Offer(tmp_path)
+    lab = Lab(tmp_path / "results", offer)
+    return lambda: serving(app_on("play", lab=lab, offer=offer, leaving=leaving), 0, False)
+
+
+@pytest.fixture
+def play(page, start):
+    with start() as url:
         page.goto(url)
         expect(page.locator("#status")).to_have_text("White to move")
         yield page
@@ -131,9 +151,9 @@ def test_computers_play_to_the_end_and_a_bad_fen_is_explained(play, errors):
 def test_long_searches_are_cancelled_on_the_server_too(play, monkeypatch):
     started, ended, search = threading.Semaphore(0), threading.Semaphore(0), searches.search
 
-    def endless(board, name, depth, comparing, cancelled):
+    def endless(board, algorithm, depth, comparing, cancelled):
         started.release()
-        found = search(board, "minimax", 8, True, cancelled)
+        found = search(board, searches.ALGORITHMS["minimax"], 8, True, cancelled)
         ended.release()
         return found
 
@@ -168,10 +188,11 @@ def test_a_flag_falls_a_new_game_resets_the_clocks_and_quit_ends_the_program(pla
     expect(play.locator("#status")).to_have_text("1–0 · White wins by time forfeit")
     play.click("#new")
     expect(play.get_by_role("timer")).to_have_text(["1:00", "1:00"])
-    play.once("dialog", lambda dialog: dialog.accept())  # The first game is still on the shelf.
+    asked = []
+    play.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
     play.click("#quit")
     expect(play.locator("body")).to_contain_text("has quit")
-    assert leaving.is_set()
+    assert leaving.is_set() and "the lab has a run going, this stops it" in asked[0]
 
 
 def downloaded(page):
@@ -193,24 +214,85 @@ def test_the_bars_and_the_pgn_name_those_who_played_and_hold_the_whole_game(play
     expect(play.locator("[data-color=white] b")).to_have_text("Human")
     game = downloaded(play)
     assert [game.headers[key] for key in ("White", "Black", "Result")] == ["Human", "Weighted killers, depth 4", "1-0"]
+    expect(play.locator("#status")).to_have_text("Looking back")
     assert game.end().board().is_checkmate()
 
 
-def test_no_way_of_leaving_a_game_loses_its_moves(play):
-    moves = play.locator(".moves button")
+def test_games_outlast_their_tabs_and_the_program(page, start):
+    tabs = page, page.context.new_page()
+    with start() as url:
+        page.goto(url)
+        page.check("[name=black][value=human]")
+        move(page, "e2e4")
+        expect(page.locator("#shelf")).to_have_attribute("aria-busy", "false")
+        tabs[1].goto(url)
+        tabs[1].get_by_text("Earlier games (1)").click()
+        tabs[1].get_by_role("button", name="Unfinished after 1. e4").click()
+        expect(tabs[1].locator("#status")).to_have_text("Paused: Black to move")
+        for tab, uci in zip(tabs, ("e7e5", "c7c5"), strict=True):
+            move(tab, uci)
+            expect(tab.locator("#shelf")).to_have_attribute("aria-busy", "false")
+        tabs[1].close()
+        page.goto("about:blank")
+    with start() as url:
+        page.goto(url)
+        page.get_by_text("Earlier games (2)").click()
+        for san in ("e5", "c5"):
+            page.get_by_role("button", name=f"Human – Human Unfinished after 1… {san}").click()
+            expect(page.locator(".moves button")).to_have_text(["e4", san])
+        page.close()
+
+
+def test_a_game_that_cannot_be_saved_says_so_and_is_not_left_unasked(play, tmp_path):
+    (tmp_path / "results").touch()
     play.check("[name=black][value=human]")
-    for uci in ("e2e4", "e7e5", "g1f3"):
-        move(play, uci)
-    moves.first.click()
-    move(play, "c7c5")
-    expect(moves).to_have_text(["e4", "c5"])
-    play.get_by_label("Start from a FEN").press("Enter")
-    expect(moves).to_have_count(0)
+    move(play, "e2e4")
+    expect(play.locator("#unsaved")).to_contain_text("This game is not saved. Cannot write to the folder")
+    play.once("dialog", lambda dialog: dialog.dismiss())
+    with play.expect_event("dialog"):
+        play.click("#new")
+    (tmp_path / "results").unlink()
+    move(play, "e7e5")
+    expect(play.locator("#unsaved")).to_be_hidden()
+    expect(play.locator(".moves button")).to_have_text(["e4", "e5"])
+
+
+def test_a_plugin_runs_only_once_chosen_and_its_fate_is_told(play, tmp_path, errors):
+    name, moves = "my c++ idea.py", play.locator(".moves button")
+    idea = shutil.copy(EXAMPLES / "textbook_killers.py", tmp_path / name)
+    write_plugin(tmp_path, f"open({str(tmp_path / 'ran')!r}, 'w')\ndef order(node, move): return 0", "other.py")
+    write_plugin(tmp_path, "def order(node, move)\n    return 0", "typo.py")
     play.reload()
-    for title, line in (("1. e4 to 2. Nf3", ["e4", "e5", "Nf3"]), ("1. e4 to 1… c5", ["e4", "c5"])):
-        play.select_option("#shelved", label=title)
-        play.click("#restore")
-        expect(moves).to_have_text(line)
+    expect(play.locator("#setup")).to_contain_text("Not offered: typo.py, line 1: expected ':'")
+    play.select_option("[name=black-plugin]", name)
+    expect(play.locator("[data-color=black] b")).to_have_text(f"Alpha-beta + {name}")
+    move(play, "e2e4")
+    board = chess.Board()
+    board.push_uci("e2e4")
+    expect(play.locator("#figures")).to_contain_text(f"{Searcher(depth=4, killer='recent').search(board).nodes:,}")
+    play.click("#compare")
+    expect(play.locator("#comparison")).to_contain_text("Each search scores")
+    expect(play.locator("#comparison tbody th").last).to_have_text(f"Alpha-beta + {name}")
+    assert not (tmp_path / "ran").exists()
+
+    play.set_viewport_size({"width": 320, "height": 568})
+    assert play.evaluate("document.documentElement.scrollWidth") == 320
+    assert play.locator("select:visible").evaluate_all(CUT_MENUS) == []
+    expect(play.locator("[data-color=black] .limit")).to_have_text("depth 4")
+
+    edited = idea.read_text() + "# More to come.\n"
+    idea.unlink()
+    play.reload()
+    move(play, "g1f3")
+    expect(play.locator("#status")).to_have_text("Paused: Black to move")
+    expect(play.locator("#notice")).to_contain_text(f"{name} is gone from the folder", ignore_case=True)
+    idea.write_text(edited)
+    play.click("#pause")
+    expect(moves).to_have_count(4)
+    expect(play.locator("#notice")).to_be_hidden()
+    expect(play.locator("#remark")).to_contain_text(f"{name} was edited during this game")
+    assert all("400" in error for error in errors)
+    errors.clear()
 
 
 def test_undo_turns_the_clocks_back_and_lets_them_run(play):
@@ -250,6 +332,8 @@ def test_a_flip_and_a_comparison_outlast_a_change_of_depth_and_a_stopped_search_
 
 def test_on_a_phone_a_swipe_scrolls_a_tap_moves_and_the_king_castles_onto_its_rook(play):
     play.set_viewport_size(PHONE)
+    hint = play.locator(".moves").evaluate("list => getComputedStyle(list, '::before').content")
+    assert hint == '"Tap a piece, and then its target."'
     new_game(play, "4k3/p7/8/8/8/8/4P3/4K2R w K - 0 1")
     expect(square(play, "h1")).to_have_class(re.compile("movable"))
     swipe(play, square(play, "e2"), -88)

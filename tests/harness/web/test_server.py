@@ -1,6 +1,5 @@
 """The play page's routes, the guards on both servers, and the commands that start them."""
 
-import io
 import json
 import re
 import socket
@@ -10,7 +9,6 @@ import threading
 import urllib.request
 
 import chess
-import chess.pgn
 import pytest
 
 from engine import Searcher
@@ -74,14 +72,6 @@ def test_a_search_cut_short_by_quitting_gives_no_move():
     assert app_on("play", leaving=leaving).test_client().post("/api/search", json=request).status_code == 503
 
 
-def test_the_pgn_reads_back(client):
-    sheet = {"moves": FOOLS_MATE, "white": "Human", "black": "Minimax, depth 2", "comments": ["", "+0.10/2"]}
-    game = chess.pgn.read_game(io.StringIO(client.post("/api/pgn", json=sheet).json["pgn"]))
-    assert [move.uci() for move in game.mainline_moves()] == FOOLS_MATE
-    assert (game.headers["Black"], game.headers["Result"]) == ("Minimax, depth 2", "0-1")
-    assert game.next().next().comments == ["+0.10/2"]
-
-
 @pytest.mark.parametrize(
     ("route", "body", "cause"),
     [
@@ -96,7 +86,7 @@ def test_the_pgn_reads_back(client):
         ("search", {"algorithm": "minimax", "depth": True}, "depth"),
         ("search", {"algorithm": "oracle", "depth": 1}, "unknown algorithm"),
         ("search", {"algorithm": "minimax", "depth": 1, "moves": FOOLS_MATE}, "checkmate"),
-        ("pgn", {"white": "two\nlines"}, "white"),
+        ("search", {"algorithm": "alphabeta+../start.py", "depth": 1}, "is gone from the folder"),
     ],
 )
 def test_bad_requests_are_refused_with_their_cause(client, route, body, cause):
