@@ -21,12 +21,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--cluster", metavar="ADDRESS", help="send the work to this Dask scheduler")
     parser.add_argument("--watch", action="store_true", help="follow the run in a browser")
+    parser.add_argument("--language", metavar="CODE", help="of the report: en or id; default: as the config says")
     parser.add_argument("--no-report", action="store_true", help="write the data only")
 
 
 def execute(arguments: Namespace) -> None:
+    from harness import languages
     from harness.running.setup import open_run
 
+    if arguments.language:
+        languages.language(arguments.language)  # A wrong code is refused before the games, not after them.
     with contextlib.ExitStack() as stack:
         runner = stack.enter_context(
             open_run(
@@ -47,4 +51,4 @@ def execute(arguments: Namespace) -> None:
         if arguments.no_report:
             print(f"Data: {runner.folder}")
         else:
-            show_report(runner.folder, arguments.quiet)
+            show_report(runner.folder, arguments.quiet, arguments.language)

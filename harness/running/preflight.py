@@ -133,7 +133,7 @@ def extension_remarks(experiment: Experiment, manifest: Manifest, totals: Totals
     if plan and plan.pairing == "random":
         names = [entrant.name for entrant in experiment.entrants]
         if beyond := (totals.by_entrant - Counter(dict(zip(names, plan.games_by_entrant, strict=True)))).total():
-            found.append(f"Note: so that every quota is met, others play {counted(beyond, 'game')} beyond theirs.")
+            found.append(f"Note: to give the new games opponents, others play {counted(beyond, 'game')} beyond theirs.")
         earlier, last = stages_of(manifest)[-2:]
         old = {entrant["entrant"] for entrant in earlier["config"]["entrants"]}
         added = itertools.islice(schedule_of(stages_of(manifest)), earlier["planned_games"], None)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,3 +34,14 @@ def is_running(folder: Path) -> bool | None:
         return abs(process.create_time() - started) < 2 and process.status() != psutil.STATUS_ZOMBIE
     except (OSError, ValueError, TypeError, psutil.Error):
         return False
+
+
+def stop_writer(folder: Path) -> None:
+    """End the process that writes the run, if it is on this machine, and wait a little for it to go."""
+    with contextlib.suppress(OSError, ValueError, psutil.Error):
+        process = psutil.Process(json.loads((folder / layout.OWNER).read_bytes())[1])
+        if is_running(folder):
+            process.terminate()
+    patience = time.monotonic() + 5
+    while is_running(folder) and time.monotonic() < patience:
+        time.sleep(0.02)

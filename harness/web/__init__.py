@@ -1,6 +1,7 @@
 """The browser pages."""
 
 import contextlib
+import signal
 import sys
 import threading
 import time
@@ -15,12 +16,15 @@ if TYPE_CHECKING:
 
 
 def serve(first: str, words: str, offer: "Offer", results: Path, port: int, open_browser: bool) -> None:
-    """Serve the app until Ctrl-C or its Quit button, which also stop the lab's run. Port 0 is any free port."""
+    """Serve the app until Ctrl-C, SIGTERM or Quit, which also stop the lab's run. Port 0 is any free port."""
     from harness.web.app import one_app
     from harness.web.lab_runs import Lab
 
     leaving = threading.Event()
-    with contextlib.closing(Lab(results)) as lab:
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: leaving.set()))
+        lab = stack.enter_context(contextlib.closing(Lab(results, offer)))
         _serve(one_app(first, lab, offer, leaving), words, port, open_browser, leaving)
 
 

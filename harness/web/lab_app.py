@@ -6,13 +6,12 @@ from flask import Blueprint, abort, g, render_template, request
 
 from harness import languages
 from harness.web import lab_form
-from harness.web.lab_form import Menu
-from harness.web.lab_runs import Lab, estimate
+from harness.web.lab_runs import Lab
 from harness.web.live_app import Broadcast, add_live
 from harness.web.offer import Offer
 
 _LISTED = 50
-_SUMMARY = ("name", "created", "games", "searches", "complete", "behind", "running", "report", "lab")
+_SUMMARY = ("name", "created", "games", "searches", "status", "report", "lab")
 
 
 def add_lab(menu: Blueprint, lab: Lab, offer: Offer) -> None:
@@ -20,34 +19,43 @@ def add_lab(menu: Blueprint, lab: Lab, offer: Offer) -> None:
 
     @menu.get("/lab")
     def lab_page() -> str:
-        names = lab.names()
-        grown = lab.menu_of(name) if (name := request.args.get("extend", "")) in names else None
+        extending, old, refusal = request.args.get("extend", ""), None, ""
+        try:
+            old = lab.grown_from(extending) if extending else None
+        except ValueError as error:
+            refusal = str(error)
+        rows = {name: own for name, own in offer.algorithms().items() if lab_form.twin_of(name) in lab_form.ROWS}
         setup = {
-            "rows": [[name, algorithm.label] for name, algorithm in lab_form.ROWS.items()],
+            "rows": [[name, rows[name].label] for name in sorted(rows, key=lab_form.place_of)],
             "depths": list(lab_form.DEPTHS),
             "choices": lab_form.CHOICES,
             "languages": languages.codes(),
-            "names": names,
-            "extending": grown and grown.model_dump(),
+            "shipped": lab_form.shipped_experiments(),
+            "names": lab.names(),
+            "extending": extending,
+            "old": old and old.model_dump(),
         }
-        return render_template("lab.html", setup=setup, folder=lab.results.absolute())
+        return render_template(
+            "lab.html", setup=setup, refusal=refusal, faults=offer.faults().values(), folder=lab.results.absolute()
+        )
 
     @menu.get("/api/runs")
     def runs() -> dict[str, Any]:
         names = lab.names()
-        states = {name: lab.broadcast(name).glance() for name in names[:_LISTED]}
-        listed = [{"folder": name} | {key: state[key] for key in _SUMMARY} for name, state in states.items()]
-        return {"runs": listed, "older": len(names) - len(listed)}
+        states = [lab.broadcast(name).glance() for name in names[:_LISTED]]
+        return {
+            "runs": [{key: state[key] for key in _SUMMARY} for state in states],
+            "older": len(names) - len(states),
+            "plugins": [plugin.sha256 for plugin in offer.plugins().values()],
+        }
 
-    @menu.post("/api/estimate")
-    def estimated() -> dict[str, Any]:
-        return estimate(Menu.model_validate(request.get_json()))
+    @menu.post("/api/plan")
+    def plan() -> dict[str, Any]:
+        return lab.preview(request.get_json(), request.args.get("extend", ""))
 
     @menu.post("/api/start")
     def start() -> dict[str, str]:
-        asked = Menu.model_validate(request.get_json())
-        lab.start(asked)
-        return {"folder": asked.name}
+        return {"folder": lab.start(request.get_json(), request.args.get("extend", ""))}
 
     @run.url_value_preprocessor
     def take_name(_: str | None, values: dict[str, Any] | None) -> None:
@@ -59,15 +67,12 @@ def add_lab(menu: Blueprint, lab: Lab, offer: Offer) -> None:
         except LookupError:
             abort(404, "There is no such run.")
 
-    @run.post("/api/<any(stop, resume, extend):action>")
+    @run.post("/api/<any(stop, resume):action>")
     def act(action: str) -> dict[str, str]:
-        body = request.get_json()  # Refuses what a plain form could send.
+        request.get_json()  # Refuses what a plain form could send.
         broadcast()
-        if action == "stop":
-            lab.stop(g.name)
-        else:
-            lab.go_on(g.name, Menu.model_validate(body) if action == "extend" else None)
-        return {"folder": g.name}
+        (lab.stop if action == "stop" else lab.resume)(g.name)
+        return {}
 
     add_live(run, broadcast, in_lab=True)
     menu.register_blueprint(run)

@@ -1,44 +1,49 @@
 """The runs in the lab's folder, and the one `run` command that the lab may have going."""
 
 import contextlib
+import functools
+import json
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import yaml
 
 from harness.config import load_config
+from harness.config.document import Document
 from harness.errors import InputError
-from harness.running import preflight
-from harness.store import layout, machine
+from harness.store import layout
+from harness.store.durable import write_whole
 from harness.store.manifest import is_run, read_manifest
-from harness.store.owner import is_running
+from harness.store.owner import is_running, stop_writer
 from harness.web.lab_command import Command
-from harness.web.lab_form import Menu
+from harness.web.lab_form import Menu, Shipped, read_menu
+from harness.web.lab_plan import Plan, extension_plan, first_plan
 from harness.web.live import modified_at
 from harness.web.live_app import Broadcast
+from harness.web.offer import Offer
+from harness.web.run_status import is_finished
 
 CONFIG, _MENU, _LOG = "config.yaml", "lab.json", "lab.log"
 _COMMAND = [sys.executable, "-m", "harness", "run"]
-_START_AND_REPORT_S, _REFEREE_S = 10, 1e-4
 
 
-def estimate(menu: Menu) -> dict[str, Any]:
-    """Raises `InputError` for a config that cannot run."""
-    experiment = load_config(menu.config(), quiet=True)
-    assert experiment.plan
-    work = sum(searches * (each + _REFEREE_S) for searches, each in preflight.workloads(experiment).values())
-    seconds = _START_AND_REPORT_S + work / machine.default_workers()
-    sizes = {"entrants": len(experiment.entrants), "games": experiment.plan.games, "positions": menu.sample}
-    return sizes | {"time": preflight.duration(seconds), "notes": experiment.notes, "yaml": menu.yaml()}
+class _Failure(NamedTuple):
+    cause: str = ""
+    files: object = None
+    """The run's files and the plug-ins, as they were. Once any of them changes, the cause may have gone."""
 
 
 class Lab:
-    """Its methods raise `ValueError` for what cannot be done."""
+    """Its methods raise `ValueError` for what cannot be done. A run is known by its folder's name."""
 
-    def __init__(self, results: Path) -> None:
-        self.results, self._lock = results, threading.RLock()
+    def __init__(self, results: Path, offer: Offer) -> None:
+        self.results, self._offer, self._lock = results, offer, threading.RLock()
         self._broadcasts: dict[str, Broadcast] = {}
         self._commands: dict[str, Command] = {}
+        self._failures: dict[str, _Failure] = {}
 
     def names(self) -> list[str]:
         """Newest first. A page may ask for no other folder."""
@@ -50,69 +55,182 @@ class Lab:
             if name not in self._broadcasts:
                 if name not in self.names():
                     raise LookupError(name)
-                self._broadcasts[name] = Broadcast(self.results / name, more=lambda: self._status(name))
+                self._broadcasts[name] = Broadcast(self.results / name, lab=functools.partial(self._state, name))
             return self._broadcasts[name]
 
-    def menu_of(self, name: str) -> Menu | None:
-        """`None` unless the lab wrote the run's config and nobody has edited it, since a config may name programs."""
-        with contextlib.suppress(OSError, ValueError):
-            menu = Menu.model_validate_json((self.results / name / _MENU).read_bytes())
-            if menu.name == name and (self.results / name / CONFIG).read_text(encoding="utf-8") == menu.yaml():
-                return menu
-        return None
+    def going(self) -> str | None:
+        """The run that this lab has started, or that an earlier lab has left going."""
+        owned = (path.parent.name for path in self.results.glob(f"*/{layout.OWNER}"))
+        return next(filter(self._is_going, [*self._commands, *owned]), None)
 
-    def start(self, menu: Menu) -> None:
-        with self._lock:
-            if (self.results / menu.name).exists():
-                raise ValueError(f"there is a run named {menu.name} already; choose another name, or extend that run")
-            self._launch(menu)
+    def menu_of(self, name: str) -> Menu | Shipped:
+        """Only if the lab wrote the run's config and nobody has edited it, since a config may name programs."""
+        folder, cause = self.results / name, "this run's config is not the lab's own"
+        with contextlib.suppress(OSError):
+            try:
+                menu = read_menu(json.loads((folder / _MENU).read_bytes()))
+                if isinstance(menu, Shipped) or (folder / CONFIG).read_text("utf-8") == menu.yaml(self._offer, folder):
+                    return menu
+            except ValueError as error:
+                cause = f"the lab cannot use this run's {_MENU} ({error})"
+        command = f'"{folder / CONFIG}" --out "{folder}"' if (folder / CONFIG).exists() else f'"{folder}"'
+        raise ValueError(f"{cause}, so continue it with `python -m harness run {command}`")
 
-    def go_on(self, name: str, grown: Menu | None = None) -> None:
-        """Resume a run, or extend it."""
+    def grown_from(self, name: str) -> Menu:
+        """What an extension of the run starts from."""
+        if name not in self.names():
+            raise ValueError(f"there is no run named {name} in {self.results}")
+        if isinstance(menu := self.menu_of(name), Shipped):
+            raise ValueError("the lab does not extend a shipped experiment; use `python -m harness run --extend`")
+        return menu
+
+    def preview(self, asked: Any, extending: str = "") -> dict[str, Any]:
+        """As much as can be told of what `start` would do, and why it would refuse."""
+        found: dict[str, Any] = {"summary": "", "remarks": [], "config": "", "quotas": {}, "refusal": ""}
+        try:
+            name, menu = self._order(asked, extending)
+            found |= {"config": self._text(name, menu), "quotas": menu.quotas if isinstance(menu, Menu) else {}}
+            plan = self._plan(name, menu, extending)
+            found |= {"summary": plan.summary, "remarks": plan.remarks}
+            if not plan.plays and menu.language == self.menu_of(name).language:
+                raise ValueError("this adds nothing; raise a number, fill an empty box, or choose another language")
+            if not extending and (self.results / name).exists():
+                raise ValueError(f"there is a run named {name} already; choose another name, or extend that run")
+            self._require_quiet(name)
+        except ValueError as error:
+            found["refusal"] = error.cause if isinstance(error, InputError) else str(error)
+        return found
+
+    def start(self, asked: Any, extending: str = "") -> str:
+        """Start what a page's menu asks for, and give the run's name."""
         with self._lock:
-            if not (menu := self.menu_of(name)):
-                raise ValueError("this run's config is not the lab's own, so continue it with the command run")
-            if grown:
-                grown.require_growth_from(menu)
-            menu, folder = grown or menu, self.results / name
-            entrants = read_manifest(folder)["config"]["entrants"] if is_run(folder) else []
-            if any(own.get("repetition") == "second" for own in entrants):
-                menu = menu.model_copy(update={"repetition": "second"})
-            self._launch(menu)
+            if refusal := self.preview(asked, extending)["refusal"]:
+                raise ValueError(refusal)
+            name, menu = self._order(asked, extending)
+            self._launch(name, menu)
+            return name
+
+    def resume(self, name: str) -> None:
+        """If it does not start, the run's state says why, for as long as that is true."""
+        with self._lock, contextlib.suppress(ValueError):
+            self._require_quiet(name)
+            try:
+                self._launch(name, self._as_played(name, self.menu_of(name)))
+            except InputError as error:
+                self._fail(name, str(error))
 
     def stop(self, name: str) -> None:
         """A run loses nothing when it is killed, and its workers end with it."""
         with self._lock:
-            if self._is_busy(name):
+            if name in self._commands:
                 self._commands[name].stop()
+            if self._is_going(name):
+                stop_writer(self.results / name)
 
     def close(self) -> None:
-        for name in list(self._commands):
-            self.stop(name)
+        with self._lock:
+            for command in self._commands.values():
+                command.stop()
 
-    def _is_busy(self, name: str) -> bool:
-        return name in self._commands and self._commands[name].is_alive()
+    def _order(self, asked: Any, extending: str) -> tuple[str, Menu | Shipped]:
+        menu = read_menu(asked)
+        if not extending:
+            return menu.name, menu
+        old = self.grown_from(extending)
+        if isinstance(menu, Shipped):
+            raise ValueError("an extension cannot become another experiment")
+        menu.require_growth_from(old)
+        return extending, self._as_played(extending, menu)
 
-    def _launch(self, menu: Menu) -> None:
-        folder = (self.results / menu.name).absolute()
-        if busy := next(filter(self._is_busy, self._commands), menu.name if is_running(folder) else None):
-            raise ValueError(f"{busy} is still running, and two runs at once would disturb each other's times")
-        estimate(menu)
+    def _as_played(self, name: str, menu: Menu | Shipped) -> Menu | Shipped:
+        folder = self.results / name
+        entrants = read_manifest(folder)["config"]["entrants"] if is_run(folder) else []
+        if isinstance(menu, Menu) and any(own.get("repetition") == "second" for own in entrants):
+            return menu.model_copy(update={"repetition": "second"})
+        return menu
+
+    def _text(self, name: str, menu: Menu | Shipped) -> str:
+        if isinstance(menu, Shipped):
+            return menu.path.read_text(encoding="utf-8")
+        return menu.yaml(self._offer, self.results / name)
+
+    def _plan(self, name: str, menu: Menu | Shipped, extending: str) -> Plan:
+        if isinstance(menu, Shipped):
+            return first_plan(load_config(menu.path, quiet=True))
+        folder = self.results / name
+        # A new run has no folder yet, and no path can lead through a folder that is not there.
+        base = folder if folder.is_dir() else self._offer.folder
+        experiment = load_config(Document(yaml.safe_load(menu.yaml(self._offer, base)), base=base), quiet=True)
+        if not (extending and is_run(folder)):
+            return first_plan(experiment)
+        while (state := self.broadcast(name).glance())["behind"]:
+            pass
+        return extension_plan(experiment, read_manifest(folder), state)
+
+    def _is_going(self, name: str) -> bool:
+        if name in self._commands and self._commands[name].is_alive():
+            return True
+        return bool(is_running(self.results / name)) and (self.results / name / _MENU).exists()
+
+    def _require_quiet(self, name: str) -> None:
+        if (going := self.going()) == name or is_running(self.results / name):
+            raise ValueError(f"{name} is still running; wait for it, or stop it")
+        if going:
+            raise ValueError(f"{going} is still running, and two runs at once would disturb each other's times")
+
+    def _launch(self, name: str, menu: Menu | Shipped) -> None:
+        folder = (self.results / name).absolute()
+        words = ["--out", str(folder), "--quiet", *["--extend"] * (folder / layout.MANIFEST).exists()]
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / CONFIG).write_text(menu.yaml(), encoding="utf-8")
-            (folder / _MENU).write_text(menu.model_dump_json(), encoding="utf-8")
-            command = [*_COMMAND, str(folder / CONFIG), "--out", str(folder), "--quiet"]
-            command += ["--extend"] * (folder / layout.MANIFEST).exists()
-            self._commands[menu.name] = Command(command, folder / _LOG)
+            if isinstance(menu, Shipped):
+                words = [str(menu.path), *words, "--language", menu.language]
+            else:
+                words = [str(folder / CONFIG), *words]
+                write_whole(folder / CONFIG, [self._text(name, menu).encode()])
+            write_whole(folder / _MENU, [menu.model_dump_json().encode()])
+            self._failures.pop(name, None)
+            self._commands[name] = Command([*_COMMAND, *words], folder / _LOG, functools.partial(self._fail, name))
         except OSError as error:
             raise InputError(f"cannot write here: {error.strerror}", folder) from None
 
-    def _status(self, name: str) -> dict[str, Any]:
-        busy = self._is_busy(name)
-        failure = self._commands[name].failure if name in self._commands else ""
-        menu = self.menu_of(name)
-        found: dict[str, Any] = {"lab": {"busy": busy, "own": menu is not None, "failure": failure}}
-        if menu and menu.size != self._broadcasts[name].run.size:  # The run has not yet heard of its extension.
-            found["complete"] = False
-        return found | ({"running": True} if busy else {})
+    def _fail(self, name: str, cause: str) -> None:
+        cause = cause.replace("`run CONFIG ", f'`python -m harness run "{self.results / name}" ')
+        self._failures[name] = _Failure(cause, self._files(name))
+
+    def _files(self, name: str) -> dict[Path, float]:
+        paths = [*(self.results / name).glob("*"), *self._offer.folder.glob("*.py")]
+        return {path: modified_at(path) for path in paths if path.name != _LOG}
+
+    def _state(self, name: str, read: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """The run's state, with what only the lab knows. A command that ends while `read` works counts as running."""
+        going, state, menu = self._is_going(name), read(), None
+        try:
+            menu, hindrance = self.menu_of(name), ""
+        except ValueError as error:
+            hindrance = str(error)
+        if going := going or self._is_going(name):
+            state["running"] = True
+        waits = isinstance(menu, Menu) and bool(state["created"]) and menu.size != self._broadcasts[name].run.size
+        state["complete"] &= not waits
+        if menu and (report := state["report"]):
+            asked_since = modified_at(self.results / name / _MENU) > report["written"]
+            report["current"] &= not waits and not (asked_since and report["language"] != menu.language)
+        failure = self._failures.get(name, _Failure())
+        cause = failure.cause if failure.cause and not state["running"] and failure.files == self._files(name) else ""
+        resumable = bool(menu) and not state["running"] and not state["behind"] and (cause or not is_finished(state))
+        if resumable and (other := self.going()):
+            hindrance = f"it can be resumed once {other} has ended"
+        actions = {"stop": going, "resume": resumable and not hindrance}
+        actions["extend"] = isinstance(menu, Menu) and not state["running"]
+        return state | {
+            "name": name,
+            "lab": {
+                "actions": [action for action, offered in actions.items() if offered],
+                "way_on": f"{hindrance[0].upper()}{hindrance[1:]}." if hindrance else "Press Resume to go on.",
+                "started_here": (self.results / name / _MENU).exists(),
+                "extension_waits": waits,
+                "failure": cause,
+                "remarks": list(self._commands[name].remarks) if name in self._commands else [],
+            },
+        }

@@ -5,6 +5,7 @@
 
 import contextlib
 import math
+import re
 import time
 import uuid
 from collections import Counter
@@ -66,7 +67,7 @@ class LiveRun:
         decided = bool(self._sprt and self._sprt.decided)
         games_over = decided or self._played >= planned_games
         planned_searches = self._planned_positions(games_over) * len(self._limits)
-        modified = max(self._games.modified, self._positions.modified)
+        modified = max(self._games.modified, self._positions.modified, modified_at(self.folder / layout.JUDGEMENTS))
         return {
             "name": self.name,
             "created": self._manifest.get("created"),
@@ -97,16 +98,22 @@ class LiveRun:
 
     @property
     def size(self) -> tuple[int, int]:
-        """The entrants' own quotas together, and the sample of positions."""
-        quotas = sum(entrant["games"] or 0 for entrant in self._config["entrants"])
-        return quotas, (self._config["positions"] or {}).get("sample") or 0
+        return size_of(self._config)
 
     def _report(self, data_modified: float) -> dict[str, Any] | None:
         index = self.folder / layout.REPORT / INDEX
-        if not (written := modified_at(index)):
+        try:
+            with index.open("rb") as page:
+                written, language = modified_at(index), re.search(rb'<html lang="([\w-]+)"', page.read(200))
+        except OSError:
             return None
-        downloads = [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()]
-        return {"path": str(index.absolute()), "current": written >= data_modified, "downloads": downloads}
+        return {
+            "path": str(index.absolute()),
+            "written": written,
+            "current": written >= data_modified,
+            "language": language and language[1].decode(),
+            "downloads": [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()],
+        }
 
     def _planned_games(self) -> int:
         """A run by moves needs about so many, going by its games so far."""
@@ -190,6 +197,11 @@ class LiveRun:
             )
         except (OSError, ValueError):
             return None
+
+
+def size_of(config: dict[str, Any]) -> tuple[int, int]:
+    """The entrants' own quotas together, and the sample of positions."""
+    return sum(own["games"] or 0 for own in config["entrants"]), (config["positions"] or {}).get("sample") or 0
 
 
 def modified_at(path: Path) -> float:

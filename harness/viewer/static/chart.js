@@ -28,13 +28,16 @@ function scoreAxis(scores) {
 function drawAxes(canvas, axis, [first, last], xTicks) {
   const { width, height } = canvas.getBoundingClientRect();
   if (!width) return null;
-  const [left, right, top, bottom] = [34, width - 8, 8, height - 20];
+  const labels = axis.ticks.map(([, label]) => svg("text", { "text-anchor": "end" }, label));
+  canvas.replaceChildren(...labels); // To measure them: 100,000 is "100K" in one language, and "100 rb" in another.
+  const widest = Math.max(28, ...labels.map((label) => label.getComputedTextLength()));
+  const [left, right, top, bottom] = [Math.ceil(widest) + 6, width - 14, 8, height - 20];
   const x = (value) => left + ((value - first) / (last - first)) * (right - left);
   const y = (value) => bottom - axis.place(value) * (bottom - top);
   canvas.replaceChildren(
-    ...axis.ticks.flatMap(([value, label]) => [
+    ...axis.ticks.flatMap(([value], at) => [
       svg("line", { class: value ? "grid" : "zero", x1: left, x2: right, y1: y(value), y2: y(value) }),
-      svg("text", { x: left - 5, y: y(value) + 4, "text-anchor": "end" }, label),
+      filled(labels[at], { x: left - 5, y: y(value) + 4 }, []),
     ]),
     ...xTicks.map((value) => svg("text", { x: x(value), y: height - 5, "text-anchor": "middle" }, String(value))),
   );

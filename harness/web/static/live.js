@@ -3,6 +3,7 @@
 
 const RETRY_MS = 2000;
 const BETWEEN_GAMES_MS = 1500;
+const DISCONNECTED = { word: "Disconnected", tone: "", notice: "The program behind this page has ended. This is the last state it sent." };
 
 class LivePage {
   constructor() {
@@ -21,7 +22,8 @@ class LivePage {
     byId("follow").addEventListener("change", () => byId("follow").checked && this.playNewest());
     byId("catch-up").addEventListener("click", () => this.playNewest());
     for (const action of ["stop", "resume"]) {
-      byId(action)?.addEventListener("click", () => call(action, {}).then(() => (this.refusal = ""), (error) => (this.refusal = error.message)));
+      // The run's state tells what came of it, and `listen` tells if the server has gone.
+      byId(action)?.addEventListener("click", () => call(action, {}).catch(() => null));
     }
   }
 
@@ -34,7 +36,7 @@ class LivePage {
       const state = await fetch(`api/state?${query}`).then((reply) => (reply.ok ? reply.json() : null), () => null);
       reached = Boolean(state);
       if (state) this.show(state);
-      else if (!this.state?.ending) this.showStatus("Disconnected", "", "The program behind this page has ended. This is the last state it sent.");
+      else if (!this.state?.ending) this.showStatus(DISCONNECTED);
       if (!state || state.ending) {
         this.showReport(false);
         await sleep(RETRY_MS);
@@ -46,12 +48,10 @@ class LivePage {
     if (state.epoch !== this.state?.epoch) this.forgetGames();
     this.state = state;
     this.newest = state.game ?? this.newest;
-    const [word, tone, notice] = runStatus(state);
     const complete = state.ending === "finished" || (state.complete && !state.behind);
-    this.showStatus(word, tone, notice || (this.refusal ? capitalised(this.refusal) : ""));
+    this.showStatus(state.status, state.lab);
     document.querySelector("h1").textContent = state.name;
     this.showReport(true);
-    if (state.lab) this.showActions(word);
     for (const id of ["games", "searches"]) {
       const { done, planned } = state[id];
       const sprt = id === "games" && state.sprt;
@@ -66,7 +66,7 @@ class LivePage {
     if (state.created && byId("source").hidden) byId("source").value = state.games.planned ? "matches" : "positions";
     this.showResults();
     // Once no more will come, there is no reason to finish showing an older game.
-    if (tone !== "active") this.resting = true;
+    if (state.status.tone !== "active") this.resting = true;
     this.followRun();
   }
 
@@ -83,19 +83,15 @@ class LivePage {
     refill(byId("report"), served || !report ? reportLinks(report) : [`The report is ${report.path}`]);
   }
 
-  showActions(word) {
-    const { lab: { busy, own }, running, report, name } = this.state;
-    byId("stop").hidden = !busy;
-    byId("resume").hidden = !own || Boolean(running) || (word === "Finished" && Boolean(report?.current));
-    Object.assign(byId("extend"), { hidden: !own || Boolean(running), href: `${HOME}lab?${new URLSearchParams({ extend: name })}` });
-  }
-
-  showStatus(text, tone, notice = "") {
+  showStatus({ word, tone, notice }, lab) {
     // Writing the same text again would make a screen reader repeat it.
-    if (byId("status").textContent !== text) byId("status").textContent = text;
-    if (byId("notice").textContent !== notice) byId("notice").textContent = notice;
+    if (byId("status").textContent !== word) byId("status").textContent = word;
     byId("status").dataset.tone = tone;
-    byId("notice").hidden = !notice;
+    notify(notice && capitalised(notice));
+    if (!byId("actions")) return;
+    for (const control of byId("actions").children) control.hidden = !lab?.actions.includes(control.id);
+    if (lab) byId("extend").href = extendAddress(this.state.name);
+    refill(byId("remarks"), remarkLines(lab?.remarks ?? []));
   }
 
   showResults() {

@@ -11,4 +11,5 @@ NOWHERE = Path(__file__).with_name("no such folder")
 
 
 def app_on(first, *, lab=None, offer=None, leaving=None):
-    return one_app(first, lab or Lab(NOWHERE), offer or Offer(NOWHERE), leaving or threading.Event())
+    offer = offer or Offer(NOWHERE)
+    return one_app(first, lab or Lab(NOWHERE, offer), offer, leaving or threading.Event())

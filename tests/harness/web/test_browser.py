@@ -140,6 +140,22 @@ def test_the_replay_speaks_the_report_s_language(page, run):
     page.goto((run.folder / "report" / "index.html").as_uri())
     totals = page.locator("#replay-viewer tr", has_text="Total simpul").locator("td")
     expect(totals).to_have_text([f"{run.games[f'{side}_nodes'][0]:,}".replace(",", ".") for side in ("white", "black")])
+    assert fits_a_phone(page)
+
+
+def test_an_axis_makes_room_for_its_labels(page, run):
+    with serving(live_app(Broadcast(run.folder)), 0, False) as url:
+        page.set_viewport_size(PHONE)
+        page.goto(url)
+        expect(page.locator("#plot g title")).to_have_count(3)
+        edge = page.locator("#plot > svg").evaluate(
+            """canvas => {
+                drawAxes(canvas, {ticks: [[1, "100 ribu"]], place: () => 1}, [0, 1], []);
+                return canvas.querySelector("text").getBBox().x;
+            }"""
+        )
+        assert edge >= 0
+        page.close()
 
 
 def test_the_live_page_follows_a_stop_a_resumption_and_another_run_in_its_folder(page, run, tmp_path):

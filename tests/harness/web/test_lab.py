@@ -1,45 +1,49 @@
 """The lab, from its menu to a report, and what it refuses."""
 
-import contextlib
+import json
 import re
+import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
+import psutil
 import pytest
 import yaml
 
 import harness
-from harness.web.lab_form import Menu
-from harness.web.lab_runs import Lab
+from harness.cli import main
+from harness.config import load_config
+from harness.store.owner import is_running
+from harness.web.lab_form import shipped_experiments
 from harness.web.server import serving
-from tests.harness.web.apps import app_on
+from tests.harness.web.labs import MENU, PLUGIN, app, lab, stepped  # noqa: F401
 from tests.harness.web.pages import expect, fits_a_phone
-from tests.runs import contents, wait_for
+from tests.runs import ROOT, contents, is_gone, wait_for
 
-MENU = {"name": "one", "quotas": {"alphabeta": {"1": 2}, "killer": {"2": 2}}}
+# ruff: noqa: F811
+SLEEP = [sys.executable, "-c", "import time; time.sleep(600)"]
 CRASH = "import os, sys, yaml; print(*sys.argv, os.path.expanduser('~/notes')); yaml.safe_load('[')"
 
 
-@pytest.fixture
-def lab(tmp_path):
-    with contextlib.closing(Lab(tmp_path / "results")) as lab:
-        yield lab
+def state_of(lab, name="one"):
+    return lab.broadcast(name).glance()
 
 
-def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(page, lab, tmp_path, monkeypatch):
+def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(page, app, lab, tmp_path, monkeypatch):
     folder, status = lab.results / "skripsi 1", page.locator("#status")
-    with serving(app_on("lab", lab=lab), 0, False) as url:
+    with serving(app, 0, False) as url:
         page.goto(url)
-        expect(page.locator("#estimate")).to_contain_text("8 entrants, 80 games and 200 test positions: roughly")
+        expect(page.locator("#plan")).to_contain_text("8 entrants, 80 games and 200 test positions: roughly")
         for label in ("Alpha-beta", "Weighted killers"):
             for depth, games in ((2, "4"), (3, ""), (4, ""), (5, "")):
                 page.get_by_label(f"{label}, depth {depth}").fill(games)
         for label, text in (("Name", folder.name), ("Test positions", "6")):
             page.get_by_label(label).fill(text)
         page.get_by_label("Language").select_option("id")
-        expect(page.locator("#estimate")).to_contain_text("2 entrants, 4 games and 6 test positions")
+        expect(page.locator("#plan")).to_contain_text("2 entrants, 4 games and 6 test positions")
         with monkeypatch.context() as patch:  # A command that cannot end by itself before it is stopped.
-            patch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", "import time; time.sleep(600)"])
+            patch.setattr("harness.web.lab_runs._COMMAND", SLEEP)
             page.click("#start")
             page.click("#stop")
         expect(status).to_have_text("Stopped")
@@ -53,12 +57,14 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
         before = (folder / "moves.csv").read_bytes()
 
         page.click("#extend")
-        expect(page.get_by_label("Name")).to_be_disabled()
+        expect(page.get_by_label("Seed")).to_be_disabled()
         page.get_by_label("Minimax, depth 1").fill("2")
+        expect(page.locator("#plan")).to_contain_text("6 games and 6 test positions in all. Still to do: 2 games and 6")
         page.click("#start")
         expect(page.locator("#games")).to_contain_text("6 of 6", timeout=120_000)
         expect(status).to_have_text("Finished", timeout=120_000)
         assert (folder / "moves.csv").read_bytes().startswith(before)
+        expect(page.locator("#remarks")).to_contain_text("others play 2 games beyond theirs")
         page.get_by_role("link", name="Lab").click()
         expect(page.locator("#runs li")).to_have_text([re.compile("skripsi 1Finished.*6 of 6 games")])
         with page.expect_download() as download:
@@ -77,7 +83,10 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
     ("change", "message"),
     [
         ({"name": "../one"}, "use letters"),
-        ({"name": "CON"}, "Windows"),
+        ({"name": "CON"}, "Name: Windows"),
+        ({"seed": "x"}, "Seed: give a whole number from 0 to 1,000,000,000"),
+        ({"quotas": {"killer": {"2": -1}}}, "Weighted killers, depth 2: give a whole number"),
+        ({"quotas": {"alphabeta+../idea.py": {"1": 2}}}, "../idea.py is gone"),
         ({"quotas": {"stockfish": {"1": 2, "2": 2}}}, "no such algorithm"),
         ({"quotas": {"alphabeta": {"1": 2}}}, "at least two entrants"),
         ({"options": {"plugin": "idea.py"}}, "no such option"),
@@ -86,55 +95,170 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
         ({"quotas": {"minimax": {"1": 2, "2": 2}}, "options": {"history": "on"}}, "means nothing for minimax"),
     ],
 )
-def test_the_menu_can_name_no_program_or_file(lab, change, message):
-    reply = app_on("lab", lab=lab).test_client().post("/api/start", json=MENU | change)
+def test_the_menu_can_name_no_program_or_file(app, lab, change, message):
+    reply = app.test_client().post("/api/start", json=MENU | change)
     assert reply.status_code == 400 and message in reply.json["error"] and not lab.results.exists()
 
 
-def test_it_keeps_the_guards_and_runs_no_config_but_its_own(lab):
-    client, folder, menu = app_on("lab", lab=lab).test_client(), lab.results / "one", Menu.model_validate(MENU)
+def test_it_keeps_the_guards_and_runs_no_config_but_its_own(app, lab, stepped):
+    client, folder = app.test_client(), lab.results / "one"
     assert client.post("/api/start", json=MENU, headers={"Origin": "http://elsewhere.test"}).status_code == 403
     assert client.post("/api/start", data="{}").status_code == 415
-    (folder / "report").mkdir(parents=True)
-    for name, text in {"lab.json": menu.model_dump_json(), "config.yaml": menu.yaml(), "report/mine.txt": ""}.items():
-        (folder / name).write_text(text, encoding="utf-8")
+    assert "no shipped" in client.post("/api/start", json={"name": "a", "shipped": "../quick"}).json["error"]
+    lab.start(MENU)
+    lab.stop("one")
+    (folder / "report").mkdir()
+    (folder / "report" / "mine.txt").write_text("")
     (folder / "report" / ".exhibits").write_text("../config.yaml\n")
     for path in ("one/report/mine.txt", "one/report/..%2Fconfig.yaml", "one/config.yaml", "../", "two/"):
         assert client.get(f"/runs/{path}").status_code == 404
     assert "already" in client.post("/api/start", json=MENU).json["error"]
-    assert "an extension can add" in client.post("/runs/one/api/extend", json=MENU | {"seed": 2}).json["error"]
-    (folder / "config.yaml").write_text(menu.yaml() + "baseline: alphabeta\n")
-    for action in ("resume", "extend"):
-        assert "not the lab's own" in client.post(f"/runs/one/api/{action}", json=MENU).json["error"]
+    assert "cannot change" in client.post("/api/start?extend=one", json=MENU | {"seed": 2}).json["error"]
+    assert "no run named" in client.post("/api/start?extend=../results/one", json=MENU).json["error"]
+    with (folder / "config.yaml").open("a") as config:
+        config.write("baseline: alphabeta\n")
+    assert "not the lab's own" in client.post("/api/start?extend=one", json=MENU).json["error"]
+    assert "not the lab&#39;s own" in client.get("/lab?extend=one").text
+    client.post("/runs/one/api/resume", json={})
+    assert "not the lab's own" in state_of(lab)["status"]["notice"] and not stepped.last.is_alive()
     assert (folder / "config.yaml").read_text().endswith("baseline: alphabeta\n")
 
 
-def test_a_folder_of_the_users_is_left_alone(lab):
+def test_a_folder_of_the_users_is_left_alone(app, lab):
     (lab.results / "one").mkdir(parents=True)
     (lab.results / "one" / "config.yaml").write_text("mine")
-    client = app_on("lab", lab=lab).test_client()
-    assert [client.post(route, json=MENU).status_code for route in ("/api/start", "/runs/one/api/extend")] == [400, 404]
+    routes = "/api/start", "/api/start?extend=one", "/runs/one/api/resume"
+    assert [app.test_client().post(route, json=MENU).status_code for route in routes] == [400, 400, 404]
     assert [path.read_text() for path in (lab.results / "one").iterdir()] == ["mine"]
+
+
+def test_the_files_of_the_first_lab_still_resume(lab, stepped):
+    (folder := lab.results / "one").mkdir(parents=True)
+    (folder / "lab.json").write_text(
+        '{"name":"one","quotas":{"killer":{"2":2},"alphabeta":{"1":2}},"options":{"history":"on"},"sample":0,'
+        '"random_plies":8,"max_plies":4,"seed":1,"language":"en"}'
+    )
+    (folder / "config.yaml").write_text(
+        "name: one\nseed: 1\nreport: {language: en}\nentrants:\n"
+        "- {algorithm: alphabeta, history: 'on', depth: 1, games: 2}\n"
+        "- {killer: weighted, history: 'on', depth: 2, games: 2}\n"
+        "matches:\n  pairing: random\n  openings: {random_plies: 8}\n  max_plies: 4\n"
+    )
+    lab.resume("one")
+    assert len(stepped.last.play().run.games) == 2
 
 
 def test_the_log_of_a_crash_names_no_folder_of_the_users(lab, tmp_path, monkeypatch):
     monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", CRASH])
-    lab.start(Menu.model_validate(MENU))
-    client = app_on("lab", lab=lab).test_client()
-    wait_for(lambda: client.get("/runs/one/api/state").json["lab"]["failure"])
+    lab.start(MENU)
+    wait_for(lambda: state_of(lab)["status"]["word"] == "Failed")
     log = (lab.results / "one" / "lab.log").read_text("utf-8")
     assert "config.yaml" in log and "Traceback" in log and "__init__.py" in log
     assert not [folder for folder in (tmp_path, Path.home(), sys.prefix, sys.base_prefix) if str(folder) in log]
 
 
-def test_an_extension_that_was_stopped_before_it_began_is_not_finished(lab, monkeypatch):
-    menu, client = Menu.model_validate(MENU | {"sample": 0, "max_plies": 4}), app_on("lab", lab=lab).test_client()
-    monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", "import time; time.sleep(600)"])
-    lab.start(menu)
+def test_a_damaged_file_is_named_until_it_is_restored(lab, stepped, monkeypatch):
+    lab.start(MENU)
+    stepped.last.play().stop()
+    monkeypatch.undo()
+    whole = (moves := lab.results / "one" / "moves.csv").read_bytes()
+    moves.write_bytes(whole.replace(b"alphabeta", b"alphabetx", 1))
+    lab.resume("one")
+    wait_for(lambda: state_of(lab)["status"]["word"] == "Failed")
+    assert re.search(r'(?s)moves\.csv.*one" --repair', state_of(lab)["status"]["notice"])
+    moves.write_bytes(whole)
+    assert state_of(lab)["status"]["word"] == "No report"
+
+
+@pytest.mark.parametrize(
+    ("quotas", "remark"),
+    [
+        ({"minimax": {"1": 4}}, "others play 4 games beyond theirs"),
+        ({"minimax": {"1": 2, "2": 2}}, "meet only each other"),
+    ],
+)
+def test_an_extension_plays_what_its_plan_says(lab, stepped, quotas, remark):
+    lab.start(MENU)
+    stepped.last.play().report()
+    grown = MENU | {"quotas": MENU["quotas"] | quotas, "sample": 3}
+    plan = lab.preview(grown, "one")
+    lab.start(grown, "one")
+    run = stepped.last.play().run
+    assert f"Still to do: {len(run.games) - 2} games and {len(run.positions)} position searches" in plan["summary"]
+    assert remark in " ".join(plan["remarks"])
+
+
+def test_an_extension_that_would_play_nothing_is_refused(lab, stepped):
+    lab.start(MENU)
+    stepped.last.play().report()
+    plan = lab.preview(MENU | {"quotas": MENU["quotas"] | {"killer": {"2": 8}}}, "one")
+    assert "adds nothing" in plan["refusal"] and "no opponent has games left" in " ".join(plan["remarks"])
+
+
+def test_one_run_waits_for_another_only_while_that_runs(lab, stepped):
+    lab.start(MENU)
     lab.stop("one")
-    harness.run(menu.config(), lab.results / "one", workers=1, quiet=True, report=False)
-    assert client.get("/runs/one/api/state").json["complete"]
-    lab.go_on("one", menu.model_copy(update={"sample": 5}))
+    lab.start(MENU | {"name": "two"})
+    lab.resume("one")
+    assert "once two has ended" in state_of(lab)["status"]["notice"] and state_of(lab)["lab"]["actions"] == ["extend"]
+    assert "two is still running" in lab.preview(MENU | {"name": "three"})["refusal"]
+    lab.stop("two")
+    assert "two" not in state_of(lab)["status"]["notice"] and "resume" in state_of(lab)["lab"]["actions"]
+
+
+def test_every_shipped_experiment_has_a_plan_and_one_runs_in_the_language_chosen(lab, stepped):
+    assert {"killer", "sprt", "self-play", "countermove"} < shipped_experiments().keys()
+    for name, about in shipped_experiments().items():
+        plan = lab.preview({"name": name, "shipped": name})
+        assert about and ("roughly" in plan["summary"] or "stockfish" in plan["refusal"]), name
+    lab.start({"name": "one", "shipped": "quick", "language": "id"})
+    assert main(["run", *stepped.last.words, "--workers", "1"]) == 0
     lab.stop("one")
-    state = client.get("/runs/one/api/state").json
-    assert (state["complete"], state["running"], state["lab"]["failure"]) == (False, False, "")
+    state = state_of(lab)
+    assert (state["status"]["word"], state["games"]["done"], state["report"]["language"]) == ("Finished", 16, "id")
+
+
+def test_a_plug_in_of_the_folder_comes_with_its_twin(lab, stepped, tmp_path):
+    (tmp_path / "idea.py").write_text(PLUGIN)
+    lab.start(MENU | {"quotas": {"alphabeta+idea.py": {"2": 4}}})
+    lab.stop("one")
+    twin, own = load_config(config := lab.results / "one" / "config.yaml").entrants
+    assert (twin.games, twin.player.depth, twin.player.plugin) == (own.games, own.player.depth, None)
+    assert own.player.plugin.source == PLUGIN and tmp_path.name not in config.read_text()
+    (tmp_path / "idea.py").unlink()
+    assert "idea.py is gone" in state_of(lab)["status"]["notice"] and not state_of(lab)["lab"]["actions"]
+
+
+def test_a_run_that_an_earlier_lab_left_going_can_be_stopped(lab, stepped):
+    lab.start(MENU)
+    stepped.last.play().stop()
+    code = (
+        "import sys, time, pathlib, harness.store.owner as o\nwith o.owning(pathlib.Path(sys.argv[1])): time.sleep(600)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code, lab.results / "one"], cwd=ROOT) as left:
+        try:
+            wait_for(lambda: is_running(lab.results / "one"))
+            assert state_of(lab)["lab"]["actions"] == ["stop"] and lab.going() == "one"
+            lab.stop("one")
+            assert state_of(lab)["status"]["word"] == "No report"
+        finally:
+            left.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM")
+def test_sigterm_ends_the_lab_and_its_run(tmp_path):
+    code = f"import harness.cli, harness.web.lab_runs as runs; runs._COMMAND = {SLEEP!r}; harness.cli.main()"
+    words = [sys.executable, "-c", code, "lab", "--no-browser", "--results", tmp_path]
+    with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"http://\S+", process.stdout.readline())[0]
+            body, headers = json.dumps(MENU).encode(), {"Content-Type": "application/json"}
+            urllib.request.urlopen(urllib.request.Request(f"{url}api/start", body, headers)).close()
+            (run,) = psutil.Process(process.pid).children()
+        finally:
+            process.terminate()
+    try:
+        assert process.returncode == 0 and is_gone(run)
+    finally:
+        if not is_gone(run):
+            run.kill()

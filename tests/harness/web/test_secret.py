@@ -14,13 +14,14 @@ import pytest
 import harness
 from harness.web.lab_runs import Lab
 from harness.web.live_app import Broadcast, live_app
+from harness.web.offer import Offer
 from harness.web.server import serving
 from tests.harness.web.apps import app_on
 from tests.harness.web.pages import expect
 from tests.runs import wait_for
 
 APPS = {
-    "lab": lambda folder: app_on("lab", lab=Lab(folder.parent)),
+    "lab": lambda folder: app_on("lab", lab=Lab(folder.parent, Offer(folder.parent))),
     "watch": lambda folder: live_app(Broadcast(folder)),
 }
 
@@ -84,5 +85,5 @@ def test_links_reloads_and_downloads_keep_the_secret_beside_another_server(page,
             report.value.locator("a[href='report.docx']").first.click()
         assert download.value.path().read_bytes() == (folder / "report" / "report.docx").read_bytes()
         page.get_by_role("link", name="Lab").click()
-        expect(page).to_have_url(url)
+        expect(page).to_have_url(f"{url}lab")
         page.close()
