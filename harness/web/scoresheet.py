@@ -110,10 +110,9 @@ class Scoresheet(BaseModel):
 
     def summary(self) -> dict[str, Any]:
         """What tells it from other games."""
-        white, black = self.names()
         number, by_black = divmod(read_board(self.fen).ply() + len(self.plies) + 1, 2)
         return {
-            "players": f"{white} – {black}",
+            "players": list(self.names()),
             "last": f"{number}{'…' if by_black else '.'} {self.plies[-1].shown.san}" if self.plies else None,
             "ending": self.ending and self.ending.model_dump(),
         }

@@ -102,7 +102,8 @@ class PlayPage {
   /** Whom the bars name: those who play on. Looking back, and at the end of a game, those who sat there then. */
   get named() {
     const { sheet, cursor, mode } = this.state;
-    return mode === "looking" || this.ending ? seatsAt(sheet, cursor) : sheet.seats;
+    if (mode !== "looking" && !this.ending) return sheet.seats;
+    return (this.atEnd && sheet.flag) || (seatsAt(sheet, Math.max(cursor - 1, 0)) ?? sheet.seats);
   }
 
   // The state and its changes

@@ -20,9 +20,9 @@ function lineOf({ fen, plies, flag }, length) {
   return { fen, moves: plies.slice(0, length).map((ply) => ply.move), flagged: Boolean(flag) && length === plies.length };
 }
 
-/** Who sat there when the move after `length` plies was made. After the last move: at the end of the game. */
-function seatsAt({ plies, flag, seats }, length) {
-  return (length === plies.length && flag) || (plies.findLast((ply, at) => at <= length && ply.seats)?.seats ?? seats);
+/** Who sat there when the ply with this index was made. */
+function seatsAt({ plies }, index) {
+  return plies.findLast((ply, at) => at <= index && ply.seats)?.seats;
 }
 
 /** The game up to `length` plies, to go on from there. */
@@ -34,6 +34,6 @@ function cutSheet(sheet, length, used) {
 function withPly(sheet, ply) {
   const { plies, seats } = sheet;
   const before = seatsAt(sheet, plies.length);
-  const same = plies.length && COLORS.every((color) => samePlayer(before[color], seats[color]));
+  const same = before && COLORS.every((color) => samePlayer(before[color], seats[color]));
   return { ...sheet, plies: [...plies, same ? ply : { ...ply, seats }] };
 }

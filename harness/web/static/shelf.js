@@ -29,7 +29,8 @@ class Shelf {
     this.drawn = JSON.stringify(games);
     const entry = ({ name, players, last, ending }) => {
       const state = [ending ? endingText(ending) : "Unfinished", last && `after ${last}`].filter(Boolean).join(" ");
-      const lines = players ? [el("b", {}, players), el("span", {}, state)] : [el("b", {}, "A damaged file")];
+      const sides = players?.map((player, at) => el("span", {}, `${COLOR_NAMES[COLORS[at]]}: ${player}`));
+      const lines = sides ? [el("b", {}, state), ...sides] : el("b", {}, "A damaged file");
       return el("button", { type: "button", click: () => this.onTake(name) }, lines, el("span", { class: "soft" }, name));
     };
     this.list.replaceChildren(...games.map(entry));

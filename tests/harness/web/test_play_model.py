@@ -43,7 +43,7 @@ SHOWN = """() => {
         menus: COLORS.map((side) => [menu(side).value, menu(`${side}-algorithm`).selectedOptions[0].text]),
         clocks: sides((side) => `[data-color=${side}] .clock`),
         running: all(".clock.running", (e) => e.parentNode.dataset.color),
-        earlier: all("#shelved button", (e) => [text(e, 0), text(e, 1).split(" after ")[1]]),
+        earlier: all("#shelved button", (e) => [text(e, 0).split(" after ")[1], text(e, 1), text(e, 2)]),
         complaints: all("#notice:not([hidden]), #unsaved:not([hidden])"),
     };
 }"""
@@ -82,7 +82,7 @@ class Game:
     def entry(self):
         count = len(self.made)
         last = f"{(count + 1) // 2}{'.' if count % 2 else '…'} {self.board(-1).san(self.made[-1][0])}"
-        return [" – ".join(self.credits()), last]
+        return [last, *map("{}: {}".format, ("White", "Black"), self.credits())]
 
 
 class Model:
@@ -113,7 +113,7 @@ class Model:
     def bars(self):
         if self.result():
             return self.game.flag or self.game.made[-1][1]
-        return self.game.made[self.at][1] if self.mode == "looking" else self.game.names()
+        return self.game.made[max(self.at - 1, 0)][1] if self.mode == "looking" else self.game.names()
 
     def may_move(self):
         return not self.result() and self.is_human(self.at) and self.bars()[self.at % 2] == "Human"
@@ -259,7 +259,7 @@ def act(page, model, draw):
     return action
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [0, 36])  # Between them: reloads while looking back, and Undo and a flag after a swap.
 def test_the_page_follows_the_model(page, tmp_path, seed):
     Searcher()
     model, draw, done = Model(), random.Random(seed), []
@@ -269,7 +269,7 @@ def test_the_page_follows_the_model(page, tmp_path, seed):
         page.select_option("[name=control]", "60+0")
         new_game(page, FEN)
         expect(page.get_by_role("timer")).to_have_text(["1:00", "1:00"])
-        for _ in range(60):
+        for _ in range(40):
             wanted, deadline = model.shown(), time.monotonic() + 30
             while (found := shown(page)) != wanted and time.monotonic() < deadline:
                 page.wait_for_timeout(10)

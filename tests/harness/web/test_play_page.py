@@ -238,7 +238,7 @@ def test_games_outlast_their_tabs_and_the_program(page, start):
         page.goto(url)
         page.get_by_text("Earlier games (2)").click()
         for san in ("e5", "c5"):
-            page.get_by_role("button", name=f"Human – Human Unfinished after 1… {san}").click()
+            page.get_by_role("button", name=f"Unfinished after 1… {san} White: Human Black: Human").click()
             expect(page.locator(".moves button")).to_have_text(["e4", san])
         page.close()
 
