@@ -28,22 +28,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> None:
     from engine import Options
-    from harness.traces.settings import EXAMPLE_FEN, read_board
+    from harness.traces.settings import EXAMPLE_FEN, read_board, read_words
 
     if arguments.out and arguments.out.suffix.lower() not in _FORMATS:
         raise InputError(f"the figure's name must end in {', '.join(_FORMATS)}", arguments.out)
     try:
         board = read_board(arguments.fen or EXAMPLE_FEN)
-        searches = {title: Options.parse(own) for title, own in _searches(arguments.set).items()}
+        shared, sides = _sides(arguments.set)
+        searches = [Options.parse(read_words([*shared, *own])) for own in sides]
         if arguments.out:
             _draw(board, searches, arguments)
         else:
             from harness import web
-            from harness.web.explorer import address
+            from harness.web.explorer_question import opening
             from harness.web.offer import Offer
 
-            offer = Offer(Path.cwd(), searches=list(searches.values()))
-            first = address(board, offer.searches, arguments.under)
+            first, with_files = opening(board, shared, sides, arguments.under)
+            offer = Offer(Path.cwd(), searches=with_files)
             web.serve(first, "Explore at", offer, Path("results"), arguments.port, not arguments.no_browser)
     except InputError:
         raise
@@ -51,8 +52,8 @@ def execute(arguments: Namespace) -> None:
         raise InputError(str(error)) from None
 
 
-def _searches(words: list[str]) -> dict[str, dict[str, Any]]:
-    """By the setting that tells two apart. One alone has none."""
+def _sides(words: list[str]) -> tuple[list[str], list[list[str]]]:
+    """The words that the searches share, and each one's own."""
     from engine.options import LIMITS
     from harness.traces.settings import EXAMPLE_DEPTH, read_words
 
@@ -60,27 +61,23 @@ def _searches(words: list[str]) -> dict[str, dict[str, Any]]:
         words = [f"depth={EXAMPLE_DEPTH}", *words]
     varied = [word for word in words if "," in word]
     if not varied:
-        return {"": read_words(words)}
+        return words, [[]]
     key, _, values = varied[0].partition("=")
-    if len(varied) > 1 or len(set(values.split(","))) != 2:
+    if len(varied) > 1 or not len(values.split(",")) == len(set(values.split(","))) == 2:
         raise ValueError("two trees fit a page: give one option two different values, like killer=off,weighted")
-    return {f"{key}: {own}": read_words([*words, f"{key}={own}"]) for own in values.split(",")}
+    return [word for word in words if word not in varied], [[f"{key}={own}"] for own in values.split(",")]
 
 
-def _draw(board: Any, searches: dict[str, Any], arguments: Namespace) -> None:
+def _draw(board: Any, searches: list[Any], arguments: Namespace) -> None:
     from harness.figures.chart import figure_file
-    from harness.languages import speaking, tr
+    from harness.languages import speaking
     from harness.store.edits import write_keeping_edits
     from harness.traces.figure.drawing import draw_trees
     from harness.traces.record import record
 
     with speaking(arguments.language):
-        traces = [record(board, options, arguments.under) for options in searches.values()]
-        depths = [tr("depth {n}", n=own.result.depth) for own in traces]
-        titles = [
-            f"{title or own.family}, {depth}" for (title, own), depth in zip(searches.items(), depths, strict=True)
-        ]
-        write_keeping_edits(arguments.out, figure_file(draw_trees(traces, titles), arguments.out.suffix.lower()))
+        traces = [record(board, options, arguments.under) for options in searches]
+        write_keeping_edits(arguments.out, figure_file(draw_trees(traces), arguments.out.suffix.lower()))
     for own in traces:
         print(f"{own.options.name}: {own.result.nodes:,} nodes, best move {board.san(own.result.move)}")
     print(f"Figure: {arguments.out}")

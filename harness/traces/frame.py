@@ -8,7 +8,8 @@ import pandas as pd
 
 from engine import Options
 from harness.traces.nodes import Node, Trace
-from harness.traces.record import Line, record
+from harness.traces.record import record
+from harness.traces.settings import Line
 
 _NUMBERS = ("node_id", "parent_id", "ply", "depth", "alpha", "beta", "score", "parent_pass", "passes")
 _COLUMNS = (

@@ -139,3 +139,11 @@ class Trace:
         """The root's last that chose the move. MTD(f) may end on one that only proves that none is better."""
         chose = (own for own in reversed(self.root.passes) if own.score is not None and own.score > own.alpha)
         return next(chose, self.root.passes[-1] if self.root.passes else None)
+
+
+def first_difference(one: Trace, other: Trace) -> int | None:
+    """For how many nodes two searches agree before they enter different ones, or one ends. `None` if throughout."""
+    for at, (a, b) in enumerate(zip(one.nodes, other.nodes, strict=False)):
+        if (a.ply, a.move) != (b.ply, b.move):
+            return at
+    return None if len(one.nodes) == len(other.nodes) else min(len(one.nodes), len(other.nodes))

@@ -1,7 +1,8 @@
 """Trace a search, after a quick untraced one has shown that it fits."""
 
-import re
-from collections.abc import Mapping, Sequence
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
@@ -12,34 +13,44 @@ from engine.backends.compiled import CompiledSearch
 from engine.backends.traced import TracedSearch
 from engine.constants import MAX_DEPTH
 from engine.reference.rules import require_sound
-from harness.books.moves import parse_move
 from harness.errors import InputError
 from harness.traces.nodes import Trace
 from harness.traces.reading import read_log
+from harness.traces.settings import Line, after_moves
 
 MAX_NODES = 500_000
 MAX_SEARCHED = 50_000_000
 """Around a subtree, and in the earlier searches of a game."""
 _RECORDS_A_NODE = 12
 
-Line = str | Sequence[str | chess.Move]
 Search = TypeVar("Search", bound=CompiledSearch)
 
 
-def record(board: chess.Board, options: Options, under: Line = (), earlier: Mapping[int, int] = {}) -> Trace:
+def record(
+    board: chess.Board,
+    options: Options,
+    under: Line = (),
+    earlier: Mapping[int, int] = {},
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Trace:
     """Raises `InputError` for a tree that is too large, and the engine's own errors.
 
     `earlier` has the node counts of the searches that came before in the game, by the length of its move stack.
+    `cancelled` can end the untraced search, and with it a plug-in's endless loop.
     """
     require_sound(board)
     if options.algorithm in ("mcts", "random") or options.backend != "compiled":
         raise OptionError("only the compiled minimax and alpha-beta searches can be traced", "algorithm")
+    if options.time_ms:
+        raise OptionError("a search that is limited by time cannot be traced; use depth or nodes", "time_ms")
     if sum(earlier.values()) > MAX_SEARCHED:
         raise InputError(f"the game's earlier searches would have to be made again, with over {MAX_SEARCHED:,} nodes")
-    line = _read_line(board, under)
+    line = after_moves(board.copy(stack=False), under, "under").move_stack
     most = MAX_SEARCHED if line else MAX_NODES
-    budget = min(options.nodes or most + 1, most + 1)
-    if _after(CompiledSearch(options), board, earlier).search_within(board, budget).nodes > most:
+    budget = min(options.nodes, most + 1) if options.nodes and options.node_limit == "hard" else most + 1
+    with _stopping(untraced := CompiledSearch(options), cancelled):
+        nodes = _after(untraced, board, earlier).search_within(board, budget).nodes
+    if nodes > most:
         raise InputError(_too_large(board, options, most))
     log = _after(TracedSearch(options), board, earlier).trace(
         board, min(budget, most), line, _RECORDS_A_NODE * MAX_NODES
@@ -54,6 +65,24 @@ def record(board: chess.Board, options: Options, under: Line = (), earlier: Mapp
     return trace
 
 
+@contextlib.contextmanager
+def _stopping(search: CompiledSearch, cancelled: Callable[[], bool]) -> Iterator[None]:
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.1):
+            if cancelled():
+                search.stop()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+    if cancelled():
+        raise InputError("the search was stopped")
+
+
 def _after(search: Search, board: chess.Board, earlier: Mapping[int, int]) -> Search:
     for length, nodes in sorted(earlier.items()):
         then = board.copy()
@@ -61,16 +90,6 @@ def _after(search: Search, board: chess.Board, earlier: Mapping[int, int]) -> Se
             then.pop()
         search.search_within(then, nodes)
     return search
-
-
-def _read_line(board: chess.Board, given: Line) -> list[chess.Move]:
-    board = board.copy(stack=False)
-    for word in re.sub(r"\d+\.+|,", " ", given).split() if isinstance(given, str) else given:
-        try:
-            board.push(parse_move(board, str(word)))
-        except ValueError as error:
-            raise InputError(f"under: {error}") from None
-    return board.move_stack
 
 
 def _too_large(board: chess.Board, options: Options, most: int) -> str:

@@ -1,91 +1,120 @@
-"""The explorer's routes. A page starts from a search that the server offers, and can name no file of its own."""
+"""The explorer's routes."""
 
+import base64
 import functools
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any
-from urllib.parse import urlencode
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal
 
 import chess
 from flask import Blueprint, render_template, request
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from engine import Options
-from engine.evaluations.spec import names_file
-from harness.books.moves import parse_move
-from harness.traces.nodes import Node, Trace
-from harness.traces.settings import EXAMPLE_DEPTH, EXAMPLE_FEN, read_board, read_words
-from harness.web.referee import MAX_PLIES
+from engine import Options, PluginError
+from harness import languages
+from harness.traces.nodes import Node, Trace, first_difference
+from harness.traces.settings import in_force
+from harness.web.explorer_question import Bases, Question, menu
 
-Bases = Mapping[str, Options]
-"""By name."""
-_Words = Annotated[str, Field(max_length=500)]
-_TRACING = threading.Lock()
+Faults = Mapping[str, PluginError]
+"""Why files that are meant as plug-ins are not offered."""
+_TRACING, _DRAWING = threading.Lock(), threading.Lock()
 _NODE_COLUMNS = ("id", "ply", "size", "san", "score", "source", "outcome", "parent_pass")
 
 
-class _Search(BaseModel):
+class _Shown(BaseModel):
+    """The trees that a page shows."""
+
     model_config = ConfigDict(extra="forbid")
 
-    fen: _Words
-    moves: Annotated[list[_Words], Field(max_length=MAX_PLIES)] = []
-    """That led from `fen` to the root."""
-    base: _Words
-    words: _Words = ""
-    under: _Words = ""
-    earlier: dict[NonNegativeInt, NonNegativeInt] = {}
+    question: Question
+    plugins: list[str]
+    """The checksums that their plug-ins had."""
+
+    def searches(self, bases: Bases) -> list[Options]:
+        searches = self.question.completed(bases).searches(bases)
+        if _checksums(searches) != self.plugins:
+            raise ValueError("the plug-in has been edited since this search; press Search again")
+        return searches
 
 
-class _NodeRequest(_Search):
+class _NodeRequest(_Shown):
+    side: Literal[0, 1]
     index: Annotated[StrictInt, Field(ge=-1)]
     """-1 is the root."""
 
 
-def address(board: chess.Board, searches: Sequence[Options], under: str) -> str:
-    """Of the explorer, opened on one search or two that the server offers."""
-    query = {"fen": board.fen(shredder=board.chess960), "under": under}
-    query |= zip(("base", "base2"), (own.name for own in searches), strict=False)
-    return f"explorer?{urlencode(query)}"
+class _FigureRequest(_Shown):
+    format: Literal["svg", "pdf", "png"]
+    language: str
 
 
-def add_explorer(routes: Blueprint, bases: Callable[[], Bases]) -> None:
+def add_explorer(routes: Blueprint, bases: Callable[[], Bases], faults: Callable[[], Faults] = dict) -> None:
     @routes.get("/explorer")
     def explorer() -> str:
-        setup = {"bases": list(bases()), "fen": EXAMPLE_FEN, "words": f"depth={EXAMPLE_DEPTH}"}
-        return render_template("explorer.html", setup=setup)
+        return render_template("explorer.html", languages=languages.codes())
+
+    @routes.post("/api/question")
+    def complete() -> dict[str, Any]:
+        offered = bases()
+        question = Question.model_validate(request.get_json()).completed(offered)
+        return {
+            "question": question.model_dump(),
+            "menu": list(menu(offered)),
+            "faults": [*map(str, faults().values())],
+        }
 
     @routes.post("/api/trace")
-    def tree() -> dict[str, Any]:
-        return _columns(_traced(_Search.model_validate(request.get_json()), bases()))
+    def trees() -> dict[str, Any]:
+        question = Question.model_validate(request.get_json()).completed(offered := bases())
+        searches = question.searches(offered)
+        traces, (shared, apart) = [_traced(question, own) for own in searches], in_force(searches)
+        return {
+            "trees": [_columns(trace) | {"settings": _words(own)} for trace, own in zip(traces, apart, strict=True)],
+            "settings": _words(shared),
+            "earlier": len(question.earlier_nodes()),
+            "difference": first_difference(*traces) if len(traces) == 2 else None,
+            "plugins": _checksums(searches),
+        }
 
     @routes.post("/api/node")
     def node() -> dict[str, Any]:
         asked = _NodeRequest.model_validate(request.get_json())
-        trace = _traced(asked, bases())
+        trace = _traced(asked.question, asked.searches(bases())[-asked.side])
         if asked.index >= len(trace.nodes):
             raise ValueError("this tree has no such node")
         return _details(trace, trace.root if asked.index < 0 else trace.nodes[asked.index])
 
+    @routes.post("/api/figure")
+    def figure() -> dict[str, str]:
+        from harness.figures.chart import figure_file  # Late, as Matplotlib is slow to load.
+        from harness.traces.figure.drawing import draw_trees
 
-def _traced(asked: _Search, bases: Bases) -> Trace:
-    if asked.base not in bases:
-        raise ValueError(f"there is no search named '{asked.base}' here")
-    words = read_words(asked.words.replace(": ", "=").replace(",", " ").split())
-    if "plugin" in words or names_file(words.get("evaluation")):
-        raise ValueError("a page cannot name a file; give it to the command, as in: tree --set plugin=idea.py")
-    options = Options.parse(bases[asked.base].given() | words)
+        asked = _FigureRequest.model_validate(request.get_json())
+        traces = [_traced(asked.question, own) for own in asked.searches(bases())]
+        with _DRAWING, languages.speaking(asked.language):
+            return {"file": base64.b64encode(figure_file(draw_trees(traces), f".{asked.format}")).decode()}
+
+
+def _checksums(searches: list[Options]) -> list[str]:
+    return [own.plugin.sha256 for own in searches if own.plugin]
+
+
+def _words(settings: dict[str, str]) -> str:
+    return " ".join(f"{key}={word}" for key, word in settings.items())
+
+
+def _traced(question: Question, options: Options) -> Trace:
     with _TRACING:
-        return _record(asked.fen, tuple(asked.moves), options, asked.under, tuple(asked.earlier.items()))
+        return _record(Question(**question.model_dump(include={"fen", "moves", "earlier", "under"})), options)
 
 
 @functools.lru_cache(maxsize=3)
-def _record(fen: str, moves: tuple[str, ...], options: Options, under: str, earlier: tuple[Any, ...]) -> Trace:
+def _record(where: Question, options: Options) -> Trace:
     from harness.traces.record import record  # Late, so that a page that is only watched never loads the compiler.
 
-    board = read_board(fen)
-    for move in moves:
-        board.push(parse_move(board, move))
-    return record(board, options, under, dict(earlier))
+    hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
+    return record(where.board(), options, where.under, where.earlier_nodes(), hung_up)
 
 
 def _columns(trace: Trace) -> dict[str, Any]:
@@ -95,7 +124,6 @@ def _columns(trace: Trace) -> dict[str, Any]:
     return {
         "name": trace.options.name,
         "turn": chess.COLOR_NAMES[trace.board.turn],
-        "fen": trace.board.fen(),
         "move": trace.board.san(result.move),
         **{
             key: getattr(result, key)

@@ -1,10 +1,10 @@
 """Choose the nodes of a tree that fit a page, and give each its row. The root is at the left."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from harness.traces.nodes import Node, Outcome, Pass, Skipped, Trace
+from harness.traces.nodes import Node, Outcome, Pass, Skipped, Trace, first_difference
 
 _LEAST_ROWS_OF_A_PARENT = 1.65
 """It has its window below it."""
@@ -38,15 +38,40 @@ def is_killer_hit(node: Node) -> bool:
     return -node.score >= parent.passes[node.parent_pass - 1].beta
 
 
+def fold(traces: Sequence[Trace], most_rows: float, most_levels: int) -> list["Folding"]:
+    """Two trees show their first difference. If that lies too deep, they begin below the root."""
+    at = first_difference(*traces) if len(traces) == 2 else None
+    if at is None:
+        return [Folding(trace, trace.top(), [], most_rows, most_levels) for trace in traces]
+    steps = [trace.nodes[max(at - 1, 0) : at + 1] or [trace.root] for trace in traces]
+    deepest, foldings = max(own[-1].ply for own in steps), []
+    for trace, own in zip(traces, steps, strict=True):
+        way, under = [trace.root, *own[-1].line], len(trace.under)
+        above = way[:-1] if own[-1].ply > under else way
+        folding = Folding(trace, above[: max(under, deepest - most_levels) + 1][-1], own[::-1], most_rows, most_levels)
+        folding.difference = own[-1] if at < len(trace.nodes) else None
+        foldings.append(folding)
+    return foldings
+
+
 class Folding:
-    def __init__(self, trace: Trace, most_rows: float, most_levels: int) -> None:
-        """The best line comes first, then the first killer that cut off, then the rest from the top left."""
-        self._trace, self._skipped = trace, dict[Node, list[Skipped]]()
-        self._root_pass, self._top = trace.deciding_pass() or Pass(0, 0, 0), trace.top()
-        self._shown, last_ply = {self._top}, self._top.ply + most_levels
+    difference: Node | None = None
+    """The first node that the other tree's search did not enter at the same step."""
+
+    def __init__(self, trace: Trace, top: Node, wanted: list[Node], most_rows: float, most_levels: int) -> None:
+        """`wanted` comes first, then the best line, the first killer that cut off, and the rest from the top left.
+
+        The passes that are drawn are those that lead to the first of `wanted`.
+        """
+        self._trace, self._top, self._skipped = trace, top, dict[Node, list[Skipped]]()
+        self._passes = {trace.root: trace.deciding_pass() or Pass(0, 0, 0)}
+        for node in wanted[0].line if wanted else ():
+            assert node.parent
+            self._passes[node.parent] = node.parent.passes[node.parent_pass - 1]
+        self._shown, last_ply = {top}, top.ply + most_levels
         within = list(self._reachable(self._top, last_ply))
         hits = [node.line for node in within if is_killer_hit(node)][:1]
-        for line in (trace.best_line(), *hits):
+        for line in (*(node.line for node in wanted), trace.best_line(), *hits):
             self._show(set(line).intersection(within), most_rows)
         if len(within) > 2 * most_rows * most_levels or not self._show(set(within), most_rows):
             self._fill(most_rows, last_ply)
@@ -55,7 +80,7 @@ class Folding:
         """The second is of the pass that is drawn."""
 
     def _pass_of(self, node: Node) -> Pass:
-        return node.passes[-1] if node.parent else self._root_pass
+        return self._passes.get(node) or node.passes[-1]
 
     def _reachable(self, node: Node, last_ply: int) -> Iterator[Node]:
         for child in self._pass_of(node).children if node.ply < last_ply else ():

@@ -42,14 +42,26 @@ class NodePanel {
   }
 
   /** While one answer is awaited, only the latest wish is kept. So holding a key down never builds a queue. */
-  async show(tree, at) {
-    const busy = this.wanted;
-    this.wanted = { tree, at };
-    while (!busy && this.wanted) {
+  async show(tree, at, request) {
+    this.wanted = { tree, at, request };
+    if (this.busy) return;
+    this.busy = true;
+    while (this.wanted) {
       const asked = this.wanted;
-      await call("node", { ...asked.tree.request, index: asked.at }).then((node) => this.draw(asked.tree, asked.at, node), complain);
+      const answer = await call("node", { ...asked.request, index: asked.at }).catch((error) => error);
+      if (this.wanted?.tree !== asked.tree) continue;
       if (this.wanted === asked) this.wanted = null;
+      const failed = answer instanceof Error;
+      byId("about").hidden = failed;
+      complain(failed ? answer : null);
+      if (!failed) this.draw(asked.tree, asked.at, answer);
     }
+    this.busy = false;
+  }
+
+  clear() {
+    this.wanted = null;
+    byId("about").hidden = true;
   }
 
   draw(tree, at, { fen, check, from, to, passes }) {

@@ -6,9 +6,8 @@ const MAX_STATIC = 29000;
 const MATE = 30000;
 
 class Tree {
-  /** `request` is what the server needs to find it again. */
-  constructor(request, { columns, ...about }) {
-    Object.assign(this, { request, about }, columns);
+  constructor({ columns, ...about }) {
+    Object.assign(this, { about }, columns);
     this.length = this.ply.length;
     this.best = new Set(about.best);
     this.parent = new Int32Array(this.length);
@@ -52,14 +51,5 @@ class Tree {
   cutsOff(at) {
     const parent = this.parent[at];
     return parent !== ROOT && this.outcome[parent] === "cutoff" && at + this.size[at] === parent + this.size[parent];
-  }
-
-  /** The first step at which the two entered different nodes, or null if they never did. */
-  firstDifference(other) {
-    const shared = Math.min(this.length, other.length);
-    for (let at = 0; at < shared; at++) {
-      if (this.ply[at] !== other.ply[at] || this.san[at] !== other.san[at]) return at;
-    }
-    return this.length === other.length ? null : shared;
   }
 }

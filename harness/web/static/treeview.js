@@ -9,26 +9,27 @@ const TAGS = {
 };
 
 class TreeView {
-  /** `onChoose` hears of this view when a person chooses a node in it. */
-  constructor(tree, onChoose) {
-    Object.assign(this, { tree, onChoose, chosen: ROOT, stepping: false, open: new Uint8Array(tree.length) });
+  /** `choose` hears of the node that a person chooses, and answers with `point`. */
+  constructor(tree, choose) {
+    Object.assign(this, { tree, choose, chosen: null, stepping: false, open: new Uint8Array(tree.length) });
     this.rows = el("div", { class: "rows" });
     this.list = el("div", {
       class: "list", role: "tree", tabindex: 0, "aria-label": tree.about.name,
       scroll: () => this.draw(), keydown: (event) => this.onKey(event), click: (event) => this.onClick(event),
-      focus: () => onChoose(this),
     }, this.rows);
-    const { name, nodes, cutoffs, killer_tries: tries, killer_cutoffs: won, move, score } = tree.about;
+    const { name, settings, depth, nodes, cutoffs, killer_tries: tries, killer_cutoffs: won, move, score } = tree.about;
     const counts = [`${countText(nodes)} nodes`, `${countText(cutoffs)} cut-offs`];
     if (tries) counts.push(`${countText(won)} by killers`);
     if (tree.length < nodes) counts.push(`${countText(tree.length)} nodes recorded`);
-    counts.push(`plays ${move}${score === null ? "" : ` (${Tree.number(score)})`}`);
+    counts.push(`plays ${move}${score === null ? "" : ` (${Tree.number(score)})`} at depth ${depth}`);
     const button = (text, click) => el("button", { type: "button", click }, text);
     const tools = el("div", { class: "tools" },
       button("Best line", () => this.choose(tree.about.best.at(-1) ?? ROOT)),
       button("Open all", () => this.openAll(1)),
       button("Close all", () => this.openAll(0)));
-    const header = el("header", {}, el("h2", { class: "clip", title: name }, name), el("p", { class: "soft" }, counts.join(" · ")), tools);
+    const header = el("header", {}, el("h2", {}, name),
+      settings ? el("div", { class: "settings" }, "Only here: ", el("b", {}, settings)) : null,
+      el("p", { class: "soft" }, counts.join(" · ")), tools);
     this.element = el("section", { class: "card tree" }, header, this.list);
     this.relist();
     new ResizeObserver(() => this.draw()).observe(this.list);
@@ -53,21 +54,17 @@ class TreeView {
     this.choose(at);
   }
 
-  /** Open the way to a node, and scroll to it. While `stepping`, the nodes that come after it are dimmed. */
-  point(at, stepping) {
+  /** Open the way to a node. While `stepping`, the nodes that come after it are dimmed. */
+  point(at, stepping, scroll) {
+    const moved = at !== this.chosen;
     const closed = this.tree.line(at).slice(0, -1).filter((step) => !this.open[step]);
     for (const step of closed) this.open[step] = 1;
     if (closed.length) this.relist();
     Object.assign(this, { chosen: at, stepping });
     const top = this.shown.indexOf(at) * ROW_PX;
     const margin = Math.min(2 * ROW_PX, this.list.clientHeight / 3);
-    this.list.scrollTop = clamp(this.list.scrollTop, top + ROW_PX + margin - this.list.clientHeight, top - margin);
+    if (scroll || moved) this.list.scrollTop = clamp(this.list.scrollTop, top + ROW_PX + margin - this.list.clientHeight, top - margin);
     this.draw();
-  }
-
-  choose(at) {
-    this.point(at, false);
-    this.onChoose(this);
   }
 
   draw() {

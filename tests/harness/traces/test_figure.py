@@ -11,6 +11,7 @@ from engine import Options, Searcher
 from harness.cli import main
 from harness.languages import speaking
 from harness.traces.figure.drawing import draw_trees
+from harness.traces.figure.folding import fold
 from harness.traces.record import record
 from harness.traces.settings import EXAMPLE_DEPTH, EXAMPLE_FEN, read_board
 from tests.harness.traces.test_trace import MIDDLEGAME
@@ -18,7 +19,7 @@ from tests.harness.traces.test_trace import MIDDLEGAME
 
 def drawn(fen, *searches):
     traces = [record(chess.Board(fen), Options.parse(options)) for options in searches]
-    figure = draw_trees(traces, ["title"] * len(traces))
+    figure = draw_trees(traces)
     return traces, figure, [text.get_text() for text in figure.axes[0].texts]
 
 
@@ -28,15 +29,52 @@ def test_the_example_is_drawn_whole_and_shows_a_killer_at_work():
         Searcher(depth=EXAMPLE_DEPTH, killer=own).search(chess.Board(EXAMPLE_FEN)) for own in ("off", "on")
     )
     assert killers.nodes < plain.nodes and f"{plain.nodes} nodes, {plain.cutoffs} cut-offs" in texts
-    assert len(figure.axes[0].patches) == plain.nodes + killers.nodes + 2 + 2  # With the roots, and the legend's.
+    assert len(figure.axes[0].patches) == plain.nodes + killers.nodes + 2 + 3  # With the roots, and the legend's.
     assert sum(len(text) > 1 and text.endswith("★") for text in texts) == killers.killer_cutoffs > 0
     assert texts.count(str(traces[0].result.score).replace("-", "−")) >= 2 * (EXAMPLE_DEPTH + 1)
     assert not any("Folded" in text for text in texts)
+    assert {"killer: off, depth 3", "killer: weighted, depth 3"} <= set(texts)
+
+
+@pytest.mark.parametrize(
+    ("fen", "one", "other", "under"),
+    [
+        (EXAMPLE_FEN, {"depth": 4}, {"depth": 4, "killer": "on"}, ""),
+        (EXAMPLE_FEN, {"depth": 6}, {"depth": 6, "killer": "on"}, ""),
+        (chess.STARTING_FEN, {"depth": 4}, {"depth": 4, "killer": "on"}, ""),  # It lies at ply 4.
+        (MIDDLEGAME, {"depth": 3, "captures": "on"}, {"depth": 3, "captures": "on", "quiescence": "on"}, ""),
+        (MIDDLEGAME, {"depth": 1}, {"depth": 1, "quiescence": "on"}, ""),
+        (EXAMPLE_FEN, {"nodes": 900}, {"nodes": 900, "killer": "on"}, ""),  # In an early pass over the root.
+        (EXAMPLE_FEN, {"depth": 4, "algorithm": "pvs"}, {"depth": 4}, ""),
+        (EXAMPLE_FEN, {"depth": 1}, {"depth": 2, "deepening": "on"}, ""),  # The first has finished by then.
+        (EXAMPLE_FEN, {"depth": 6}, {"depth": 6, "killer": "on"}, "c5"),
+        (EXAMPLE_FEN, {"depth": 3}, {"depth": 3, "history": "off"}, ""),  # There is none.
+    ],
+)
+def test_the_first_difference_is_always_drawn_in_black(fen, one, other, under):
+    board = chess.Board(fen)
+    rows = [list(harness.trace(board, under=under, **own).itertuples()) for own in (one, other)]
+    steps = itertools.zip_longest(*rows)
+    differing = next((own for own in steps if len({row and (row.ply, row.move) for row in own}) == 2), ())
+    traces = [record(board, Options.parse(own), under) for own in (one, other)]
+    texts = draw_trees(traces).axes[0].texts
+
+    def label_of(box):
+        """The move stands at its left, a little higher."""
+        x, y = box.get_position()
+        beside = [own for own in texts if own.get_position()[1] == y - 5 and own.get_position()[0] < x]
+        return max(beside, key=lambda own: own.get_position()[0]).get_text().rstrip("★☆")
+
+    assert [label_of(own) for own in texts if own.get_color() == "white"] == [row.san for row in differing if row]
+    marked = [
+        own.node.id for folding in fold(traces, 30, 3) for own in folding.root.walk() if own.node is folding.difference
+    ]
+    assert marked == [row.node_id for row in differing if row]
 
 
 @pytest.mark.parametrize(
     ("language", "searches"),
-    [("en", [{"preset": "modern", "depth": 8}]), ("id", [{"depth": 4, "killer": own} for own in ("off", "on")])],
+    [("en", [{"preset": "modern", "depth": 8}]), ("id", [{"depth": 3, "killer": own} for own in ("off", "on")])],
 )
 def test_a_large_tree_is_folded_to_a_page_and_no_texts_overlap(language, searches):
     with speaking(language):
@@ -72,6 +110,7 @@ def test_the_command_writes_each_format(tmp_path, capsys, suffix, start):
         (["--set", "killer=off,on,recent"], "two different values"),
         (["--fen", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"], "stalemate"),
         (["--fen", chess.STARTING_FEN, "--set", "depth=9"], "too many to trace"),
+        (["--set", "time_ms=5"], "limited by time cannot be traced"),
         (["--language", "xx"], "codes en, id"),
     ],
 )
@@ -92,6 +131,6 @@ def test_a_subtree_or_one_pass_of_several_is_drawn_as_such():
         record(board, Options.parse({"depth": 4}), "f3 Ke2"),
         record(board, Options.parse({"algorithm": "mtdf", "depth": 3})),
     ]
-    texts = [text.get_text() for text in draw_trees(traces, ["", ""]).axes[0].texts]
+    texts = [text.get_text() for text in draw_trees(traces[:1]).axes[0].texts]
     assert f"Only the {len(rows) - 2} nodes under f3 Ke2." in texts and not any("Folded" in text for text in texts)
-    assert any(text.startswith("Only pass ") for text in texts)
+    assert any(text.get_text().startswith("Only pass ") for text in draw_trees(traces[1:]).axes[0].texts)

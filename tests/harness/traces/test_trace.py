@@ -27,6 +27,7 @@ OTHERS = [
     {"algorithm": "minimax", "table": "memo", "depth": 3},
     {"preset": "modern", "depth": 6, "algorithm": "pvs", "killer": "quiet", "countermove": "on", "quiescence": "full"},
     {"preset": "modern", "nodes": 777},
+    {"nodes": 777, "node_limit": "soft"},
     {"null_move": "on", "aspiration": "on", "depth": 4, "captures": "on"},
     *({"plugin": str(ROOT / "configs" / name)} for name in ("checks_first.py", "retreats.py", "passed_pawns.py")),
 ]
