@@ -23,7 +23,7 @@ def one_app(first: str, lab: Lab, offer: Offer, leaving: threading.Event) -> Fla
         return redirect(first)
 
     add_lab(routes, lab, offer)
-    add_play(routes, offer, leaving)
+    add_play(routes, offer, lab.results, leaving)
     add_explorer(routes, offer.traceable)
     app.register_blueprint(routes)
     return app
