@@ -37,7 +37,7 @@ def extension_plan(experiment: Experiment, stored: Manifest, state: dict[str, An
     before, after = size_of(stored["config"]), size_of(config)
     added: list[Manifest] = [{"config": config}] * (before != after)
     totals = schedule_of(stages + added).totals()
-    if added:
+    if totals.games > stored["planned_games"] and added:
         added[0]["planned_games"] = totals.games
         remarks += preflight.extension_remarks(experiment, {"stages": stages + added}, totals)
     positions = experiment.position_count
@@ -55,7 +55,7 @@ def extension_plan(experiment: Experiment, stored: Manifest, state: dict[str, An
         spared[entrant.name] += own["positions"].get("searches", 0)
     games = totals.games - state["games"]["done"]
     searches = max(positions * len(experiment.entrants) - state["searches"]["done"], 0)
-    left = f"{counted(games, 'game')} and {counted(searches, 'position search', 'position searches')}"
+    left = f"{counted(games, 'game')} and {'up to ' * bool(searches)}{counted(searches, 'search', 'searches')}"
     summary = f"{_sizes(experiment, totals.games, positions)} in all. Still to do: {left}"
     return Plan(f"{summary}, in {_time(experiment, spared)}.", remarks, bool(games or searches))
 
@@ -78,7 +78,8 @@ def _sizes(experiment: Experiment, games: int, positions: int) -> str:
         size = counted(matches.moves, "move") if matches.moves else counted(games, "game")
         parts.append("at most " * bool(matches.sprt) + size)
     if positions:
-        parts.append(counted(positions, "test position"))
+        # The games may hold fewer different positions than the sample asks for.
+        parts.append("up to " * (experiment.suite is None) + counted(positions, "test position"))
     return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
 
@@ -86,4 +87,5 @@ def _time(experiment: Experiment, spared: Counter[str]) -> str:
     """`spared` counts the searches of each entrant's workload that need not be made."""
     loads = preflight.workloads(experiment).items()
     work = sum(max(searches - spared[name], 0) * (each + _REFEREE_S) for name, (searches, each) in loads)
-    return f"roughly {preflight.duration(_START_AND_REPORT_S + work / machine.default_workers())}"
+    time = preflight.duration(_START_AND_REPORT_S + work / machine.default_workers())
+    return f"roughly {time}" + ", and then the judge's time" * bool(experiment.judge)

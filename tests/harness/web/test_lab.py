@@ -34,14 +34,14 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
     folder, status = lab.results / "skripsi 1", page.locator("#status")
     with serving(app, 0, False) as url:
         page.goto(url)
-        expect(page.locator("#plan")).to_contain_text("8 entrants, 80 games and 200 test positions: roughly")
+        expect(page.locator("#plan")).to_contain_text("8 entrants, 80 games and up to 200 test positions: roughly")
         for label in ("Alpha-beta", "Weighted killers"):
             for depth, games in ((2, "4"), (3, ""), (4, ""), (5, "")):
                 page.get_by_label(f"{label}, depth {depth}").fill(games)
         for label, text in (("Name", folder.name), ("Test positions", "6")):
             page.get_by_label(label).fill(text)
         page.get_by_label("Language").select_option("id")
-        expect(page.locator("#plan")).to_contain_text("2 entrants, 4 games and 6 test positions")
+        expect(page.locator("#plan")).to_contain_text("2 entrants, 4 games and up to 6 test positions")
         with monkeypatch.context() as patch:  # A command that cannot end by itself before it is stopped.
             patch.setattr("harness.web.lab_runs._COMMAND", SLEEP)
             page.click("#start")
@@ -59,7 +59,7 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
         page.click("#extend")
         expect(page.get_by_label("Seed")).to_be_disabled()
         page.get_by_label("Minimax, depth 1").fill("2")
-        expect(page.locator("#plan")).to_contain_text("6 games and 6 test positions in all. Still to do: 2 games and 6")
+        expect(page.locator("#plan")).to_contain_text("Still to do: 2 games and up to 6 searches")
         page.click("#start")
         expect(page.locator("#games")).to_contain_text("6 of 6", timeout=120_000)
         expect(status).to_have_text("Finished", timeout=120_000)
@@ -184,7 +184,7 @@ def test_an_extension_plays_what_its_plan_says(lab, stepped, quotas, remark):
     plan = lab.preview(grown, "one")
     lab.start(grown, "one")
     run = stepped.last.play().run
-    assert f"Still to do: {len(run.games) - 2} games and {len(run.positions)} position searches" in plan["summary"]
+    assert f"Still to do: {len(run.games) - 2} games and up to {len(run.positions)} searches" in plan["summary"]
     assert remark in " ".join(plan["remarks"])
 
 
@@ -227,6 +227,20 @@ def test_a_plug_in_of_the_folder_comes_with_its_twin(lab, stepped, tmp_path):
     assert own.player.plugin.source == PLUGIN and tmp_path.name not in config.read_text()
     (tmp_path / "idea.py").unlink()
     assert "idea.py is gone" in state_of(lab)["status"]["notice"] and not state_of(lab)["lab"]["actions"]
+
+
+def test_the_news_of_a_lost_server_goes_when_it_is_back(page, errors, app):
+    with serving(app, 0, False) as url:
+        page.goto(url)
+        page.context.set_offline(True)
+        page.fill("[name=sample]", "7")
+        page.click("#start")
+        expect(page.locator("#notice")).to_contain_text("has ended")
+        page.context.set_offline(False)
+        expect(page.locator("#plan")).to_contain_text("7 test positions")
+        expect(page.locator("#notice")).to_be_hidden()
+        page.close()
+    errors[:] = [own for own in errors if "ERR_INTERNET_DISCONNECTED" not in own]
 
 
 def test_a_run_that_an_earlier_lab_left_going_can_be_stopped(lab, stepped):

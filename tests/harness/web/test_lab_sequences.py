@@ -30,7 +30,7 @@ def check_menu(page, model):
     wrong = [label for label, text in model["boxes"].items() if text == "2.5"]
     assert fits_a_phone(page)
     if model["shipped"]:
-        assert plan.startswith("4 entrants, 16 games and 40 test positions") and config["name"] == "quick"
+        assert plan.startswith("4 entrants, 16 games and up to 40 test positions") and config["name"] == "quick"
     elif wrong:
         assert f"{wrong[0]}: give a whole number" in plan and config is None
         return True
