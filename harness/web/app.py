@@ -24,6 +24,6 @@ def one_app(first: str, lab: Lab, offer: Offer, leaving: threading.Event) -> Fla
 
     add_lab(routes, lab, offer)
     add_play(routes, offer, lab.results, leaving)
-    add_explorer(routes, offer.traceable)
+    add_explorer(routes, offer.traceable, offer.faults)
     app.register_blueprint(routes)
     return app
