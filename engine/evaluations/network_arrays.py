@@ -71,7 +71,10 @@ def quantised(given: Mapping[str, Any]) -> Arrays:
     if not 1 <= units <= MAX_UNITS:
         raise ValueError(f"a network has 1 to {MAX_UNITS:,} hidden units, but hidden_biases has {units:,}")
     shapes = (NETWORK_INPUTS, units), (units,), (2, units), (), ()
-    return Arrays(*(_in_integers(key, np.asarray(given[key]), own) for key, own in zip(RULES, shapes, strict=True)))
+    arrays = Arrays(*(_in_integers(key, np.asarray(given[key]), own) for key, own in zip(RULES, shapes, strict=True)))
+    if arrays.scale < 1:
+        raise ValueError(f"scale must be the centipawns of an output of 1, like 400, but is {given['scale']}")
+    return arrays
 
 
 def _in_integers(key: str, array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
@@ -84,7 +87,7 @@ def _in_integers(key: str, array: NDArray[Any], shape: tuple[int, ...]) -> NDArr
     whole = np.rint(array.astype(float) * (rule.one if is_real else 1))
     if not (np.abs(whole) <= rule.largest).all():
         limit, worst = rule.largest / (rule.one if is_real else 1), array.flat[np.abs(whole).argmax()]
-        raise ValueError(f"{key} must stay within ±{limit:,.4g}, but holds {worst:.4g}")
+        raise ValueError(f"{key} must stay within ±{round(limit, 2):,.10g}, but holds {worst:,.7g}")
     return np.array(whole, rule.kind).reshape(shape)
 
 

@@ -121,6 +121,9 @@ BAD_FILES = {
     "1 to 1,024 hidden units": saved(hidden_biases=np.zeros(2000)),
     "output_weights must stay within ±2, but holds -2.5": saved(output_weights=np.full((2, 8), -2.5)),
     "hidden_biases must stay within ±992, but holds 993": saved(hidden_biases=np.full(8, 993)),
+    "scale must stay within ±10,000, but holds 10,001": saved(scale=10_001),
+    "like 400, but is 0.0025": saved(scale=1 / 400),
+    "like 400, but is -400": saved(scale=-400),
     "holds nan": saved(output_bias=np.nan),
     "must hold numbers": saved(scale="400"),
 }
