@@ -48,6 +48,8 @@ def _worths(arrays: Arrays, men: np.ndarray, piece: int) -> Floats:
     """For each square, as its owner sees it: the mean score with such a man moved there, less that without him.
 
     A board without a king is none that the network knows, so a king is compared with where he stood.
+    Each square is free in other positions, and a man's worth differs more between positions than between squares. So a
+    square is compared with the mean of its own position.
     """
     inputs = np.arange(768)
     weights = np.stack([arrays.hidden_weights, arrays.hidden_weights[(inputs + 384) % 768 ^ 56]], 1) / HIDDEN_ONE
@@ -57,7 +59,7 @@ def _worths(arrays: Arrays, men: np.ndarray, piece: int) -> Floats:
     def score(hidden: Floats) -> Floats:
         return np.asarray(np.square(hidden.clip(0, 1)) @ outputs.astype(np.float32) * arrays.scale)
 
-    total, count = np.zeros(64), np.zeros(64)
+    total, count, means = np.zeros(64), np.zeros(64), []
     for man, sign, seen in (piece, 1, _SQUARES), (piece + 6, -1, _SQUARES ^ 56):
         found = np.argwhere(men == man)
         for at, square in np.random.default_rng(1).permutation(found)[:_MEN]:
@@ -66,5 +68,6 @@ def _worths(arrays: Arrays, men: np.ndarray, piece: int) -> Floats:
             without = whole - rows[man, square]
             gains = sign * (score(without + rows[man]) - score(whole if piece == _KING else without))
             is_free = ((board < 0) | (square == _SQUARES)) & ((piece != _PAWN) | (_SQUARES // 8 % 7 > 0))
-            total, count = total + (gains * is_free)[seen], count + is_free[seen]
-    return total / np.where(count, count, np.nan)
+            means.append(gains[is_free].mean())
+            total, count = total + ((gains - means[-1]) * is_free)[seen], count + is_free[seen]
+    return np.asarray(total / np.where(count, count, np.nan) + np.mean(means or 0))

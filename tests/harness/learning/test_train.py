@@ -157,3 +157,13 @@ def test_the_drawn_worths_are_those_planted_in_a_network(boards):
     assert found.squares[1][chess.G6 ^ 56] == pytest.approx(100, abs=3)
     assert found.squares[5][chess.B1 ^ 56] == pytest.approx(50, abs=3)
     assert np.count_nonzero(np.abs(found.squares) > 3) == 2
+
+
+def test_a_square_is_not_credited_with_the_positions_in_which_it_is_free():
+    """A queen is worth (1/3)² alone and (2/3)² - (1/3)² beside a pawn on e4, wherever she stands."""
+    weights = np.zeros((12, 64), int)
+    weights[4] = weights[0, chess.E4] = 85
+    planted = {"hidden_weights": weights.reshape(-1, 1), "hidden_biases": [0], "output_weights": [[64], [0]]}
+    boards = [chess.Board(f"4k3/8/8/8/{rank}/8/8/3QK3 w - - 0 1") for rank in ("8", "4P3")]
+    found = worth_tables(quantised(planted | {"output_bias": 0, "scale": 900}), packed(boards)).ending
+    assert (found.pieces[4], set(found.squares[4])) == (200, {0})
