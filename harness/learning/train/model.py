@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from engine.backends.features import Boards
 from engine.constants import NETWORK_INPUTS
@@ -75,10 +74,9 @@ class Model:
     def compose(self) -> None:
         compose(self.state[0], _SHARED, _ONES, _LIMITS, self.network)
 
-    def learn(self, shard: int, boards: Boards, mirrored: NDArray[np.bool_], targets: Singles) -> float:
-        """Take in a part of a batch, and return the sum of its losses. Different shards can learn at the same time."""
-        outputs = outputs_of(self.network, boards, mirrored, targets, self._shards[shard])
-        return float(np.square(expit(outputs) - targets).sum())
+    def learn(self, shard: int, boards: Boards, mirrored: NDArray[np.bool_], targets: Singles) -> None:
+        """Take in a part of a batch. Different shards can learn at the same time."""
+        outputs_of(self.network, boards, mirrored, targets, self._shards[shard])
 
     def step(self, number: int, rate: float, decay: float) -> None:
         """Change the weights by what the shards have learnt. The first step has the number 1."""
