@@ -10,6 +10,7 @@ from pathlib import Path
 
 from engine import Options, PluginError
 from engine.options.plugin_file import HOOKS, Plugin, read_plugin
+from harness.traces.settings import EXAMPLE_DEPTH
 from harness.web.searches import ALGORITHMS, Algorithm
 
 WHOLE = " (whole)"
@@ -63,7 +64,8 @@ class Offer:
 
     def traceable(self) -> dict[str, Options]:
         """For the explorer, by their labels."""
-        offered = {own.label: Options.parse(own.options) for own in self.algorithms().values() if not own.by_nodes}
+        by_depth = [own for own in self.algorithms().values() if not own.by_nodes]
+        offered = {own.label: Options.parse(own.options | {"depth": EXAMPLE_DEPTH}) for own in by_depth}
         return {options.name: options for options in self.searches} | offered
 
     def _read(self) -> Iterator[tuple[str, Plugin | PluginError]]:

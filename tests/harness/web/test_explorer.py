@@ -170,6 +170,11 @@ def test_the_command_names_the_files_and_the_page_gets_the_other_words():
     assert question.searches(bases) == [Options.parse(read_words([*shared, *own])) for own in sides]
 
 
+@pytest.mark.parametrize("base", ["", "Alpha-beta", "Neural"])
+def test_a_cleared_limit_is_the_one_that_the_page_opens_with(base):
+    assert Question(base=base).completed(Offer(NOWHERE).traceable()).words == "depth=3"
+
+
 def test_no_typed_word_opens_a_file(tmp_path, monkeypatch):
     files = [tmp_path / name for name in ("idea.py", "weights.yaml", "net.npz")]
     for file in files:
