@@ -7,7 +7,8 @@ from harness.web.app import one_app
 from harness.web.lab_runs import Lab
 from harness.web.offer import Offer
 
-NOWHERE = Path(__file__).with_name("no such folder")
+NOWHERE = Path(__file__, "no such folder")
+"""It lies under a file, so no page can save a game there."""
 
 
 def app_on(first, *, lab=None, offer=None, leaving=None):
