@@ -1,6 +1,7 @@
 """A command that the lab has started, and its log."""
 
 import contextlib
+import itertools
 import os
 import re
 import subprocess
@@ -11,7 +12,11 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-_MOST_LINES = 30
+import psutil
+
+PROCESS = "lab.pid"
+"""Beside the log, while the command runs. A run names its own process only once the engine is compiled."""
+_MOST_LINES, _NEW_COMMAND = 30, "=== run ==="
 
 
 class Command(threading.Thread):
@@ -20,12 +25,13 @@ class Command(threading.Thread):
     def __init__(self, words: list[str], log: Path, on_failure: Callable[[str], None]) -> None:
         """`on_failure` is given the command's own message, unless it was stopped."""
         super().__init__(daemon=True)
-        self.remarks: list[str] = []
-        """Its warnings and notes so far."""
         self._log, self._on_failure, self._stopping = log, on_failure, False
+        self._add_to_log(_NEW_COMMAND)
         self._process = subprocess.Popen(
             words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
+        with contextlib.suppress(OSError):
+            log.with_name(PROCESS).write_text(str(self._process.pid), encoding="utf-8")
         self.start()
 
     def run(self) -> None:
@@ -35,10 +41,9 @@ class Command(threading.Thread):
             for raw in self._process.stdout:
                 line = raw.decode(errors="replace").rstrip()
                 last.append(line)
-                if line.startswith(("Warning: ", "Note: ")) and len(self.remarks) < _MOST_LINES:
-                    self.remarks.append(private.sub("…", line))
-                with contextlib.suppress(OSError), self._log.open("a", encoding="utf-8") as log:
-                    print(private.sub("…", line), file=log)
+                self._add_to_log(private.sub("…", line))
+        with contextlib.suppress(OSError):
+            self._log.with_name(PROCESS).unlink()
         if self._process.returncode and not self._stopping:
             message = re.search(r"(?ms)^(?:Error|Stopped): (.*)", "\n".join(last))
             words = f": {last[-1]}" if last and self._process.returncode > 0 else ", as another program ended it"
@@ -48,6 +53,28 @@ class Command(threading.Thread):
         self._stopping = True
         self._process.terminate()
         self.join()
+
+    def _add_to_log(self, line: str) -> None:
+        with contextlib.suppress(OSError), self._log.open("a", encoding="utf-8") as log:
+            print(line, file=log)
+
+
+def remarks_in(log: Path) -> list[str]:
+    """The warnings and notes of the last command."""
+    try:
+        printed = log.read_text(encoding="utf-8", errors="replace").rpartition(_NEW_COMMAND)[2]
+    except OSError:
+        return []
+    return re.findall(r"(?m)^(?:Warning|Note): .*", printed)[:_MOST_LINES]
+
+
+def left_going(folder: Path) -> psutil.Process | None:
+    """The command that any lab has started for this folder. One that has ended may have passed its number on."""
+    with contextlib.suppress(OSError, ValueError, psutil.Error):
+        process = psutil.Process(int((folder / PROCESS).read_bytes()))
+        if any(flag == "--out" and folder.samefile(out) for flag, out in itertools.pairwise(process.cmdline())):
+            return process
+    return None
 
 
 def _private_folders(run: Path) -> re.Pattern[str]:

@@ -14,6 +14,7 @@ from harness import languages
 from harness.config import shipped_folder
 from harness.web.offer import Offer
 from harness.web.searches import ALGORITHMS
+from harness.web.shelf import PLAYED_GAMES
 
 ROWS = {name: algorithm for name, algorithm in ALGORITHMS.items() if not algorithm.by_nodes}
 DEPTHS = range(1, 7)
@@ -52,6 +53,8 @@ def _folder_name(name: str) -> str:
         raise ValueError("use letters, digits, spaces, - and _, starting with a letter or a digit")
     if name.lower() in _RESERVED or name != name.strip():
         raise ValueError("Windows allows no folder of this name")
+    if name.lower() == PLAYED_GAMES:
+        raise ValueError("the page Play keeps its games in this folder; choose another")
     return name
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
 import yaml
 
 from harness.config import load_config
@@ -18,7 +19,7 @@ from harness.store import layout
 from harness.store.durable import write_whole
 from harness.store.manifest import is_run, read_manifest
 from harness.store.owner import is_running, stop_writer
-from harness.web.lab_command import Command
+from harness.web.lab_command import PROCESS, Command, left_going, remarks_in
 from harness.web.lab_form import Menu, Shipped, read_menu
 from harness.web.lab_plan import Plan, extension_plan, first_plan
 from harness.web.live import modified_at
@@ -34,6 +35,16 @@ class _Failure(NamedTuple):
     cause: str = ""
     files: object = None
     """The run's files and the plug-ins, as they were. Once any of them changes, the cause may have gone."""
+
+
+def _folders_named(config: str) -> list[str]:
+    """A run's folder is handed on, and the way from it to a plug-in elsewhere may name its user."""
+    paths = dict.fromkeys(own["plugin"] for own in yaml.safe_load(config)["entrants"] if "plugin" in own)
+    return [
+        f"Warning: {CONFIG} will name your folders, as in {path}; mind that before you share the run."
+        for path in paths
+        if set(Path(path).parent.parts) - {".."}
+    ]
 
 
 class Lab:
@@ -60,7 +71,7 @@ class Lab:
 
     def going(self) -> str | None:
         """The run that this lab has started, or that an earlier lab has left going."""
-        owned = (path.parent.name for path in self.results.glob(f"*/{layout.OWNER}"))
+        owned = (path.parent.name for mark in (layout.OWNER, PROCESS) for path in self.results.glob(f"*/{mark}"))
         return next(filter(self._is_going, [*self._commands, *owned]), None)
 
     def menu_of(self, name: str) -> Menu | Shipped:
@@ -92,6 +103,8 @@ class Lab:
             found |= {"config": self._text(name, menu), "quotas": menu.quotas if isinstance(menu, Menu) else {}}
             plan = self._plan(name, menu, extending)
             found |= {"summary": plan.summary, "remarks": plan.remarks}
+            if isinstance(menu, Menu):
+                found["remarks"] += _folders_named(found["config"])
             if not plan.plays and menu.language == self.menu_of(name).language:
                 raise ValueError("this adds nothing; raise a number, fill an empty box, or choose another language")
             if not extending and (self.results / name).exists():
@@ -124,6 +137,9 @@ class Lab:
         with self._lock:
             if name in self._commands:
                 self._commands[name].stop()
+            if process := left_going(self.results / name):
+                with contextlib.suppress(psutil.Error):
+                    process.terminate()
             if self._is_going(name):
                 stop_writer(self.results / name)
 
@@ -170,7 +186,8 @@ class Lab:
     def _is_going(self, name: str) -> bool:
         if name in self._commands and self._commands[name].is_alive():
             return True
-        return bool(is_running(self.results / name)) and (self.results / name / _MENU).exists()
+        folder = self.results / name
+        return bool(is_running(folder) or left_going(folder)) and (folder / _MENU).exists()
 
     def _require_quiet(self, name: str) -> None:
         if (going := self.going()) == name or is_running(self.results / name):
@@ -231,6 +248,6 @@ class Lab:
                 "started_here": (self.results / name / _MENU).exists(),
                 "extension_waits": waits,
                 "failure": cause,
-                "remarks": list(self._commands[name].remarks) if name in self._commands else [],
+                "remarks": remarks_in(self.results / name / _LOG),
             },
         }

@@ -30,6 +30,8 @@ from harness.viewer.records import Record, entrant_limits, game_record
 from harness.web.report_files import INDEX
 
 _OUTCOMES = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
+_COPYING_S = 60
+"""A copy of a folder gives its files new times, in any order. So rows may seem this much newer than their report."""
 _NO_RUN: Manifest = {"config": {"entrants": [], "positions": None}, "planned_games": 0, "planned_positions": 0}
 
 
@@ -104,16 +106,26 @@ class LiveRun:
         index = self.folder / layout.REPORT / INDEX
         try:
             with index.open("rb") as page:
-                written, language = modified_at(index), re.search(rb'<html lang="([\w-]+)"', page.read(200))
+                written, head = modified_at(index), page.read(20_000)
         except OSError:
             return None
+        language = re.search(rb'<html lang="([\w-]+)"', head)
         return {
             "path": str(index.absolute()),
             "written": written,
-            "current": written >= data_modified,
+            "current": self._is_counted_in(head) and written + _COPYING_S >= data_modified,
             "language": language and language[1].decode(),
             "downloads": [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()],
         }
+
+    def _is_counted_in(self, head: bytes) -> bool:
+        """A report's subtitle counts its entrants, games, moves and test positions, in any language."""
+        subtitle = re.search(rb'class="subtitle">([^<]*)', head)
+        told = [int(own) for own in re.findall(rb"\d+", re.sub(rb"[.,]", b"", subtitle[1]))] if subtitle else []
+        if self._config.get("matches"):
+            del told[2:3]
+        counts = len(self._limits), self._played, len(self._searched)
+        return list(filter(None, told)) == list(filter(None, counts))
 
     def _planned_games(self) -> int:
         """A run by moves needs about so many, going by its games so far."""
@@ -162,7 +174,7 @@ class LiveRun:
             self._sprt = SprtGate(Sprt.model_validate(sprt), next(iter(self._limits)))
 
     def _forget_positions(self) -> None:
-        self._searches = 0
+        self._searches, self._searched = 0, set[str]()
         self._position_sums = {name: Counter[str]() for name in self._limits}
 
     def _add_game(self, game: GameRecord) -> None:
@@ -186,6 +198,7 @@ class LiveRun:
             sums["judged"] += 1
             sums["solved"] += search.solved
         self._searches += 1
+        self._searched.add(search.position_id)
 
     def _newest_game(self, known_game: int | None) -> Record | None:
         game = self._newest

@@ -14,12 +14,15 @@ from typing import Any
 from harness.store.durable import write_whole
 from harness.web.scoresheet import Scoresheet
 
+PLAYED_GAMES = "played-games"
+"""Their folder, which lies among the runs."""
+
 
 class Shelf:
     """Its methods raise `ValueError` for what cannot be done."""
 
     def __init__(self, results: Path) -> None:
-        self._folder, self._lock = results / "played-games", threading.Lock()
+        self._folder, self._lock = results / PLAYED_GAMES, threading.Lock()
 
     def keep(self, sheet: Scoresheet) -> str | None:
         """Gives the game's name. It has none before its first move, nor while it is only a part of another game."""

@@ -21,7 +21,7 @@ class Stepped:
     last = None
 
     def __init__(self, words, log, on_failure):
-        self.words, self.folder, self.remarks, self._alive = words[4:], log.parent, [], True
+        self.words, self.folder, self._alive = words[4:], log.parent, True
         self._on_failure, Stepped.last = on_failure, self
 
     def is_alive(self):
@@ -35,7 +35,8 @@ class Stepped:
     def report(self):
         (report := self.folder / "report").mkdir(exist_ok=True)
         (report / "report.docx").write_text("")
-        (report / "index.html").write_text(f'<html lang="{self.run.language}">')
+        sizes = [len(self.run.config["entrants"]), len(self.run.games), 1, self.run.positions["position_id"].nunique()]
+        (report / "index.html").write_text(f'<html lang="{self.run.language}"><p class="subtitle">{sizes}</p>')
         for path in (*self.folder.glob("*.*"), report / "index.html"):  # A coarse clock must not hide what comes next.
             os.utime(path, (path.stat().st_mtime - 1,) * 2)
         self.stop()

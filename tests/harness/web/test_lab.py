@@ -1,7 +1,9 @@
 """The lab, from its menu to a report, and what it refuses."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 import urllib.request
@@ -16,6 +18,8 @@ from harness.cli import main
 from harness.config import load_config
 from harness.store.owner import is_running
 from harness.web.lab_form import shipped_experiments
+from harness.web.lab_runs import Lab
+from harness.web.offer import Offer
 from harness.web.server import serving
 from tests.harness.web.labs import MENU, PLUGIN, app, lab, stepped  # noqa: F401
 from tests.harness.web.pages import expect, fits_a_phone
@@ -84,6 +88,7 @@ def test_an_experiment_is_started_stopped_resumed_and_extended_to_its_report(pag
     [
         ({"name": "../one"}, "use letters"),
         ({"name": "CON"}, "Name: Windows"),
+        ({"name": "Played-Games"}, "Name: the page Play keeps its games"),
         ({"seed": "x"}, "Seed: give a whole number from 0 to 1,000,000,000"),
         ({"quotas": {"killer": {"2": -1}}}, "Weighted killers, depth 2: give a whole number"),
         ({"quotas": {"alphabeta+../idea.py": {"1": 2}}}, "../idea.py is gone"),
@@ -227,6 +232,48 @@ def test_a_plug_in_of_the_folder_comes_with_its_twin(lab, stepped, tmp_path):
     assert own.player.plugin.source == PLUGIN and tmp_path.name not in config.read_text()
     (tmp_path / "idea.py").unlink()
     assert "idea.py is gone" in state_of(lab)["status"]["notice"] and not state_of(lab)["lab"]["actions"]
+
+
+def test_the_plan_warns_if_the_config_will_name_the_users_folders(lab, tmp_path):
+    (home := tmp_path / "ayu").mkdir()
+    (home / "idea.py").write_text(PLUGIN)
+    menu = MENU | {"quotas": {"alphabeta+idea.py": {"2": 4}}}
+    near, far = (Lab(results, Offer(home)).preview(menu)["remarks"] for results in (home / "results", lab.results))
+    assert far[:-1] == near and "will name your folders, as in ../../ayu/idea.py" in far[-1]
+
+
+def test_a_copy_of_a_run_has_its_status_in_whatever_order_the_files_were_copied(lab, stepped):
+    def word_with_report_copied(seconds_later):
+        os.utime(index, ((lab.results / "one" / "games.csv").stat().st_mtime + seconds_later,) * 2)
+        return state_of(lab)["status"]["word"]
+
+    index = lab.results / "one" / "report" / "index.html"
+    lab.start(MENU | {"sample": 1})
+    stepped.last.play().report()
+    assert [word_with_report_copied(seconds) for seconds in (-5, 5, -3600)] == ["Finished", "Finished", "Old report"]
+    lab.start(MENU | {"sample": 2}, "one")
+    stepped.last.play().stop()
+    assert word_with_report_copied(5) == "Old report"
+
+
+def test_the_next_lab_shows_the_warnings_of_the_last_command(lab, tmp_path, monkeypatch):
+    for word, start in (("first", lambda: lab.start(MENU)), ("last", lambda: lab.resume("one"))):
+        monkeypatch.setattr("harness.web.lab_runs._COMMAND", [sys.executable, "-c", f"print('Warning: {word}')"])
+        start()
+        wait_for(lambda: not lab.going())
+    assert state_of(Lab(lab.results, Offer(tmp_path)))["lab"]["remarks"] == ["Warning: last"]
+
+
+def test_the_next_lab_sees_and_stops_a_run_that_is_still_compiling(lab, tmp_path, monkeypatch):
+    monkeypatch.setattr("harness.web.lab_runs._COMMAND", SLEEP)
+    lab.start(MENU)
+    following = Lab(lab.results, Offer(tmp_path))
+    shutil.copytree(lab.results / "one", lab.results / "copy")
+    wait_for(lambda: state_of(following)["status"]["word"] == "Starting")
+    assert state_of(following, "copy")["status"]["word"] == "Stopped"
+    assert "one is still running" in following.preview(MENU | {"name": "two"})["refusal"]
+    following.stop("one")
+    wait_for(lambda: not lab.going())
 
 
 def test_the_news_of_a_lost_server_goes_when_it_is_back(page, errors, app):
