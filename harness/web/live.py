@@ -5,6 +5,7 @@
 
 import contextlib
 import math
+import re
 import time
 import uuid
 from collections import Counter
@@ -29,6 +30,8 @@ from harness.viewer.records import Record, entrant_limits, game_record
 from harness.web.report_files import INDEX
 
 _OUTCOMES = {1.0: "wins", 0.5: "draws", 0.0: "losses"}
+_COPYING_S = 60
+"""A copy of a folder gives its files new times, in any order. So rows may seem this much newer than their report."""
 _NO_RUN: Manifest = {"config": {"entrants": [], "positions": None}, "planned_games": 0, "planned_positions": 0}
 
 
@@ -66,7 +69,7 @@ class LiveRun:
         decided = bool(self._sprt and self._sprt.decided)
         games_over = decided or self._played >= planned_games
         planned_searches = self._planned_positions(games_over) * len(self._limits)
-        modified = max(self._games.modified, self._positions.modified)
+        modified = max(self._games.modified, self._positions.modified, modified_at(self.folder / layout.JUDGEMENTS))
         return {
             "name": self.name,
             "created": self._manifest.get("created"),
@@ -97,16 +100,32 @@ class LiveRun:
 
     @property
     def size(self) -> tuple[int, int]:
-        """The entrants' own quotas together, and the sample of positions."""
-        quotas = sum(entrant["games"] or 0 for entrant in self._config["entrants"])
-        return quotas, (self._config["positions"] or {}).get("sample") or 0
+        return size_of(self._config)
 
     def _report(self, data_modified: float) -> dict[str, Any] | None:
         index = self.folder / layout.REPORT / INDEX
-        if not (written := modified_at(index)):
+        try:
+            with index.open("rb") as page:
+                written, head = modified_at(index), page.read(20_000)
+        except OSError:
             return None
-        downloads = [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()]
-        return {"path": str(index.absolute()), "current": written >= data_modified, "downloads": downloads}
+        language = re.search(rb'<html lang="([\w-]+)"', head)
+        return {
+            "path": str(index.absolute()),
+            "written": written,
+            "current": self._is_counted_in(head) and written + _COPYING_S >= data_modified,
+            "language": language and language[1].decode(),
+            "downloads": [name for name in ("report.docx", "tables.xlsx") if index.with_name(name).exists()],
+        }
+
+    def _is_counted_in(self, head: bytes) -> bool:
+        """A report's subtitle counts its entrants, games, moves and test positions, in any language."""
+        subtitle = re.search(rb'class="subtitle">([^<]*)', head)
+        told = [int(own) for own in re.findall(rb"\d+", re.sub(rb"[.,]", b"", subtitle[1]))] if subtitle else []
+        if self._config.get("matches"):
+            del told[2:3]
+        counts = len(self._limits), self._played, len(self._searched)
+        return list(filter(None, told)) == list(filter(None, counts))
 
     def _planned_games(self) -> int:
         """A run by moves needs about so many, going by its games so far."""
@@ -155,7 +174,7 @@ class LiveRun:
             self._sprt = SprtGate(Sprt.model_validate(sprt), next(iter(self._limits)))
 
     def _forget_positions(self) -> None:
-        self._searches = 0
+        self._searches, self._searched = 0, set[str]()
         self._position_sums = {name: Counter[str]() for name in self._limits}
 
     def _add_game(self, game: GameRecord) -> None:
@@ -179,6 +198,7 @@ class LiveRun:
             sums["judged"] += 1
             sums["solved"] += search.solved
         self._searches += 1
+        self._searched.add(search.position_id)
 
     def _newest_game(self, known_game: int | None) -> Record | None:
         game = self._newest
@@ -190,6 +210,11 @@ class LiveRun:
             )
         except (OSError, ValueError):
             return None
+
+
+def size_of(config: dict[str, Any]) -> tuple[int, int]:
+    """The entrants' own quotas together, and the sample of positions."""
+    return sum(own["games"] or 0 for own in config["entrants"]), (config["positions"] or {}).get("sample") or 0
 
 
 def modified_at(path: Path) -> float:

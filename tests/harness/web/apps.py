@@ -7,8 +7,10 @@ from harness.web.app import one_app
 from harness.web.lab_runs import Lab
 from harness.web.offer import Offer
 
-NOWHERE = Path(__file__).with_name("no such folder")
+NOWHERE = Path(__file__, "no such folder")
+"""It lies under a file, so no page can save a game there."""
 
 
 def app_on(first, *, lab=None, offer=None, leaving=None):
-    return one_app(first, lab or Lab(NOWHERE), offer or Offer(NOWHERE), leaving or threading.Event())
+    offer = offer or Offer(NOWHERE)
+    return one_app(first, lab or Lab(NOWHERE, offer), offer, leaving or threading.Event())
