@@ -137,9 +137,9 @@ class _Panel:
     def _node(self, placed: Placed) -> None:
         node, searched = placed.node, placed.searched
         x, y, sign = self._x(node.ply), _HEAD + _ROW * placed.row, -1 if node.ply % 2 else 1
-        differs, last = node is self._folding.difference, bool(node.parent) and searched is node.passes[-1]
+        differs = node is self._folding.difference
         _box(self._axes, x, y, sign > 0, node in self._best or not node.parent, differs)
-        value, score = "?", node.score if last else searched.score
+        value, score = "?", _score(placed)
         if score is not None:
             side = (score >= searched.beta) - (score <= searched.alpha) if has_window(placed) else 0
             value = ("", "≥", "≤")[side * sign] + _number(sign * score)
@@ -182,6 +182,11 @@ def _label(node: Node) -> str:
     return node.san + ("★" if is_killer_hit(node) else "☆" if node.source == "killer" else "")
 
 
+def _score(placed: Placed) -> int | None:
+    node = placed.node
+    return node.score if node.parent and placed.searched is node.passes[-1] else placed.searched.score
+
+
 def _legend(axes: Axes, top: float, traces: Sequence[Trace], foldings: list[Folding]) -> float:
     """Only what the trees hold. Returns the figure's height."""
     trace, placed = traces[0], [own for folding in foldings for own in folding.root.walk()]
@@ -196,6 +201,7 @@ def _legend(axes: Axes, top: float, traces: Sequence[Trace], foldings: list[Fold
         (tr("[{low}, {high}]", low="α", high="β"), tr("the window on entering the node")),
         ("≥ ≤", tr("only a bound on the value is known")),
     ]
+    entries += [("?", tr("this search of the node gave no value"))] * (None in map(_score, placed))
     entries += [("✕", tr("pruned: these moves were not searched"))] * any(own.skipped for own in placed)
     entries += [("★", tr("a killer, tried early, that cut off"))] * any(map(is_killer_hit, nodes))
     entries += [("☆", tr("a killer that did not cut off"))] * any(_label(node).endswith("☆") for node in nodes)
