@@ -137,7 +137,7 @@ class _Panel:
     def _node(self, placed: Placed) -> None:
         node, searched = placed.node, placed.searched
         x, y, sign = self._x(node.ply), _HEAD + _ROW * placed.row, -1 if node.ply % 2 else 1
-        differs = node is self._folding.difference
+        differs, last = node is self._folding.difference, bool(node.parent) and searched is node.passes[-1]
         _box(self._axes, x, y, sign > 0, node in self._best or not node.parent, differs)
         value, score = "?", _score(placed)
         if score is not None:
