@@ -1,0 +1,27 @@
+"""The Elo of each technique in a run of techniques.yaml: `python effects.py results/techniques`."""
+
+import sys
+
+import harness
+from harness.stats.pentanomial import elo
+
+SWITCHES = ("singular", "probcut", "correction_history", "capture_history", "check_extension", "prune_checks")
+
+
+def main(folder: str) -> None:
+    run = harness.load(folder)
+    entrants, games = run.entrants.set_index("entrant"), run.games
+    pvs, everywhere = entrants["algorithm"] == "pvs", entrants["prune_principal"]
+    sides = {key: (entrants[key], ~entrants[key]) for key in SWITCHES}
+    sides |= {"pvs": (pvs & ~everywhere, ~pvs), "pvs, prune_principal": (everywhere, ~pvs)}
+    for name, (has, lacks) in sides.items():
+        as_white = games["white"].map(has) & games["black"].map(lacks)
+        as_black = games["black"].map(has) & games["white"].map(lacks)
+        points = games["white_score"].where(as_white, 1 - games["white_score"])[as_white | as_black]
+        pairs = points.groupby(games["pair_id"]).sum(min_count=2).dropna()
+        lead = elo([int((pairs == halves / 2).sum()) for halves in range(5)])
+        print(f"{name:22}{2 * len(pairs):6,} games  {lead} Elo")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
