@@ -46,7 +46,9 @@ _MODERN = {
     "late_move_pruning": True, "see_pruning": True, "evaluation": "tuned",
 }  # fmt: skip
 _ENDINGS = {"sure_mates": True, "endings": True}
-_NEURAL = _MODERN | _ENDINGS | {"evaluation": "neural"}
+_NEURAL = (
+    _MODERN | _ENDINGS | {"evaluation": "neural", "correction_history": True, "probcut": True, "prune_checks": True}
+)
 
 
 @dataclass(frozen=True)

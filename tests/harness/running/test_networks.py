@@ -1,14 +1,19 @@
 """A network is one of a run's inputs."""
 
+import math
+import re
 import shutil
 
 import chess
 import pytest
 
 import harness
+from configs.networks import effects
 from engine import Searcher
+from harness.cli import main
+from harness.config import load_config
 from tests.networks import write_network
-from tests.runs import TIMES, cli, write_config
+from tests.runs import ROOT, TIMES, cli, write_config
 
 CONFIG = """
 entrants:
@@ -54,3 +59,23 @@ def test_a_run_does_not_resume_with_another_network(config, tmp_path):
 def test_a_bad_network_is_named_at_its_line(config):
     (config.parent / "nets" / "first.npz").write_bytes(b"\x80")
     assert f"{config.name}, line 3" in (error := cli("check", config).stderr) and "expected a .npz file" in error
+
+
+def test_the_configs_of_the_findings_check_once_their_networks_are_trained(tmp_path):
+    assert main(["init", str(tmp_path)]) == 0
+    configs = sorted((tmp_path / "networks").glob("*.yaml"))
+    assert len(configs) >= 6
+    for config in configs:
+        for name in re.findall(r"network: (\S+\.npz)", config.read_text()):
+            shutil.copy(ROOT / "engine" / "neural.npz", config.with_name(name))
+        assert load_config(config, quiet=True).entrants
+
+
+def test_the_effect_of_a_technique_is_the_score_of_the_side_that_has_it(tmp_path, capsys):
+    entrants = [{"preset": "modern", "nodes": 400, "table_mb": 1, "check_extension": ["off", "on"]}]
+    run = harness.run({"entrants": entrants, "matches": {"games": 12}}, tmp_path, workers=1, quiet=True, report=False)
+    games = run.games.to_dict("records")
+    points = sum(own["white_score"] if "checkext" in own["white"] else 1 - own["white_score"] for own in games)
+    effects.main(str(tmp_path))
+    lead = 400 * math.log10(points / (12 - points))
+    assert lead and f"check_extension 12 games {lead:+.1f}" in " ".join(capsys.readouterr().out.split())
