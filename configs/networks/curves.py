@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 import harness
 
-AXES = {
+AXES: dict[str, tuple[str, dict[str, float]]] = {
     "data": ("Quiet positions (millions)", {"250k": 0.25, "500k": 0.5, "1M": 1, "2M": 2, "4M": 4, "all": 6.1}),
     "size": ("Hidden units", {f"{units} units": units for units in (16, 32, 64, 128, 256)}),
 }
