@@ -69,7 +69,8 @@ def test_the_manual_lists_every_counter():
 
 
 def test_no_two_values_share_a_word_in_a_name():
-    switched = [(o, value) for key, o in OPTIONS.items() if key not in LIMITS for value in o.variants]
+    apart = (*LIMITS, "preset")  # A limit ends a name, and a preset begins it.
+    switched = [(o, value) for key, o in OPTIONS.items() if key not in apart for value in o.variants]
     tags = [option.tag(value) for option, value in switched if value != option.default]
     assert len(tags) == len(set(tags))
 

@@ -42,9 +42,13 @@ def lines(answers, board):
     return [chess.engine._parse_uci_info(line[5:], board) for line in answers if " pv " in line]
 
 
+def exact_mate(info):
+    return not (info.get("lowerbound") or info.get("upperbound")) and info["score"].relative.mate()
+
+
 def faults(info, board):
-    """What fastchess would warn of."""
-    board, mate = board.copy(), info["score"].relative.mate()
+    """What fastchess would warn of. It does not ask a bound for its mate."""
+    board, mate = board.copy(), exact_mate(info)
     for move in info["pv"]:
         if board.is_repetition(3) or board.is_fifty_moves():
             return ["it goes on after a draw"]
@@ -255,7 +259,7 @@ def test_no_line_of_a_game_would_get_a_warning(fen):
             with gui.analysis(board, Limit(nodes=60_000)) as analysis:
                 said = [info for info in analysis if "pv" in info]
             assert [faults(info, board) for info in said] == [[]] * len(said), position(board)
-            mates += said[-1]["score"].is_mate()
+            mates += bool(exact_mate(said[-1]))
             board.push(said[-1]["pv"][0])
     assert (mates > 3) == board.is_checkmate()
 

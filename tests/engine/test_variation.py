@@ -90,7 +90,8 @@ def test_moves_that_cannot_be_searched_are_refused():
 
 
 def test_a_mate_that_the_table_knows_has_its_whole_line():
-    searcher, board = Searcher(preset="modern", nodes=10**6), chess.Board("8/8/8/8/8/2k5/8/K2Q3R w - - 0 1")
+    searcher = Searcher(preset="modern", nodes=10**6, sure_mates=False)  # So it stops short of the mate's depth.
+    board = chess.Board("8/8/8/8/8/2k5/8/K2Q3R w - - 0 1")
     first = searcher.search(board)
     again = searcher.search(board)
     for move in again.pv:

@@ -39,7 +39,7 @@ def grow(tree):
     (search / "razoring.py").write_text(logic)
     edit(search / "negamax.py", "\n\n@compiled", "from engine.core.search.razoring import razor\n\n\n@compiled")
     edit(search / "negamax.py", "    # Step 1.", f"    {re.search(r'`(depth -= .*?)`', page)[1]}\n    # Step 1.")
-    edit(search / "negamax.py", "ply + 1, depth - 1,", f"ply + 1, depth - 1 + {RECAPTURE},")
+    edit(search / "negamax.py", "plies = depth - 1 +", f"plies = depth - 1 + {RECAPTURE} +")
     edit(search / "killers.py", "_FOR_ALL_PLIES = 2, 5", "_FOR_ALL_PLIES = 2, 4")
 
 

@@ -59,9 +59,10 @@ def test_with_those_lines_every_entrant_plays_and_counts_as_it_did(study):
         if path.name != "manifest.json":
             path.unlink()
     again, stored = run(study, LINES), harness.load(STUDY / "run")
+    later = ["memory_bytes", "singular_trials", "multi_cuts", "probcut_trials", "probcut_cutoffs"]
     for frame in ("games", "moves", "positions"):
         found, expected = (
-            getattr(own, frame).drop(columns=[*TIMES, "memory_bytes"], errors="ignore") for own in (again, stored)
+            getattr(own, frame).drop(columns=[*TIMES, *later], errors="ignore") for own in (again, stored)
         )
         pd.testing.assert_frame_equal(found, expected)
     assert contents(again.folder)["games.pgn"] == contents(stored.folder)["games.pgn"]

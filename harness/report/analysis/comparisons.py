@@ -176,7 +176,7 @@ def differing(base: Described, variant: Described) -> list[str]:
     keys = [key for key in a | b if a.get(key) != b.get(key)]
     brought = {key for side in (base, variant) for key in _implied(side)}
     if "mcts" in (base.get("algorithm"), variant.get("algorithm")):
-        brought.add("deepening")  # It is how the other keeps to a budget.
+        brought |= {"deepening", "sure_mates"}  # The other needs the first for a budget, and proves mates anyway.
     if (
         "plugin" in keys
         and "none" in (base.get("evaluation"), variant.get("evaluation"))

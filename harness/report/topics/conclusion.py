@@ -83,6 +83,7 @@ def confound(study: RunStudy, comparison: Comparison) -> str:
     had, has = (vocabulary.features(study, own) for own in comparison[:2])
     # A budget needs deepening, a tree its size, and a playout that is not random an evaluation.
     needed = {"exploration", "tree_mb", "evaluation"} | ({"deepening"} if is_budgeted(comparison.base) else set())
+    needed |= {"sure_mates"} if comparison.option == "algorithm" else set()  # MCTS needs it to prove a mate at all.
     found = []
     for name, own, other, others in ((base, had, variant, has), (variant, has, base, had)):
         if only := [own[key] for key in own if key not in {*others, *needed, comparison.option}]:

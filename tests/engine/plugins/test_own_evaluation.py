@@ -86,7 +86,7 @@ def test_a_node_tells_what_python_chess_does(tmp_path, backend, walks):
         *({"algorithm": name, "depth": 3} for name in ("minimax", "alphabeta", "pvs", "mtdf", "sss")),
         {"algorithm": "minimax", "depth": 3, "table": "memo"},
         {"algorithm": "mcts", "nodes": 3000},
-        {"preset": "modern", "depth": 6},
+        {"preset": "modern", "depth": 6, "endings": False},
         {"depth": 2, "quiescence": True, "captures": "see", "root_sort": True, "backend": "reference"},
     ],
     ids=str,
@@ -107,7 +107,7 @@ def test_counting_moves_in_the_tree_leaves_the_search_as_it_is(fen):
 def test_none_is_plain_data_and_is_refused_without_an_evaluate():
     options = Options.parse({"preset": "modern", **EXAMPLE})
     assert options.as_dict()["evaluation"] == "none" and Options.parse(options.as_dict()).evaluation.name == "none"
-    assert options.family == "modern+none+own_evaluation.py"
+    assert options.family == "modern+none+own_evaluation.py+no-endings"
     for plugin, fix in (None, "add one"), (EXAMPLES / "retreats.py", r"add `def evaluate\(node\):` to .*retreats"):
         with pytest.raises(OptionError, match=f"none needs a plug-in that defines evaluate; {fix}"):
             Searcher(evaluation="none", plugin=plugin)

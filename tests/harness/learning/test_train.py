@@ -40,7 +40,7 @@ def packed(boards):
 
 def test_the_printed_loss_is_that_of_the_written_file_which_the_engine_plays(run, tmp_path, capsys):
     out = tmp_path / "new" / "mine.npz"
-    assert train(run.folder, "--out", out, "--lambda", 1, "--epochs", 30) == 0
+    assert train(run.folder, "--out", out, "--lambda", 1, "--epochs", 80) == 0
     printed, arrays = capsys.readouterr().out, decoded(out.read_bytes())
     assert sorted(own.name for own in out.parent.glob("mine*")) == ["mine.loss.png", "mine.npz", "mine.squares.png"]
     assert all(own.read_bytes().startswith(b"\x89PNG") for own in out.parent.glob("*.png"))

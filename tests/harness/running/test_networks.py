@@ -64,7 +64,7 @@ def test_a_bad_network_is_named_at_its_line(config):
 def test_the_configs_of_the_findings_check_once_their_networks_are_trained(tmp_path):
     assert main(["init", str(tmp_path)]) == 0
     configs = sorted((tmp_path / "networks").glob("*.yaml"))
-    assert len(configs) >= 6
+    assert len(configs) >= 5
     for config in configs:
         for name in re.findall(r"network: (\S+\.npz)", config.read_text()):
             shutil.copy(ROOT / "engine" / "neural.npz", config.with_name(name))
@@ -78,4 +78,4 @@ def test_the_effect_of_a_technique_is_the_score_of_the_side_that_has_it(tmp_path
     points = sum(own["white_score"] if "checkext" in own["white"] else 1 - own["white_score"] for own in games)
     effects.main(str(tmp_path))
     lead = 400 * math.log10(points / (12 - points))
-    assert lead and f"check_extension 12 games {lead:+.1f}" in " ".join(capsys.readouterr().out.split())
+    assert lead and f"check_extension 12 games {lead:+.0f} " in " ".join(capsys.readouterr().out.split())

@@ -253,7 +253,7 @@ def act(page, model, draw):
         case "reload":
             page.reload()
         case "back":
-            page.goto(page.url.replace("/play", "/static/play.css"))
+            page.goto(page.url.replace("/play", "/lab"))
             page.go_back()
     model.settle()
     return action
