@@ -132,7 +132,7 @@ def test_a_released_run_loads_reports_and_resumes_after_growth(grown, tmp_path):
     out = shutil.copytree(STUDY / "unfinished", tmp_path / "out")
     done = cli("run", STUDY / "study.yaml", "--out", out, **there(grown))
     assert done.returncode == 0, done.stderr
-    assert "they lack clock_ms and 33 more" in done.stderr
+    assert "they lack clock_ms and 35 more" in done.stderr
     assert contents(out) == contents(STUDY / "finished")
     for name in GROWING:
         assert (out / name).read_bytes().startswith((STUDY / "unfinished" / name).read_bytes())
