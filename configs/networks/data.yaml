@@ -9,7 +9,7 @@ entrants:
   - {<<: *player, name: 1M, evaluation: {network: data-1000000.npz}}
   - {<<: *player, name: 2M, evaluation: {network: data-2000000.npz}}
   - {<<: *player, name: 4M, evaluation: {network: data-4000000.npz}}
-  - {<<: *player, name: all, evaluation: neural}
+  - {<<: *player, name: all, evaluation: {network: network-2.npz}}
 
 matches:
   pairing: gauntlet

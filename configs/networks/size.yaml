@@ -7,7 +7,7 @@ entrants:
   - {<<: *player, name: 16 units, evaluation: {network: size-16.npz}}
   - {<<: *player, name: 32 units, evaluation: {network: size-32.npz}}
   - {<<: *player, name: 64 units, evaluation: {network: size-64.npz}}
-  - {<<: *player, name: 128 units, evaluation: neural}
+  - {<<: *player, name: 128 units, evaluation: {network: network-2.npz}}
   - {<<: *player, name: 256 units, evaluation: {network: size-256.npz}}
 
 matches:

@@ -5,7 +5,7 @@ seed: 11
 entrants:
   - &player
     preset: modern
-    evaluation: neural
+    evaluation: {network: network-2.npz}
     nodes: 10000
     table_mb: 2
     singular: [off, on]
