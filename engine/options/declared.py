@@ -46,9 +46,11 @@ _MODERN = {
     "late_move_pruning": True, "see_pruning": True, "evaluation": "tuned",
 }  # fmt: skip
 _ENDINGS = {"sure_mates": True, "endings": True}
-_NEURAL = (
-    _MODERN | _ENDINGS | {"evaluation": "neural", "correction_history": True, "probcut": True, "prune_checks": True}
-)
+_NEURAL = _MODERN | _ENDINGS | {
+    "evaluation": "neural", "correction_history": True, "probcut": True, "prune_checks": True,
+    "reverse_futility_margin": 36, "futility_base": 41, "futility_margin": 71, "delta_margin": 166,
+    "see_quiet_margin": 48, "see_capture_margin": 91, "probcut_margin": 168,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)

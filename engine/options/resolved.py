@@ -10,7 +10,7 @@ from engine.errors import CombinationError, OptionError
 from engine.evaluations.presets import NO_EVALUATION
 from engine.evaluations.spec import with_base
 from engine.options.declared import LIMITS, NEEDS_MCTS, OPTIONS, Declared
-from engine.options.kinds import Traits
+from engine.options.kinds import Constant, Traits
 from engine.options.plugin_file import Plugin
 
 DEFAULT_DEPTH = 4
@@ -94,7 +94,8 @@ class Options(Declared[str]):
     def given(self) -> dict[str, Any]:
         """What differs from the defaults, or from what the preset or the algorithm sets."""
         base = {key: option.default for key, option in OPTIONS.items()} | usual_values(vars(self))
-        return {key: value for key, value in vars(self).items() if value != base[key]}
+        idle = {key for key, option in OPTIONS.items() if isinstance(option, Constant) and self.is_idle(key)}
+        return {key: value for key, value in vars(self).items() if value != base[key] and key not in idle}
 
     def beyond_reference(self) -> list[str]:
         """The changed options that the reference search lacks."""
@@ -136,7 +137,7 @@ class Options(Declared[str]):
         option, value = OPTIONS[key], getattr(self, key)
         if key in ("algorithm", "evaluation"):
             return option.word(value)
-        if value == option.default:
+        if value == option.default and not isinstance(option, Constant):
             has_one_kind = len(option.variants) <= 2
             return f"no-{option.tag(usual_values(vars(self))[key]) if has_one_kind else key}"
         return "" if key in (*LIMITS, "repetition") else option.tag(value)

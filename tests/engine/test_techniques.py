@@ -150,6 +150,13 @@ def test_the_modern_search_gives_a_legal_line_and_a_mirror_the_same_counts(board
         board.push(move)
 
 
+def test_a_constant_of_the_preset_shows_in_the_name_only_if_it_is_changed_and_in_use():
+    changes = [{}, {"futility_margin": 90}, {"futility": "off"}]
+    entrants = [Options.parse({"preset": "neural", **own}) for own in changes]
+    assert [own.family for own in entrants] == ["neural", "neural+futility_margin90", "neural+no-futility"]
+    assert [Options.parse(own.given()) for own in entrants] == entrants
+
+
 def test_an_option_overrides_the_preset_and_shows_in_the_name():
     def family(**options):
         return Options.parse({"preset": "modern", **options}).family
