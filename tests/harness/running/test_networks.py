@@ -11,7 +11,9 @@ import harness
 from configs.networks import effects
 from engine import Searcher
 from harness.cli import main
-from harness.config import load_config
+from harness.report.analysis.comparisons import compare
+from harness.report.analysis.study import RunStudy
+from harness.report.topics.conclusion import confound
 from tests.networks import write_network
 from tests.runs import ROOT, TIMES, cli, write_config
 
@@ -68,7 +70,7 @@ def test_the_configs_of_the_findings_check_once_their_networks_are_trained(tmp_p
     for config in configs:
         for name in re.findall(r"network: (\S+\.npz)", config.read_text()):
             shutil.copy(ROOT / "engine" / "neural.npz", config.with_name(name))
-        assert load_config(config, quiet=True).entrants
+        assert main(["check", str(config)]) == 0
 
 
 def test_the_effect_of_a_technique_is_the_score_of_the_side_that_has_it(tmp_path, capsys):
@@ -79,3 +81,10 @@ def test_the_effect_of_a_technique_is_the_score_of_the_side_that_has_it(tmp_path
     effects.main(str(tmp_path))
     lead = 400 * math.log10(points / (12 - points))
     assert lead and f"check_extension 12 games {lead:+.0f} " in " ".join(capsys.readouterr().out.split())
+
+
+def test_the_presets_margins_count_as_a_part_of_their_technique(tmp_path):
+    entrants = [{"preset": "neural", "nodes": 300, "table_mb": 1, "futility": ["on", "off"]}]
+    run = harness.run({"entrants": entrants, "matches": {"games": 2}}, tmp_path, workers=1, quiet=True, report=False)
+    study = RunStudy(run)
+    assert confound(study, compare(*study.entrants)) == ""
