@@ -94,8 +94,7 @@ class Options(Declared[str]):
     def given(self) -> dict[str, Any]:
         """What differs from the defaults, or from what the preset or the algorithm sets."""
         base = {key: option.default for key, option in OPTIONS.items()} | usual_values(vars(self))
-        idle = {key for key, option in OPTIONS.items() if isinstance(option, Constant) and self.is_idle(key)}
-        return {key: value for key, value in vars(self).items() if value != base[key] and key not in idle}
+        return {key: value for key, value in vars(self).items() if value != base[key] and not self.is_idle(key)}
 
     def beyond_reference(self) -> list[str]:
         """The changed options that the reference search lacks."""

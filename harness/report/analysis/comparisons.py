@@ -157,7 +157,7 @@ def _implied(entrant: Described) -> list[str]:
     return [key for traits in own for key in traits.get("implies", ())]
 
 
-def _whole_of(key: str) -> str | None:
+def whole_of(key: str) -> str | None:
     """The option that this one only adjusts, as `table_mb` adjusts `table`."""
     return OPTIONS[key].traits().get("part_of", (None,))[0] if key in OPTIONS else None
 
@@ -167,7 +167,7 @@ def _entailed(key: str, chosen: list[tuple[str, object]]) -> set[str]:
     values = OPTIONS[key].variants if key in OPTIONS else ()
     implied = [item for value in values for item in OPTIONS[key].traits(value).get("implies", {}).items()]
     wholes = {key} | {item[0] for item in implied if item not in chosen}
-    return wholes | {part for part in OPTIONS if _whole_of(part) in wholes}
+    return wholes | {part for part in OPTIONS if whole_of(part) in wholes}
 
 
 def differing(base: Described, variant: Described) -> list[str]:
@@ -183,7 +183,7 @@ def differing(base: Described, variant: Described) -> list[str]:
         and not all(own["plugin"] for own in (base, variant))
     ):
         brought.add("evaluation")  # The plug-in is the evaluation.
-    return [key for key in keys if key not in brought and _whole_of(key) not in keys]
+    return [key for key in keys if key not in brought and whole_of(key) not in keys]
 
 
 def compare(base: Described, variant: Described) -> Comparison:

@@ -8,7 +8,7 @@ from engine.options import LIMITS, OPTIONS
 from engine.options.kinds import Constant
 from harness.files.paths import without_folders
 from harness.languages import later, tr
-from harness.report.analysis.comparisons import Comparison, Described
+from harness.report.analysis.comparisons import Comparison, Described, whole_of
 from harness.report.analysis.study import RunStudy
 from harness.report.exhibits.wording import listed
 
@@ -158,6 +158,7 @@ def features(study: RunStudy, entrant: Described) -> dict[str, str]:
         found, given = {"program": _program(study, entrant)}, entrant.get("options", {})
         return found | {f"options.{key}": tr("the option {setting}", setting=_set(key, given[key])) for key in given}
     used = {key for key, option in OPTIONS.items() if entrant[key] != option.default} | {"algorithm", "evaluation"}
+    used |= {key for key in OPTIONS["preset"].traits(entrant["preset"]).get("sets", ()) if whole_of(key) in used}
     if entrant["algorithm"] == "mcts":
         used |= {"exploration", "tree_mb"}
     if not evaluation_of(entrant):

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from engine.options import OPTIONS
-from engine.options.kinds import Constant
 from harness.languages import later, sentences, tr
 from harness.languages.limits import has_limit, limit_in_words
 from harness.report.analysis import caveats, costs, gains
-from harness.report.analysis.comparisons import Comparison, compare, differing, is_budgeted, limits
+from harness.report.analysis.comparisons import Comparison, compare, differing, is_budgeted, limits, whole_of
 from harness.report.analysis.gains import Quality, gain, verdict
 from harness.report.analysis.questions import Contrast, Question, names_in, questions
 from harness.report.analysis.study import RunStudy
@@ -86,8 +85,7 @@ def confound(study: RunStudy, comparison: Comparison) -> str:
     # A budget needs deepening, a tree its size, and a playout that is not random an evaluation.
     needed = {"exploration", "tree_mb", "evaluation"} | ({"deepening"} if is_budgeted(comparison.base) else set())
     needed |= {"sure_mates"} if comparison.option == "algorithm" else set()  # MCTS needs it to prove a mate at all.
-    constants = {key: own.traits()["part_of"][0] for key, own in OPTIONS.items() if isinstance(own, Constant)}
-    needed |= {key for key, technique in constants.items() if technique == comparison.option}
+    needed |= {key for key in OPTIONS if whole_of(key) == comparison.option}
     found = []
     for name, own, other, others in ((base, had, variant, has), (variant, has, base, had)):
         if only := [own[key] for key in own if key not in {*others, *needed, comparison.option}]:

@@ -13,6 +13,7 @@ from engine import Searcher
 from harness.cli import main
 from harness.report.analysis.comparisons import compare
 from harness.report.analysis.study import RunStudy
+from harness.report.exhibits.vocabulary import difference
 from harness.report.topics.conclusion import confound
 from tests.networks import write_network
 from tests.runs import ROOT, TIMES, cli, write_config
@@ -88,3 +89,11 @@ def test_the_presets_margins_count_as_a_part_of_their_technique(tmp_path):
     run = harness.run({"entrants": entrants, "matches": {"games": 2}}, tmp_path, workers=1, quiet=True, report=False)
     study = RunStudy(run)
     assert confound(study, compare(*study.entrants)) == ""
+
+
+def test_a_margin_that_is_set_back_to_its_default_is_told_with_both_values(tmp_path):
+    entrants = [{"preset": "neural", "nodes": 300, "table_mb": 1, "futility_margin": [71, 90]}]
+    run = harness.run({"entrants": entrants, "matches": {"games": 2}}, tmp_path, workers=1, quiet=True, report=False)
+    study = RunStudy(run)
+    told = difference(study, compare(*study.entrants), ("A", "B"))
+    assert told == "B is A with futility_margin = 90 in place of futility_margin = 71."
