@@ -82,3 +82,9 @@ def test_the_preset_follows_the_manual_in_chess960():
     board = chess.Board("1r2k1r1/1p3ppp/2n5/8/8/2N5/1PP2P1P/1R3KR1 w GBgb - 0 1", chess960=True)
     found = Searcher(depth=5, **MODERN).search(board)
     assert (found.move, found.score, found.nodes) == Model(board, PRESETS["standard"], **MODERN).search(5)
+
+
+def test_a_search_that_is_stopped_in_a_trial_counts_no_extension_for_it():
+    board, options = chess.Board(), {"preset": "modern", "singular": True, "singular_depth": 3, "table_mb": 1}
+    counts = [Searcher(nodes=nodes, **options).search(board).extensions for nodes in range(500, 3000, 20)]
+    assert counts == sorted(counts) and counts[-1]

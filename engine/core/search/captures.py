@@ -40,12 +40,6 @@ def put_off_losing_captures(state: State, node: Node, start: int) -> None:
         node.count = kept
 
 
-@technique(otherwise=False)
-def is_put_off(state: State, node: Node, move: int) -> bool:
-    """Under `see`, being a killer does not bring a capture forward."""
-    return state.options.captures == _SEE and is_capture(node.position, move)
-
-
 @technique(otherwise=None)
 def list_losing_captures(state: State, node: Node) -> None:
     node.picker.losing_from = node.count

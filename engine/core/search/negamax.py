@@ -84,6 +84,8 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     bar, extension = probcut_bar(state, node, depth, alpha, beta), signed(0)
     if bar != UNKNOWN:
         score = _trial(state, node, ply, depth - REDUCTION, bar, signed(GOOD_CAPTURES))
+        if state.status:
+            return 0
         if score >= bar:
             state.counters.probcut_cutoffs += 1
             return min(score, MAX_STATIC)
@@ -91,6 +93,8 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     bar = singular_bar(state, node, depth, table_move)
     if bar != UNKNOWN:
         score = _trial(state, node, ply, (depth - 1) // 2, bar, table_move)
+        if state.status:
+            return 0
         if score >= bar >= beta:
             state.counters.multi_cuts += 1
             return bar
@@ -137,7 +141,7 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
         learn_from_failure(state, node, ply, move)
         weigh_quiet_moves(state, node, depth, alpha, best, searched)
 
-    # Step 8. No legal move is checkmate or stalemate. A trial has left moves out, so nothing is learnt from it.
+    # Step 8. No legal move is checkmate or stalemate. A trial has left moves out, so its result is not kept.
     if is_trial(state, node):
         return best if searched else alpha
     if searched == 0:
@@ -154,11 +158,11 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
 
 @merged
 def _trial(state: State, node: Node, ply: int, depth: int, bar: int, moves: int) -> int:
-    """The score of some of the node's moves in a null window. If the search was stopped, it is below the bar."""
+    """The score of some of the node's moves in a null window."""
     set_trial(state, node, moves)
     score = negamax(state, ply, depth, bar - 1, bar)
     set_trial(state, node, signed(NO_MOVE))
-    return bar - 1 if state.status else score
+    return score
 
 
 @merged

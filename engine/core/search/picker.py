@@ -7,11 +7,11 @@ its tables as late as it can.
 
 from engine.core.board.attacks import EVERYWHERE
 from engine.core.board.movegen import find_pins, generate, legal_form
-from engine.core.board.position import NO_MOVE, is_quiet
+from engine.core.board.position import NO_MOVE, is_capture, is_quiet
 from engine.core.jit import compiled, inlined, technique
 from engine.core.jit.intrinsics import signed, unsigned
 from engine.core.search.base_order import put_in_base_order
-from engine.core.search.captures import is_put_off, list_losing_captures, put_off_losing_captures, sort_by_mvv_lva
+from engine.core.search.captures import list_losing_captures, put_off_losing_captures, sort_by_mvv_lva
 from engine.core.search.countermove import countermove_for
 from engine.core.search.history import sort_by_history
 from engine.core.search.killers import fetch_killers
@@ -106,7 +106,8 @@ def _list_batch(state: State, node: Node) -> bool:
         elif stage == _KILLERS:
             for at in range(picker.killer_count):
                 move = legal_form(node, picker.killers[at])
-                _list_early(node, signed(NO_MOVE) if is_put_off(state, node, move) else move)
+                if not (options.captures and is_capture(position, move)):  # Those have had their batch.
+                    _list_early(node, move)
             picker.killers_from, picker.killers_to = start, node.count
             _list_countermove(state, node)
         elif stage == _REST:
@@ -136,8 +137,8 @@ def _list_early(node: Node, move: int) -> None:
     """List a remembered move ahead of its batch, unless it is `NO_MOVE` or listed already."""
     if move == NO_MOVE:
         return
-    for at in range(node.count):
-        if node.moves[at] == move:
+    for at in range(node.picker.early_count):
+        if node.picker.early[at] == move:
             return
     node.moves[node.count] = node.picker.early[node.picker.early_count] = move
     node.count += 1

@@ -95,6 +95,12 @@ def test_windows_scores_outcomes_and_skipped_moves_are_the_textbook_s():
         ({"reverse_futility": "on"}, "outcome", "reverse_futility", "reverse_futility_prunes"),
         ({"null_move": "on"}, "outcome", "null_cutoff", "null_cutoffs"),
         ({"see_pruning": "on", "quiescence": "on", "captures": "on"}, "source", "see_pruning", "see_prunes"),
+        (
+            {"depth": 5, "see_pruning": True, "killer": True, "capture_history": True},
+            "source",
+            "see_pruning",
+            "see_prunes",
+        ),
         ({"captures": "see"}, "source", "losing_capture", "losing_captures"),
         ({"countermove": "on"}, "source", "countermove", "countermove_tries"),
     ],
