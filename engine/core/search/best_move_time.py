@@ -20,9 +20,9 @@ def note_effort(state: State, move: int, nodes_before: int) -> None:
 
 @technique(otherwise=0)
 def extra_time(state: State) -> int:
-    """Nanoseconds by which to put off the last iteration, in proportion to the usual time.
+    """Nanoseconds by which to put off the last iteration, in proportion to the span from that moment to the stop.
 
-    That time is a third of the span between the two moments, which also holds after `ponderhit`.
+    So it shrinks where the clock brings the stop forward, and it is the same after `ponderhit`.
     """
     if not state.options.best_move_time:
         return 0
