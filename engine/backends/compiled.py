@@ -3,13 +3,15 @@
 import functools
 import operator
 import struct
-from collections.abc import Collection
+from array import array
+from collections.abc import Collection, Sequence
 from time import perf_counter_ns, thread_time_ns
 from typing import TYPE_CHECKING, Any
 
 import chess
 import numpy as np
 
+from engine.backends.game_so_far import has_new_repetition, reversible_moves
 from engine.backends.packed_network import packed_network
 from engine.backends.packed_weights import packed_weights
 from engine.backends.table_memory import Storage
@@ -23,7 +25,7 @@ from engine.core.state import FIFTY_MOVES, MAX_PLY, MEMO_FULL, Request, Result, 
 from engine.errors import PositionError
 from engine.options import COUNTERS, OPTIONS, Options
 from engine.options.memory import memory_rule
-from engine.reference.rules import HistoryMoves, history_moves, no_move_error, require_sound
+from engine.reference.rules import no_move_error, require_sound
 from engine.result import SearchResult
 from engine.system.cpu_clock import SHORTEST_CPU_NS
 
@@ -41,7 +43,6 @@ _NO_LIMIT = 1 << 62
 _LONGEST_LINE = 160
 _TURNS = {turn: [not turn, turn] * MAX_PLY for turn in chess.COLORS}
 """Who moves after the first move of a line."""
-_NO_HISTORY = HistoryMoves()
 
 
 class CompiledSearch:
@@ -62,7 +63,8 @@ class CompiledSearch:
         most_nodes = options.nodes if options.nodes and options.node_limit == "hard" else _NO_LIMIT
         self._limits = (options.depth or MAX_DEPTH, most_nodes, options.budgeted)
         self._storage = Storage(self._states, options.table, options.table_mb) if options.table != "off" else None
-        self._sees_tree_draws = options.draws == "tree" or options.algorithm == "mcts"
+        self._past = np.asarray(self._states)["past"][0].data
+        self._awaits_third = (options.draws, options.repetition) == ("tree", "third")
         self._first_turn: chess.Color | None = None
         self._chess960 = False
         self._plugin = _plug_in(options, self._state)
@@ -88,14 +90,16 @@ class CompiledSearch:
         if forget:
             self._first_turn = board.turn
         if self._storage:
-            self._storage.start_search(forget or self._has_new_draws(board))
-        if self._sees_tree_draws:
-            self._trace_game(board)
+            # A kept score could hide that a position is now a draw.
+            self._storage.start_search(forget or (self._awaits_third and has_new_repetition(board)))
+        past, has_passant = reversible_moves(board)
         while True:
             if self._plugin:
                 self._plugin.start(forget)
-            if not self._prepare(board, forget, *self._limits, history=True, banned=banned):
+            if not self._prepare(board, forget, *self._limits, past, banned):
                 raise no_move_error(board)
+            if has_passant:  # Below the root, even an illegal capture en passant sets a position apart.
+                self._state.path[FIFTY_MOVES - len(past)] = 0
             status, time_ns, cpu_ns = self._run()
             if status != MEMO_FULL or self._storage is None:
                 return self._result(board.turn, time_ns, cpu_ns if time_ns >= SHORTEST_CPU_NS else None)
@@ -143,7 +147,7 @@ class CompiledSearch:
         depth: int,
         nodes: int,
         budgeted: bool,
-        history: bool = False,
+        past: Sequence[chess.Move] = (),
         banned: Collection[chess.Move] = (),
     ) -> int:
         if board.uci_variant != "chess":
@@ -151,11 +155,8 @@ class CompiledSearch:
         if board.chess960 != self._chess960:
             np.asarray(self._states)["stack"]["chess960"] = self._chess960 = board.chess960
         turn = board.turn
-        drawing, returning = _NO_HISTORY
-        if history and board.halfmove_clock >= 3:
-            drawing, returning = history_moves(board, self._options.repetition)
-            if self._options.draws == "tree":  # It sees for itself where the repetition leads.
-                returning = ()
+        if past:
+            self._past[: len(past)] = array("H", [move.from_square | move.to_square << TO_SHIFT for move in past])
         # Side 0 is whoever moved when the tables were last empty, so mirrored games hash alike.
         _REQUEST.pack_into(
             self._bytes, 0,
@@ -163,40 +164,15 @@ class CompiledSearch:
             board.occupied_co[turn], board.occupied_co[not turn],
             board.clean_castling_rights(), 0 if board.ep_square is None else 1 << board.ep_square,
             not turn, turn != self._first_turn, forget, depth, nodes, budgeted,
-            len(drawing), len(returning), len(banned), board.halfmove_clock,
+            len(past), len(banned), board.halfmove_clock,
         )  # fmt: skip
         count = self._build.prepare(self._states)
         if count == UNSOUND:
             require_sound(board)
             raise PositionError(f"impossible position ({board.fen()})")
-        for at, move in enumerate(drawing):
-            self._state.drawing[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
-        for at, move in enumerate(returning):
-            self._state.returning[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         for at, move in enumerate(banned):
             self._state.banned[at] = encode_move(move) ^ (0 if turn else OTHER_VIEW)
         return count
-
-    def _has_new_draws(self, board: chess.Board) -> bool:
-        """Whether one of the last two plies repeated a position. A kept score could hide that it is now a draw."""
-        if (self._options.draws, self._options.repetition) != ("tree", "third") or board.halfmove_clock < 4:
-            return False
-        if not board.move_stack or board.is_repetition(2):
-            return bool(board.move_stack)
-        last = board.pop()
-        try:
-            return board.is_repetition(2)
-        finally:
-            board.push(last)
-
-    def _trace_game(self, board: chess.Board) -> None:
-        """Put the keys of the positions that may still recur before the root's."""
-        path, past = self._state.path, board.copy(stack=min(board.halfmove_clock, FIFTY_MOVES))
-        np.asarray(self._states)["path"] = 0
-        for back in range(1, len(past.move_stack) + 1):
-            past.pop()
-            self._prepare(past, False, *self._limits)
-            path[FIFTY_MOVES - back] = path[FIFTY_MOVES]
 
     def _run(self) -> tuple[int, int, int]:
         search, states = self._build.search, self._states

@@ -19,6 +19,7 @@ from engine.core.jit import PLAIN_MARK, TRACED_MARK, entry_point
 from engine.core.jit.intrinsics import clear
 from engine.core.jit.records import Array, dtype_of
 from engine.core.search.best_move_time import forget_efforts
+from engine.core.search.draws import find_draws, trace_game
 from engine.core.search.iterations import choose_move
 from engine.core.search.learning import forget
 from engine.core.search.limits import SIGNAL_INTERVAL
@@ -42,6 +43,8 @@ def prepare(states: Array[State]) -> int:
         forget(state)
         forget_scores(state)
     list_all_moves(root)
+    trace_game(state)
+    find_draws(state)
     start_path(state, root)
     end_trials(state)
     forget_efforts(state)

@@ -211,6 +211,11 @@ class Replies:
     moves: Annotated[Array[int], MAX_MOVES]
 
 
+class Moves:
+    count: int
+    moves: Annotated[Array[int], MAX_MOVES]
+
+
 class Recall:
     """Answers found two plies down: under the root move in hand, under the best so far, and by the last search."""
 
@@ -233,8 +238,7 @@ class Request:
     depth: int
     node_limit: int
     budgeted: int
-    drawing_count: int
-    returning_count: int
+    past_count: int
     banned_count: int
     halfmoves: int
 
@@ -277,8 +281,10 @@ class State:
     lanes: Lanes
     killers: Annotated[Array[KillerStore], MAX_TREE_PLY]
     history: Annotated[Array[int], 64 * 64]
-    drawing: Annotated[Array[int], MAX_MOVES]
-    returning: Annotated[Array[int], MAX_MOVES]
+    past: Annotated[Array[Annotated[int, np.uint16]], FIFTY_MOVES]
+    """The game's last moves, from White's side of the board: those since the first position that may stand again."""
+    drawing: Moves
+    returning: Moves
     """Root moves that end the game in a draw, and those that only head for one. See `search.draws`."""
     banned: Annotated[Array[int], MAX_MOVES]
     """Root moves that are not to be searched."""

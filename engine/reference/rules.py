@@ -64,37 +64,11 @@ class HistoryMoves(NamedTuple):
 def history_moves(board: chess.Board, repetition: str) -> HistoryMoves:
     """The moves whose worth depends on the game so far, under that value of the option `repetition`."""
     drawing, returning = list[chess.Move](), list[chess.Move]()
-    suspects = _suspects(board)
-    for move in list(board.legal_moves) if board.halfmove_clock >= 99 else dict.fromkeys(suspects):
+    for move in list(board.legal_moves) if board.halfmove_clock >= 3 else ():
         board.push(move)
         if board.halfmove_clock >= 100 and not board.is_checkmate():
             drawing.append(move)
         elif board.is_repetition(2):
-            is_draw = repetition == "second" or (suspects.count(move) > 1 and board.is_repetition(3))
-            (drawing if is_draw else returning).append(move)
+            (drawing if repetition == "second" or board.is_repetition(3) else returning).append(move)
         board.pop()
     return HistoryMoves(tuple(drawing), tuple(returning))
-
-
-def _suspects(board: chess.Board) -> list[chess.Move]:
-    """A cheap superset of the repeating moves, with each once for every position that it may repeat.
-
-    Since the last capture or pawn move, each move has only toggled two squares' occupancy. An earlier
-    position is one move away only if the toggles since then cancel, but for two squares of ours.
-    """
-    stack = board.move_stack
-    own = board.occupied_co[board.turn]
-    ours = theirs = 0
-    suspects = []
-    for back in range(1, min(board.halfmove_clock, len(stack)) + 1):
-        past = stack[-back]
-        toggled = (1 << past.from_square) ^ (1 << past.to_square)
-        if back % 2 == 0:
-            ours ^= toggled
-            continue
-        theirs ^= toggled
-        if not theirs and ours.bit_count() == 2 and (ours & own).bit_count() == 1:
-            move = chess.Move(chess.msb(ours & own), chess.msb(ours & ~own))
-            if move in suspects or board.is_legal(move):
-                suspects.append(move)
-    return suspects

@@ -94,6 +94,27 @@ def test_the_moves_that_depend_on_history_equal_trying_every_move(board, rule):
     assert tuple(map(set, history_moves(board, rule))) == (drawing, returning)
 
 
+@pytest.mark.parametrize(
+    ("fen", "moves", "move", "returns"),
+    [
+        ("4k3/8/8/8/8/8/8/4K2R w - - 0 1", "Rh2 Kd8 Rh1", "Ke8", True),
+        ("4k3/8/8/8/8/8/8/4K2R w K - 0 1", "Rh2 Kd8 Rh1", "Ke8", False),  # The right to castle is gone.
+        ("4k3/8/8/8/8/8/8/4K2R w K - 0 1", "Rh2 Kd8 Rh1 Ke8 Rh2", "Kd8", True),
+        ("4k3/8/8/8/8/8/8/4K2R w Qk - 0 1", "Rh2 Kd8 Rh1", "Ke8", True),  # Those rights were never real.
+        ("3k4/8/8/8/8/8/8/4K2R w K - 0 1", "O-O Kc8 Kg2 Kd8", "Kg1", True),
+        ("4k3/3p4/8/8/4P3/8/8/4K2R b - - 0 1", "d5 Rh2 Kd8 Rh1", "Ke8", True),
+        ("4k3/3p4/8/4P3/8/8/8/4K2R b - - 0 1", "d5 Rh2 Kd8 Rh1", "Ke8", False),  # So is the capture en passant.
+        ("2k1r3/3p4/8/4P3/8/8/8/4K2Q b - - 0 1", "d5 Qh2 Kb8 Qh1", "Kc8", True),  # A pinned pawn never had it.
+        ("4k3/8/8/8/8/8/8/4K2R w - - 0 1", "-- Kd8 --", "Ke8", True),
+    ],
+)
+def test_a_position_returns_only_with_the_same_rights(fen, moves, move, returns):
+    board = played(moves, fen)
+    move = board.parse_san(move)
+    assert history_moves(board, "second").drawing.count(move) == returns
+    assert (Searcher(depth=1, repetition="second").search(board, [move]).score == 0) == returns
+
+
 @settings(max_examples=200)
 @given(GAMES, st.integers(1, 3), EXACT)
 def test_every_exact_search_gives_the_score_of_the_rule_written_out(board, depth, options):

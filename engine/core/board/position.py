@@ -186,6 +186,16 @@ def pass_turn(position: Position, child: Position) -> None:
 
 
 @inlined
+def take_back(position: Position, move: int, earlier: Position) -> None:
+    """The key and the kinds of pieces before a reversible move of the side that waits. The two may be one record."""
+    pass_turn(position, earlier)
+    origin, target = origin_of(move), target_of(move)
+    piece, side = piece_on(earlier, target), earlier.side & 1
+    earlier.pieces[piece] ^= bit(origin) ^ bit(target)
+    earlier.key ^= _PIECE_KEYS[side][piece][origin] ^ _PIECE_KEYS[side][piece][target]
+
+
+@inlined
 def _facing(squares: Bitboard, turned: int) -> Bitboard:
     return flip(squares) if turned else squares
 

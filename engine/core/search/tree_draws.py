@@ -44,7 +44,6 @@ def _repeats(state: State, node: Node) -> bool:
 
 @technique(otherwise=None)
 def start_path(state: State, root: Node) -> None:
-    """Python has put the game's earlier positions before the root's."""
     root.halfmoves = state.request.halfmoves
     state.path[FIFTY_MOVES] = full_key(root.position)
 
