@@ -12,7 +12,7 @@ from engine import SearchResult
 from engine.constants import MATE
 from engine.result import mate_in
 from harness.books.position import Position, ending
-from harness.matches.referee import checked_reply
+from harness.matches.referee import make_reply
 from harness.matches.tablebase import DRAW, LOSS, WIN, Tablebase
 from harness.players.protocol import Forfeit, RefereedPlayer, Reply
 from harness.players.termination import Termination
@@ -81,4 +81,4 @@ def loss_cp(best_score: int, score: int) -> int:
 def _search(judge: RefereedPlayer, board: chess.Board) -> Reply | SearchResult:
     """A new game clears the engine's tables, so that no score depends on what its worker judged before."""
     judge.new_game(0)
-    return checked_reply(judge, board)
+    return make_reply(judge, board.copy())

@@ -70,14 +70,18 @@ def game_phase(board: chess.Board) -> str:
     return "opening" if board.fullmove_number <= 10 else "middlegame"
 
 
-def checked_reply(
+def make_reply(
     player: RefereedPlayer, board: chess.Board, clock: SideClock | None = None, other: SideClock | None = None
 ) -> Reply | SearchResult:
-    """The player's answer, if it is a legal move and came in time. Raises `Forfeit`."""
+    """The player's answer, with its move made on the board. Raises `Forfeit` if that is late or illegal."""
     reply = clock.ask(player, board, other) if clock else player.play(board)
-    if not board.is_legal(reply.move):
-        raise Forfeit(Termination.ILLEGAL_MOVE, f"played {reply.move.uci()} in {board.fen()}")
-    return reply
+    if board.is_pseudo_legal(move := reply.move):
+        board.push(move)
+        king = chess.msb(board.kings & board.occupied_co[not board.turn])
+        if not board.attackers_mask(board.turn, king):  # Together that is `is_legal`, in half its time.
+            return reply
+        board.pop()
+    raise Forfeit(Termination.ILLEGAL_MOVE, f"played {move.uci()} in {board.fen()}")
 
 
 def play_game(
@@ -118,10 +122,9 @@ def play_game(
                 return Game(plies, *result)
             if checkpoint:
                 checkpoint()
-            before = clock.left_ms if clock else None
-            reply = checked_reply(player, board, clock, clocks[not color])
-            plies.append(Ply(color, game_phase(board), reply, before, clock.left_ms if clock else None))
-            board.push(reply.move)
+            phase, before = game_phase(board), clock.left_ms if clock else None
+            reply = make_reply(player, board, clock, clocks[not color])
+            plies.append(Ply(color, phase, reply, before, clock.left_ms if clock else None))
     except PositionError:
         if result := _out_of_moves(board):
             return Game(plies, *result)

@@ -6,7 +6,6 @@ A search with a limit in time loses nodes instead, so its wait is only recorded.
 
 import math
 from collections import deque
-from operator import itemgetter
 from time import perf_counter_ns, thread_time_ns
 
 import chess
@@ -20,9 +19,8 @@ _WAITING_PARTS = 100
 _PACES_KEPT, _FIXED_COST_IN_NODES = 16, 50
 _SLOW, _SHORTEST_INTERRUPTION_NS = 2.5, 100_000
 _MOST_REPEATS = 4
-_UNDISTURBED = itemgetter(
-    *(-1 if key in ("waited_ns", "repeats") else at for at, key in enumerate(SearchResult._fields))
-)
+_WAITED_AT = SearchResult._fields.index("waited_ns")
+"""`repeats` follows it."""
 
 
 def search_in_time(searcher: Searcher, board: chess.Board, time: Allotment | None = None) -> SearchResult:
@@ -61,7 +59,9 @@ class Retimer:
         waited = found.time_ns - found.cpu_ns
         if waited * _WAITING_PARTS > found.time_ns:
             return found._replace(time_ns=found.cpu_ns, waited_ns=waited, repeats=0)
-        return tuple.__new__(SearchResult, _UNDISTURBED((*found, 0)))  # As `_replace`, but sooner.
+        fields = list(found)  # As `_replace`, but sooner.
+        fields[_WAITED_AT] = fields[_WAITED_AT + 1] = 0
+        return tuple.__new__(SearchResult, fields)
 
     def _repeated(self, board: chess.Board, found: SearchResult) -> SearchResult:
         """With the quickest time."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness.books.position import Position
 from harness.matches.clocks import SideClock
 from harness.matches.judging import graded, own_move, worth
-from harness.matches.referee import Rules, checked_reply, play_game
+from harness.matches.referee import Rules, make_reply, play_game
 from harness.matches.tablebase import Tablebase
 from harness.players.entrant import Entrant
 from harness.players.protocol import Forfeit
@@ -86,7 +86,7 @@ class PositionJob:
             start, player, reply, error = perf_counter(), roster.player(entrant), None, ""
             try:
                 player.new_game(self.seed)
-                reply = checked_reply(player, board, entrant.control and SideClock(entrant.control))
+                reply = make_reply(player, board.copy(), entrant.control and SideClock(entrant.control))
             except Forfeit as forfeit:
                 error = f"{forfeit.termination}: {forfeit.detail}"
                 failure = f"{entrant.name} failed on {self} ({error})"

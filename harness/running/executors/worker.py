@@ -59,6 +59,7 @@ def _warm_up() -> None:
     # Numba does this before it loads any cached code, and it takes as long as the import.
     importlib.import_module("numba.core.registry").cpu_target.target_context.refresh()
     gc.freeze()  # Otherwise every full collection walks all of Numba's objects.
+    gc.set_threshold(100_000)  # A game keeps all its plies, which Python's own threshold would walk again and again.
     gc.enable()
 
 

@@ -49,6 +49,25 @@ def test_games_end_by_the_laws_when_it_has_happened(fen, moves, expected):
     assert play(moves, fen) == expected
 
 
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [
+        ("4r1k1/8/8/8/8/8/4R3/4K3 w - - 0 1", "e2d2"),
+        ("4r1k1/8/8/8/8/8/P7/4K3 w - - 0 1", "a2a3"),
+        ("8/8/8/8/8/4k3/P7/4K3 w - - 0 1", "e1e2"),
+        ("5rk1/8/8/8/8/8/8/4K2R w K - 0 1", "e1g1"),
+        ("4r1k1/8/8/8/8/8/8/4K2R w K - 0 1", "e1g1"),
+        ("6k1/8/8/K2pP2r/8/8/8/8 w - d6 0 1", "e5d6"),
+    ],
+)
+def test_a_move_that_exposes_the_king_loses_and_is_not_recorded(fen, move):
+    script = Script("")
+    script.play = lambda board: Reply(chess.Move.from_uci(move))
+    game = play_game(script, script, fen, Rules(), 0)
+    assert (game.plies, game.white_score, game.termination) == ([], 0, "illegal_move")
+    assert game.detail == f"white: played {move} in {chess.Board(fen).fen()}"
+
+
 def test_the_ply_limit_draws_unless_the_last_move_mates():
     assert play("f3 e5 g4 Qh4#", max_plies=3) == (3, 0.5, "max_plies")
     assert play("f3 e5 g4 Qh4#", max_plies=4) == (4, 0, "checkmate")
