@@ -105,7 +105,8 @@ class Trace:
         board, played = self.board_at(node), {child.move for child in searched.children}
         evading = self.options.quiescence == "full" and board.is_check()
         ended = node.outcome if last and node.parent else Outcome.CUTOFF
-        if not node.parent and searched.score is None:
+        in_trial = node.outcome == Outcome.STOPPED and not node.passes[-1].children
+        if searched.score is None and (in_trial or not node.parent):
             ended = Outcome.STOPPED
         for move in board.legal_moves:
             quiet = not (board.is_capture(move) or move.promotion)

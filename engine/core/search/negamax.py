@@ -84,21 +84,21 @@ def negamax(state: State, ply: int, depth: int, alpha: int, beta: int) -> int:
     bar, extension = probcut_bar(state, node, depth, alpha, beta), signed(0)
     if bar != UNKNOWN:
         score = _trial(state, node, ply, depth - REDUCTION, bar, signed(GOOD_CAPTURES))
-        if state.status:
-            return 0
-        if score >= bar:
+        if score >= bar and not state.status:
             state.counters.probcut_cutoffs += 1
             return min(score, MAX_STATIC)
         trace_resume(state, ply)
+        if state.status:
+            return 0
     bar = singular_bar(state, node, depth, table_move)
     if bar != UNKNOWN:
         score = _trial(state, node, ply, (depth - 1) // 2, bar, table_move)
-        if state.status:
-            return 0
-        if score >= bar >= beta:
+        if score >= bar >= beta and not state.status:
             state.counters.multi_cuts += 1
             return bar
         trace_resume(state, ply)
+        if state.status:
+            return 0
         extension = singular_extension(state, node, bar, score, beta)
 
     # Step 6. Search the moves in order, but for those that look hopeless.

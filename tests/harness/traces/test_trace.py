@@ -112,6 +112,19 @@ def test_each_reason_is_given_as_often_as_the_search_counts_it(options, column, 
     assert (found[column] == word).sum() == getattr(found.attrs["result"], counter) > 0
 
 
+def test_a_search_that_stops_in_a_trial_claims_no_cutoff_there():
+    options, in_trials = {"preset": "modern", "singular": True, "singular_depth": 3, "table_mb": 1}, 0
+    for nodes in range(900, 1700, 20):
+        found = harness.trace(chess.Board(), skipped=True, nodes=nodes, **options)
+        stopped = found[(found["outcome"] == "stopped") & (found["passes"] > 1)]
+        for node in stopped.itertuples():
+            below = found[found["parent_id"] == node.node_id]
+            if below["node_id"][below["parent_pass"] == node.passes].isna().all():
+                in_trials += "singular" in set(below["source"])
+                assert "cutoff" not in set(below["source"][below["parent_pass"] >= node.passes - 1])
+    assert in_trials
+
+
 def test_the_killer_store_holds_the_last_two_moves_that_cut_off_at_the_ply():
     found, store = harness.trace(chess.Board(MIDDLEGAME), depth=2, killer="recent"), []
     for node in found[found["ply"] == 1].itertuples():
