@@ -1,4 +1,4 @@
-"""What both backends ask python-chess before a search: is the position sound, and which moves draw?"""
+"""What python-chess is asked before a search: is the position sound? The reference also asks which moves draw."""
 
 from typing import NamedTuple
 

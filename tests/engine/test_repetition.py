@@ -115,6 +115,16 @@ def test_a_position_returns_only_with_the_same_rights(fen, moves, move, returns)
     assert (Searcher(depth=1, repetition="second").search(board, [move]).score == 0) == returns
 
 
+def test_castling_in_chess960_is_never_taken_back():
+    board = chess.Board("4k3/8/8/8/8/8/8/5KR1 w G - 0 1", chess960=True)
+    searcher, scores = Searcher(depth=1, repetition="second"), []
+    for san in ["O-O", "Kd8", "Kh1", "Ke8", "Kg1"]:
+        move = board.parse_san(san)
+        scores.append(searcher.search(board, [move]).score)
+        board.push(move)
+    assert [score == 0 for score in scores] == [False] * 4 + [True]
+
+
 @settings(max_examples=200)
 @given(GAMES, st.integers(1, 3), EXACT)
 def test_every_exact_search_gives_the_score_of_the_rule_written_out(board, depth, options):
@@ -159,6 +169,12 @@ def test_draws_in_the_tree_equal_the_model(board, depth, rule):
     found = searcher.search(board)
     model = techniques_model.Model(board, searcher.options.evaluation, draws="tree", repetition=rule)
     assert (found.move, found.score, found.nodes) == model.search(depth)
+
+
+def test_a_pinned_capture_en_passant_sets_a_position_apart_in_the_tree():
+    board = played("d5 Qh2 Kb8", "2k1r3/3p4/8/4P3/8/8/8/4K2Q b - - 0 1")
+    searcher = Searcher(depth=2, draws="tree", repetition="second")
+    assert searcher.search(board, [board.parse_san("Qh1")]).score > 0  # Kc8 would else draw.
 
 
 @settings(max_examples=20)
