@@ -3,7 +3,7 @@
 seed: 14
 
 entrants:
-  - {preset: neural, nodes: 5000, table_mb: 1}
+  - {preset: neural, singular: off, nodes: 5000, table_mb: 1}
 
 optimize:
   games: 6000

@@ -48,6 +48,7 @@ _MODERN = {
 _ENDINGS = {"sure_mates": True, "endings": True}
 _NEURAL = _MODERN | _ENDINGS | {
     "evaluation": "neural", "correction_history": True, "probcut": True, "prune_checks": True,
+    "singular": True, "best_move_time": True,
     "reverse_futility_margin": 36, "futility_base": 41, "futility_margin": 71, "delta_margin": 166,
     "see_quiet_margin": 48, "see_capture_margin": 91, "probcut_margin": 168,
 }  # fmt: skip
