@@ -39,7 +39,8 @@ def changes(old: Manifest, new: Manifest, *, players: bool = True) -> Changes:
     if unsaid := list(_unsaid_settings(before, after)):  # Names and fingerprints differ with them.
         return Changes(growth, unsaid)
     conflicts = [*_lost_entrants(before, after), *_compare("", before, after)]
-    conflicts += [*changed_players(old, new), *_changed_searches(old, new)] if players else []
+    if players:  # A changed file changes the fingerprints too, and then the version is not to blame.
+        conflicts += [*changed_players(old, new)] or _changed_searches(old, new)
     return Changes(growth, conflicts)
 
 

@@ -55,8 +55,9 @@ def test_a_folder_with_networks_is_enough_to_report_and_to_rebuild(config, tmp_p
 def test_a_run_does_not_resume_with_another_network(config, tmp_path):
     harness.run(config, tmp_path / "run", quiet=True, report=False)
     write_network(config.parent / "nets" / "first.npz", seed=2)
-    with pytest.raises(harness.InputError, match=r"first\.npz"):
+    with pytest.raises(harness.InputError, match=r"first\.npz has changed") as refusal:
         harness.run(config, tmp_path / "run", quiet=True, report=False)
+    assert "version" not in str(refusal.value)
 
 
 def test_a_bad_network_is_named_at_its_line(config):
