@@ -39,8 +39,9 @@ def changes(old: Manifest, new: Manifest, *, players: bool = True) -> Changes:
     if unsaid := list(_unsaid_settings(before, after)):  # Names and fingerprints differ with them.
         return Changes(growth, unsaid)
     conflicts = [*_lost_entrants(before, after), *_compare("", before, after)]
-    if players:  # A changed file changes the fingerprints too, and then the version is not to blame.
-        conflicts += [*changed_players(old, new)] or _changed_searches(old, new)
+    if players:
+        changed = list(changed_players(old, new))
+        conflicts += [*changed, *_changed_searches(old, new, same_players=not changed)]
     return Changes(growth, conflicts)
 
 
@@ -136,7 +137,7 @@ def _take_out_judge(before: dict[str, Any], after: dict[str, Any]) -> Iterator[s
         new["judge"] = None
 
 
-def _changed_searches(old: Manifest, new: Manifest) -> Iterator[str]:
+def _changed_searches(old: Manifest, new: Manifest, *, same_players: bool) -> Iterator[str]:
     """The first release recorded only its search signature. The fingerprints that go with it are in a file."""
     earlier = old.get("fingerprints")
     if earlier is None:
@@ -148,8 +149,10 @@ def _changed_searches(old: Manifest, new: Manifest) -> Iterator[str]:
         today[_part_name(part)].add(checksum)
     for part, checksum in (earlier or {}).items():
         if checksum not in today.get(_part_name(part), [checksum]):
-            is_ours = not part.startswith(PLUGIN_TABLES)
-            yield f"this version searches differently ({part})" if is_ours else f"{part} have changed"
+            if part.startswith(PLUGIN_TABLES):
+                yield f"{part} have changed"
+            elif same_players:  # A changed network changes these too, and then the version is not to blame.
+                yield f"this version searches differently ({part})"
 
 
 def _part_name(part: str) -> str:
